@@ -1,0 +1,92 @@
+//! A work-item's view of the range it runs in.
+
+use crate::host::Group;
+use std::panic::Location;
+use std::ptr::NonNull;
+
+/// A work-item of a kernel that runs over a plain range.
+#[derive(Clone, Copy, Debug)]
+pub struct Item {
+    id: [usize; 3],
+    size: [usize; 3],
+}
+
+impl Item {
+    #[doc(hidden)]
+    pub fn on_host(id: [usize; 3], size: [usize; 3]) -> Self {
+        Self { id, size }
+    }
+
+    /// This item's index along `dimension`. Dimension 0 varies fastest.
+    pub fn global_id(self, dimension: usize) -> usize {
+        self.id[dimension]
+    }
+
+    /// The size of the range along `dimension`.
+    pub fn global_size(self, dimension: usize) -> usize {
+        self.size[dimension]
+    }
+}
+
+/// A work-item of a kernel that runs in explicit work-groups.
+#[derive(Clone, Copy, Debug)]
+pub struct NdItem {
+    local_id: [usize; 3],
+    local_size: [usize; 3],
+    group_id: [usize; 3],
+    group_count: [usize; 3],
+    group: NonNull<dyn Group>,
+}
+
+impl NdItem {
+    /// # Safety
+    ///
+    /// `group` must outlive the kernel call that gets this item.
+    #[doc(hidden)]
+    pub unsafe fn on_host(
+        local_id: [usize; 3],
+        local_size: [usize; 3],
+        group_id: [usize; 3],
+        group_count: [usize; 3],
+        group: NonNull<dyn Group>,
+    ) -> Self {
+        Self { local_id, local_size, group_id, group_count, group }
+    }
+
+    /// This item's index in the whole range.
+    pub fn global_id(self, dimension: usize) -> usize {
+        self.group_id[dimension] * self.local_size[dimension] + self.local_id[dimension]
+    }
+
+    /// The size of the whole range.
+    pub fn global_size(self, dimension: usize) -> usize {
+        self.group_count[dimension] * self.local_size[dimension]
+    }
+
+    /// This item's index in its group.
+    pub fn local_id(self, dimension: usize) -> usize {
+        self.local_id[dimension]
+    }
+
+    /// The size of a group.
+    pub fn local_size(self, dimension: usize) -> usize {
+        self.local_size[dimension]
+    }
+
+    /// The index of this item's group.
+    pub fn group_id(self, dimension: usize) -> usize {
+        self.group_id[dimension]
+    }
+
+    /// The number of groups.
+    pub fn group_count(self, dimension: usize) -> usize {
+        self.group_count[dimension]
+    }
+
+    /// Waits for the rest of the group, and makes its writes visible.
+    #[track_caller]
+    pub fn barrier(self) {
+        // SAFETY: the group outlives the kernel call, and device code has nowhere to keep an item for longer.
+        unsafe { self.group.as_ref() }.barrier(Location::caller());
+    }
+}
