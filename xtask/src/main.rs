@@ -1,0 +1,61 @@
+//! Developer commands, run as `cargo xtask <command>`.
+
+mod driver;
+mod install;
+mod oclgrind;
+mod process;
+
+use anyhow::Result;
+use clap::Parser;
+use driver::DEVICE_VARIABLE;
+use process::{cargo, run};
+use std::process::ExitCode;
+
+/// Each command first installs the OpenCL driver that it needs, if that is missing.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Run the Gabor filter bank on a generated picture; the results go to target/demo
+    Demo,
+    /// Run every test on an OpenCL CPU device (or on CL_RUNTIME_DEVICE), then look for data races with Oclgrind
+    Test,
+    /// Build the benchmark program and run it
+    #[command(disable_help_flag = true)]
+    Bench {
+        /// Passed on to the benchmark program; try --help
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
+}
+
+fn main() -> ExitCode {
+    let outcome = match Task::parse() {
+        Task::Demo => demo(),
+        Task::Test => test(),
+        Task::Bench { arguments } => bench(&arguments),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn demo() -> Result<()> {
+    install::ensure(driver::missing(driver::chosen_device().as_deref()))?;
+    run(cargo().args(["run", "--release", "--example", "gabor", "--", "--demo", "--out", "target/demo"]))
+}
+
+fn test() -> Result<()> {
+    let device = driver::chosen_device().unwrap_or_else(|| "cpu".to_owned());
+    install::ensure(driver::missing(Some(&device)).into_iter().chain(oclgrind::missing()))?;
+    run(cargo().args(["test", "--workspace"]).env(DEVICE_VARIABLE, device))?;
+    oclgrind::run_suites()
+}
+
+fn bench(arguments: &[String]) -> Result<()> {
+    install::ensure(driver::missing(driver::chosen_device().as_deref()))?;
+    run(cargo().args(["run", "--release", "--package", "cl-benches", "--"]).args(arguments))
+}

@@ -1,0 +1,90 @@
+//! Running tests on Oclgrind, a simulated device that reports data races and invalid accesses.
+
+use crate::driver::DEVICE_VARIABLE;
+use crate::install::Software;
+use crate::process::{cargo, is_on_path, output_of};
+use anyhow::{Context, Result, ensure};
+use cargo_metadata::{Artifact, Message};
+use std::process::{Command, Stdio};
+
+/// Tests that run on Oclgrind as well as on the real device.
+struct Suite {
+    /// The name of an integration test binary of the workspace.
+    binary: &'static str,
+    /// Arguments for its test harness, such as a name filter or `--skip`.
+    filter: &'static [&'static str],
+}
+
+const SUITES: &[Suite] = &[
+    Suite { binary: "language", filter: &[] },
+    Suite { binary: "runtime", filter: &[] },
+    Suite { binary: "gabor_app", filter: &["bank::a_single_pixel"] },
+];
+
+/// One racy kernel yields a report for each pair of work-items.
+const MAX_LINES_SHOWN: usize = 100;
+
+pub fn missing() -> Option<Software> {
+    (!is_on_path("oclgrind")).then_some(Software::Oclgrind)
+}
+
+pub fn run_suites() -> Result<()> {
+    let built = test_binaries()?;
+    for suite in SUITES {
+        let artifact = built.iter().find(|artifact| artifact.target.name == suite.binary);
+        run_suite(suite, artifact.with_context(|| format!("the workspace has no test binary `{}`", suite.binary))?)?;
+    }
+    Ok(())
+}
+
+/// Selecting the whole workspace keeps the features that `cargo test` just used, so nothing is built again.
+fn test_binaries() -> Result<Vec<Artifact>> {
+    let messages = output_of(cargo().args(["test", "--workspace", "--no-run", "--quiet", "--message-format=json"]))?;
+    let mut binaries = Vec::new();
+    for message in Message::parse_stream(messages.as_bytes()) {
+        if let Message::CompilerArtifact(artifact) = message?
+            && artifact.target.is_test()
+        {
+            binaries.push(artifact);
+        }
+    }
+    Ok(binaries)
+}
+
+fn run_suite(suite: &Suite, artifact: &Artifact) -> Result<()> {
+    let executable = artifact.executable.as_ref().context("cargo did not say where the test binary is")?;
+    let package = artifact.manifest_path.parent().context("the test's manifest is in no folder")?;
+    eprintln!("Running `{}` on Oclgrind", suite.binary);
+    // Oclgrind is not thread-safe. Its `--log` is no use here: each new context empties the file.
+    let output = Command::new("oclgrind")
+        .args(["--data-races", executable.as_str(), "--test-threads=1"])
+        .args(suite.filter)
+        .current_dir(package)
+        .env("CARGO_MANIFEST_DIR", package)
+        .env(DEVICE_VARIABLE, "oclgrind")
+        .stdout(Stdio::inherit())
+        .output()
+        .context("cannot start `oclgrind`")?;
+    let diagnostics = String::from_utf8_lossy(&output.stderr);
+    diagnostics.lines().take(MAX_LINES_SHOWN).for_each(|line| eprintln!("{line}"));
+    ensure!(!has_findings(&diagnostics), "Oclgrind found errors in the kernels of `{}`", suite.binary);
+    ensure!(output.status.success(), "`{}` failed on Oclgrind ({})", suite.binary, output.status);
+    Ok(())
+}
+
+/// Oclgrind exits with 0 whatever it finds, but every report about a kernel names it on an indented line.
+fn has_findings(diagnostics: &str) -> bool {
+    diagnostics.lines().any(|line| line.starts_with("\tKernel:") || line.contains("OCLGRIND FATAL ERROR"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::has_findings;
+
+    #[test]
+    fn reports_are_told_from_other_output() {
+        assert!(has_findings("\nWrite-write data race at global memory address 0x1000000000000\n\tKernel: k\n\t\n"));
+        assert!(has_findings("\nOCLGRIND FATAL ERROR (WorkItem.cpp:1)\nUnsupported instruction\n"));
+        assert!(!has_findings("thread 'faults' panicked at src/lib.rs:1:1:\nKernel: as expected\n"));
+    }
+}
