@@ -1,1 +1,33 @@
 //! Write GPU kernels in safe, stable Rust and run them on any OpenCL device.
+
+mod buffer;
+mod context;
+mod device;
+mod driver;
+mod error;
+mod event;
+mod fault;
+mod host;
+pub mod info;
+mod launch;
+mod platform;
+pub mod prelude;
+mod queue;
+mod quirks;
+mod schedule;
+mod site;
+mod sync;
+
+pub use buffer::{Buffer, Slice, SliceMut, SliceRef};
+pub use cl_lang::{Complex, DeviceType, Item, Local, NdItem, Plain};
+pub use context::{Context, ContextBuilder};
+pub use device::{Aspect, Device, DeviceKind, Selector};
+pub use driver::Status;
+pub use error::{Error, Resource, Result};
+pub use event::{Event, EventFuture, Profile};
+pub use fault::Fault;
+#[doc(hidden)]
+pub use launch::{Arguments, source};
+pub use launch::{Kernel, Launch, NdRange, RawArguments, RunsOver, Size};
+pub use platform::Platform;
+pub use queue::{Queue, QueueBuilder};

@@ -1,0 +1,54 @@
+//! Host allocations that fail with an error and not an abort.
+
+use super::Element;
+use crate::{Error, Result};
+use std::alloc::{Layout, alloc, dealloc};
+use std::ptr::NonNull;
+
+pub(crate) fn try_with_capacity<T>(len: usize) -> Result<Vec<T>> {
+    let mut vec = Vec::new();
+    vec.try_reserve_exact(len).map_err(|_| Error::HostMemory { bytes: len.saturating_mul(size_of::<T>()) })?;
+    Ok(vec)
+}
+
+pub(crate) fn try_filled<T: Clone>(len: usize, value: T) -> Result<Vec<T>> {
+    let mut vec = try_with_capacity(len)?;
+    vec.resize(len, value);
+    Ok(vec)
+}
+
+/// Uninitialised room for some elements. It is reached only through raw pointers, so parts can be lent separately.
+pub(crate) struct HostArray {
+    start: NonNull<u8>,
+    layout: Layout,
+    element_size: usize,
+}
+
+// SAFETY: it only owns memory, and every element type is `Send` and `Sync`. Whoever uses a pointer rules out races.
+unsafe impl Send for HostArray {}
+// SAFETY: as above.
+unsafe impl Sync for HostArray {}
+
+impl HostArray {
+    pub(crate) fn new(element: &Element, len: usize) -> Result<Self> {
+        let bytes = element.size().saturating_mul(len);
+        // At least one byte, so that even an empty array has an aligned address.
+        let layout = Layout::from_size_align(bytes.max(1), element.layout.align());
+        let layout = layout.map_err(|_| Error::HostMemory { bytes })?;
+        // SAFETY: the size is not zero.
+        let start = NonNull::new(unsafe { alloc(layout) }).ok_or(Error::HostMemory { bytes })?;
+        Ok(Self { start, layout, element_size: element.size() })
+    }
+
+    /// The address of an element, or of the end.
+    pub(crate) fn at(&self, index: usize) -> *mut u8 {
+        self.start.as_ptr().wrapping_add(index * self.element_size)
+    }
+}
+
+impl Drop for HostArray {
+    fn drop(&mut self) {
+        // SAFETY: it was allocated with this layout, and elements are `Copy`.
+        unsafe { dealloc(self.start.as_ptr(), self.layout) };
+    }
+}

@@ -1,0 +1,185 @@
+//! What the runtime needs to know of a device, asked once.
+
+use crate::driver::{Answer, DeviceId};
+use crate::info::{self, FloatFlags, Query, TypeFlags, sealed::Code};
+use crate::quirks::{self, Driver};
+use crate::{Device, Result};
+use cl_codegen::{Family, Target};
+use std::fmt;
+
+/// What sort of thing a [`Device`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum DeviceKind {
+    /// A GPU.
+    Gpu,
+    /// A CPU behind an OpenCL driver, or a simulator.
+    Cpu,
+    /// Any other OpenCL device.
+    Accelerator,
+    /// The host executor.
+    Host,
+}
+
+impl DeviceKind {
+    pub(super) const ALL: [Self; 4] = [Self::Gpu, Self::Cpu, Self::Accelerator, Self::Host];
+}
+
+/// Prints the word that `CL_RUNTIME_DEVICE` takes.
+impl fmt::Display for DeviceKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Gpu => "gpu",
+            Self::Cpu => "cpu",
+            Self::Accelerator => "accelerator",
+            Self::Host => "host",
+        })
+    }
+}
+
+/// An optional feature of a [`Device`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Aspect {
+    /// `f64` arithmetic.
+    Fp64,
+    /// Half-precision arithmetic.
+    Fp16,
+    /// Atomics on 64-bit integers.
+    Atomic64,
+    /// Sub-groups in hardware or in the driver.
+    SubGroups,
+    /// `f32` division and square root that equal the host's bit for bit.
+    ExactDivideSqrt,
+    /// Memory that is the host's own, so that transfers are plain copies.
+    UnifiedMemory,
+}
+
+pub(crate) struct Properties {
+    pub(crate) name: String,
+    pub(crate) kind: DeviceKind,
+    pub(crate) aspects: Vec<Aspect>,
+    /// Whether it takes commands and compiles source.
+    pub(crate) usable: bool,
+    pub(crate) compute_units: u32,
+    pub(crate) global_memory: u64,
+    pub(crate) max_allocation: u64,
+    pub(crate) local_memory: u64,
+    /// For one work-item on a GPU or the host executor, and for a whole group on a CPU.
+    pub(crate) private_memory: u64,
+    pub(crate) max_group_size: usize,
+    pub(crate) max_group_extent: [usize; 3],
+    /// The most that the device's `size_t` and the host's can both count.
+    pub(crate) max_work_items: u64,
+    pub(crate) target: Target,
+}
+
+fn ask<Q: Query<Device>>(id: &DeviceId, _: Q) -> Result<Q::Output> {
+    id.info(Q::CODE)
+}
+
+impl Properties {
+    pub(super) fn query(id: &DeviceId, driver: Driver) -> Result<Self> {
+        // The type is a set, and a simulator that claims every type runs on the CPU.
+        let (kind, family) = match ask(id, info::Type)? {
+            types if types.contains(TypeFlags::CPU) => (DeviceKind::Cpu, Family::Cpu),
+            types if !types.contains(TypeFlags::GPU) => (DeviceKind::Accelerator, Family::Gpu),
+            _ => (DeviceKind::Gpu, if driver == Driver::Nvidia { Family::Nvidia } else { Family::Gpu }),
+        };
+        let aspects = aspects(id, driver)?;
+        let target = Target {
+            family,
+            fp64: aspects.contains(&Aspect::Fp64),
+            atomic64: aspects.contains(&Aspect::Atomic64),
+            exact_divide_sqrt: aspects.contains(&Aspect::ExactDivideSqrt),
+            max_parameter_bytes: ask(id, info::MaxParameterSize)?,
+        };
+        let extents = ask(id, info::MaxWorkItemSizes)?;
+        let same_byte_order = ask(id, info::EndianLittle)? == cfg!(target_endian = "little");
+        let cpu = kind == DeviceKind::Cpu;
+        Ok(Self {
+            name: ask(id, info::Name)?,
+            kind,
+            aspects,
+            usable: ask(id, info::Available)? && ask(id, info::CompilerAvailable)? && same_byte_order,
+            compute_units: ask(id, info::MaxComputeUnits)?.max(1),
+            global_memory: ask(id, info::GlobalMemSize)?,
+            max_allocation: ask(id, info::MaxMemAllocSize)?,
+            local_memory: ask(id, info::LocalMemSize)?,
+            private_memory: if cpu { quirks::cpu_group_private_bytes() } else { quirks::GPU_PRIVATE_BYTES },
+            max_group_size: ask(id, info::MaxWorkGroupSize)?.max(1),
+            max_group_extent: std::array::from_fn(|axis| extents.get(axis).map_or(1, |&most| most.max(1))),
+            max_work_items: if ask(id, info::AddressBits)? < 64 { u32::MAX.into() } else { isize::MAX as u64 },
+            target,
+        })
+    }
+
+    /// The limits are at least a GPU's, so that whatever runs there can be debugged here.
+    pub(super) fn host() -> Self {
+        let memory = physical_memory().unwrap_or(isize::MAX as u64);
+        Self {
+            name: "host executor".into(),
+            kind: DeviceKind::Host,
+            aspects: vec![Aspect::Fp64, Aspect::Atomic64, Aspect::ExactDivideSqrt, Aspect::UnifiedMemory],
+            usable: true,
+            compute_units: 1,
+            global_memory: memory,
+            max_allocation: memory,
+            local_memory: 1 << 20,
+            private_memory: 4 << 20,
+            max_group_size: 1024,
+            max_group_extent: [1024; 3],
+            max_work_items: isize::MAX as u64,
+            target: Target { family: Family::Cpu, ..Target::default() },
+        }
+    }
+
+    /// Answers a query as a driver would.
+    pub(super) fn answer<T: Answer>(&self, code: u32) -> Option<T> {
+        match code {
+            info::Name::CODE => T::parse(self.name.as_bytes()),
+            info::Available::CODE | info::HostUnifiedMemory::CODE => T::parse(&1u32.to_ne_bytes()),
+            info::AddressBits::CODE => T::parse(&usize::BITS.to_ne_bytes()),
+            info::MaxComputeUnits::CODE => T::parse(&self.compute_units.to_ne_bytes()),
+            info::GlobalMemSize::CODE => T::parse(&self.global_memory.to_ne_bytes()),
+            info::MaxMemAllocSize::CODE => T::parse(&self.max_allocation.to_ne_bytes()),
+            info::LocalMemSize::CODE => T::parse(&self.local_memory.to_ne_bytes()),
+            info::MaxWorkGroupSize::CODE => T::parse(&self.max_group_size.to_ne_bytes()),
+            info::MaxWorkItemDimensions::CODE => T::parse(&3u32.to_ne_bytes()),
+            info::MaxWorkItemSizes::CODE => T::parse(self.max_group_extent.map(usize::to_ne_bytes).as_flattened()),
+            _ => None,
+        }
+    }
+}
+
+fn aspects(id: &DeviceId, driver: Driver) -> Result<Vec<Aspect>> {
+    let extensions = ask(id, info::Extensions)?;
+    let has = |wanted: &str| extensions.iter().any(|name| name == wanted);
+    let honest = !driver.overstates_features();
+    let sub_groups = has("cl_khr_subgroups")
+        || has("cl_intel_subgroups")
+        || driver == Driver::Nvidia
+        || ask(id, info::MaxNumSubGroups).is_ok_and(|count| count > 0);
+    let exact = ask(id, info::SingleFpConfig)?.contains(FloatFlags::CORRECTLY_ROUNDED_DIVIDE_SQRT);
+    let aspects = [
+        (Aspect::Fp64, has("cl_khr_fp64")),
+        (Aspect::Fp16, honest && has("cl_khr_fp16")),
+        (Aspect::Atomic64, has("cl_khr_int64_base_atomics")),
+        (Aspect::SubGroups, honest && sub_groups),
+        (Aspect::ExactDivideSqrt, exact),
+        (Aspect::UnifiedMemory, ask(id, info::HostUnifiedMemory).unwrap_or(false)),
+    ];
+    Ok(aspects.into_iter().filter_map(|(aspect, present)| present.then_some(aspect)).collect())
+}
+
+#[cfg(unix)]
+fn physical_memory() -> Option<u64> {
+    // SAFETY: `sysconf` has no preconditions.
+    let setting = |name| u64::try_from(unsafe { libc::sysconf(name) }).ok();
+    setting(libc::_SC_PHYS_PAGES)?.checked_mul(setting(libc::_SC_PAGESIZE)?)
+}
+
+#[cfg(not(unix))]
+fn physical_memory() -> Option<u64> {
+    None
+}

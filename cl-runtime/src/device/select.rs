@@ -1,0 +1,118 @@
+//! Choosing a device.
+
+use crate::{Aspect, Device, DeviceKind, Error, Result};
+use std::cmp::Reverse;
+use std::io::Write;
+use std::sync::Once;
+
+const DEVICE_VARIABLE: &str = "CL_RUNTIME_DEVICE";
+
+/// A rule for [`Device::select`]: a [`DeviceKind`], an [`Aspect`], part of a name, or a closure that gives a score.
+pub trait Selector {
+    /// How well a device suits, or `None` if it will not do.
+    fn score(&self, device: &Device) -> Option<u64>;
+
+    /// What is wanted, for the error when nothing suits.
+    fn describe(&self) -> String {
+        "the selector".into()
+    }
+}
+
+impl Selector for DeviceKind {
+    fn score(&self, device: &Device) -> Option<u64> {
+        (device.kind() == *self).then_some(0)
+    }
+
+    fn describe(&self) -> String {
+        format!("the kind `{self}`")
+    }
+}
+
+impl Selector for Aspect {
+    fn score(&self, device: &Device) -> Option<u64> {
+        device.has(*self).then_some(0)
+    }
+
+    fn describe(&self) -> String {
+        format!("the aspect `{self:?}`")
+    }
+}
+
+/// Part of the name of the device or, failing that, of its platform, in any case.
+impl Selector for &str {
+    fn score(&self, device: &Device) -> Option<u64> {
+        let matches = |name: &str| name.to_lowercase().contains(&self.to_lowercase());
+        if matches(device.name()) { Some(1) } else { matches(device.platform().name()).then_some(0) }
+    }
+
+    fn describe(&self) -> String {
+        format!("the name {self:?}")
+    }
+}
+
+impl<F: Fn(&Device) -> Option<u64>> Selector for F {
+    fn score(&self, device: &Device) -> Option<u64> {
+        self(device)
+    }
+}
+
+impl Device {
+    /// The device that [`Queue::new`](crate::Queue::new) uses.
+    ///
+    /// That is the one named by `CL_RUNTIME_DEVICE`: `gpu`, `cpu`, `accelerator`, `host` or part of a name. If the
+    /// variable is unset or empty, it is a GPU before any other device. With no OpenCL device at all it is the host
+    /// executor, and one warning goes to standard error.
+    pub fn best() -> Result<Self> {
+        let setting = std::env::var_os(DEVICE_VARIABLE).unwrap_or_default();
+        let wanted = setting.to_string_lossy();
+        let wanted = wanted.trim();
+        if wanted.is_empty() {
+            return Ok(highest(&|_: &Self| Some(0)).unwrap_or_else(fall_back));
+        }
+        let found = match DeviceKind::ALL.into_iter().find(|kind| wanted.eq_ignore_ascii_case(&kind.to_string())) {
+            Some(DeviceKind::Host) => Some(Self::host()),
+            Some(kind) => highest(&kind),
+            None => highest(&wanted),
+        };
+        found.ok_or_else(|| no_device(format!("{DEVICE_VARIABLE}={wanted}")))
+    }
+
+    /// The OpenCL device with the highest score. Among equals, a GPU comes first.
+    ///
+    /// ```
+    /// use cl_runtime::prelude::*;
+    ///
+    /// let gpu_or_cpu = Device::select(DeviceKind::Gpu).or_else(|_| Device::select(DeviceKind::Cpu))?;
+    /// let roomiest = Device::select(|device: &Device| device.has(Aspect::Fp64).then(|| device.global_memory()))?;
+    /// # Ok::<(), cl_runtime::Error>(())
+    /// ```
+    pub fn select(selector: impl Selector) -> Result<Self> {
+        highest(&selector).ok_or_else(|| no_device(selector.describe()))
+    }
+}
+
+fn highest(selector: &impl Selector) -> Option<Device> {
+    let usable = Device::all().filter(|device| device.properties().usable);
+    let scored = usable.filter_map(|device| Some((selector.score(&device)?, device)));
+    // `min_by_key` keeps the first of equals.
+    scored.min_by_key(|(score, device)| Reverse((*score, merit(device)))).map(|(_, device)| device)
+}
+
+/// A GPU before an accelerator before a CPU, then a discrete device before an integrated one, then the larger.
+fn merit(device: &Device) -> impl Ord + use<> {
+    (device.is_gpu(), device.kind() != DeviceKind::Cpu, !device.has(Aspect::UnifiedMemory), device.compute_units())
+}
+
+fn no_device(wanted: String) -> Error {
+    let devices = Device::all().filter(|device| device.properties().usable).chain([Device::host()]);
+    Error::NoDevice { wanted, available: devices.map(|device| format!("{device} ({})", device.kind())).collect() }
+}
+
+fn fall_back() -> Device {
+    static WARNING: Once = Once::new();
+    // Not through `log`: the slowdown is too large to hide from a program that has no logger.
+    WARNING.call_once(|| {
+        let _ = writeln!(std::io::stderr(), "warning: no OpenCL device, so kernels run slowly on the host executor");
+    });
+    Device::host()
+}

@@ -1,0 +1,91 @@
+//! Events: launches that may still be running.
+
+use crate::Result;
+use crate::schedule::Task;
+use std::fmt;
+use std::pin::Pin;
+use std::sync::Arc;
+use std::task::{Context, Poll};
+use std::time::Duration;
+
+/// A launch that may still be running.
+///
+/// You can drop it, since buffers wait for the launches that use them. It can be awaited, on any executor.
+#[derive(Clone)]
+pub struct Event(pub(crate) Arc<Task>);
+
+impl Event {
+    /// Waits for the launch. It is an `Err` if the kernel panicked, or if one that computed its inputs did.
+    pub fn wait(&self) -> Result<()> {
+        self.0.wait().clone().and_then(|()| self.0.settle().clone())
+    }
+
+    /// Whether the launch has ended, well or badly.
+    pub fn is_complete(&self) -> bool {
+        self.0.in_flight().is_none_or(|queued| !queued.event.is_pending())
+    }
+
+    /// Waits for the launch, and tells how long it took. The queue must have been made with
+    /// [`profiling`](crate::QueueBuilder::profiling).
+    pub fn profile(&self) -> Result<Profile> {
+        self.wait()?;
+        self.0.profile()
+    }
+}
+
+impl fmt::Debug for Event {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Event").field("complete", &self.is_complete()).finish()
+    }
+}
+
+impl IntoFuture for Event {
+    type Output = Result<()>;
+    type IntoFuture = EventFuture;
+
+    fn into_future(self) -> EventFuture {
+        EventFuture(self)
+    }
+}
+
+/// An [`Event`] that is being awaited. It gives what [`Event::wait`] would.
+#[derive(Debug)]
+#[must_use = "a future does nothing unless it is awaited"]
+pub struct EventFuture(Event);
+
+impl Future for EventFuture {
+    type Output = Result<()>;
+
+    fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Result<()>> {
+        let Self(event) = &*self;
+        if event.0.is_settled() {
+            return Poll::Ready(event.wait());
+        }
+        event.0.wake_when_settled(context.waker());
+        Poll::Pending
+    }
+}
+
+/// When a launch was queued, started and ended. The times are on the device's clock, which has an arbitrary zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Profile {
+    /// When the driver got it.
+    pub queued: Duration,
+    /// When the device started on it.
+    pub started: Duration,
+    /// When the device was done.
+    pub ended: Duration,
+}
+
+impl Profile {
+    pub(crate) fn from_times(nanoseconds: [u64; 3]) -> Self {
+        let [queued, started, ended] = nanoseconds.map(Duration::from_nanos);
+        Self { queued, started, ended }
+    }
+
+    /// How long the kernel ran.
+    pub fn duration(&self) -> Duration {
+        self.ended.saturating_sub(self.started)
+    }
+}

@@ -1,0 +1,59 @@
+//! A launch's arguments as the native code of a kernel takes them.
+
+use crate::Result;
+use crate::buffer::{Element, HostArray, try_filled};
+use crate::launch::{Arguments, Bindings, Supplied};
+use cl_lang::host::RawInput;
+
+pub(super) struct Inputs {
+    raw: Vec<RawInput>,
+    /// The values and the local memory that `raw` points to.
+    owned: Vec<HostArray>,
+}
+
+impl Inputs {
+    pub(super) fn new(arguments: &Arguments, bindings: &Bindings) -> Result<Self> {
+        let mut inputs = Self { raw: Vec::with_capacity(arguments.supplied.len()), owned: Vec::new() };
+        for (index, supplied) in arguments.supplied.iter().enumerate() {
+            let pointer = match *supplied {
+                Supplied::Memory { view, .. } => {
+                    bindings.get(index).map_or(std::ptr::null_mut(), |it| it.replica.host_pointer(view.range.start))
+                }
+                Supplied::Value { element, start } => {
+                    let (bytes, aligned) = (arguments.value_bytes(element, start), HostArray::new(element, 1)?);
+                    // SAFETY: the array is fresh, and has room for the one value that the bytes are.
+                    unsafe { aligned.at(0).copy_from_nonoverlapping(bytes.as_ptr().cast(), bytes.len()) };
+                    inputs.keep(aligned)
+                }
+                Supplied::Local { element, len } => inputs.keep(local_memory(element, len)?),
+            };
+            inputs.raw.push(RawInput { pointer, len: supplied.len() });
+        }
+        Ok(inputs)
+    }
+
+    fn keep(&mut self, array: HostArray) -> *mut u8 {
+        let start = array.at(0);
+        self.owned.push(array);
+        start
+    }
+
+    pub(super) fn raw(&self) -> &[RawInput] {
+        &self.raw
+    }
+}
+
+/// Holds what zeroed device memory stands for, since zero bytes need not be a valid value in Rust's layout. The groups
+/// of a launch use it in turn.
+fn local_memory(element: &Element, len: usize) -> Result<HostArray> {
+    let array = HostArray::new(element, len)?;
+    if element.size() > 0 {
+        let ty = (element.device_type)();
+        let zeros = try_filled(ty.size(), 0)?;
+        for index in 0..len {
+            // SAFETY: the array is aligned, and has room for `len` elements.
+            unsafe { (element.decode)(&zeros, &ty, array.at(index)) };
+        }
+    }
+    Ok(array)
+}

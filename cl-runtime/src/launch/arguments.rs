@@ -1,0 +1,133 @@
+//! The arguments of a launch.
+
+use crate::buffer::{Access, Element, Place, Prepared, View};
+use crate::schedule::{Dependencies, Task};
+use crate::{DeviceType, Error, Result, Slice};
+use cl_codegen::{InputKind, Module};
+use smallvec::SmallVec;
+use std::mem::MaybeUninit;
+use std::sync::Arc;
+
+/// What a launch supplies for each of a kernel's inputs, in order. A typical launch allocates nothing for it.
+#[doc(hidden)]
+#[derive(Default)]
+pub struct Arguments<'k> {
+    pub(crate) supplied: SmallVec<[Supplied<'k>; 8]>,
+    /// The values, in the host's layout and not aligned.
+    bytes: SmallVec<[MaybeUninit<u8>; 64]>,
+    rejection: Option<String>,
+}
+
+pub(crate) enum Supplied<'k> {
+    Value { element: &'static Element, start: usize },
+    Memory { view: &'k View, access: Access },
+    Local { element: &'static Element, len: usize },
+}
+
+impl Supplied<'_> {
+    pub(crate) fn len(&self) -> usize {
+        match self {
+            Self::Value { .. } => 1,
+            Self::Memory { view, .. } => view.range.len(),
+            Self::Local { len, .. } => *len,
+        }
+    }
+}
+
+impl<'k> Arguments<'k> {
+    /// No arguments yet, and room for `inputs` of them.
+    pub fn with_capacity(inputs: usize) -> Self {
+        Self { supplied: SmallVec::with_capacity(inputs), ..Self::default() }
+    }
+
+    /// Adds a value.
+    pub fn value<T: DeviceType>(&mut self, value: T) {
+        // SAFETY: these are the bytes of `value`, and `MaybeUninit` allows for its padding.
+        let bytes = unsafe { std::slice::from_raw_parts((&raw const value).cast(), size_of::<T>()) };
+        self.supplied.push(Supplied::Value { element: Element::of::<T>(), start: self.bytes.len() });
+        self.bytes.extend_from_slice(bytes);
+    }
+
+    /// Adds a range that the kernel only reads.
+    pub fn read<T>(&mut self, slice: &'k Slice<T>) {
+        self.supplied.push(Supplied::Memory { view: slice.view(), access: Access::Read });
+    }
+
+    /// Adds a range that the kernel may write.
+    pub fn write<T>(&mut self, slice: &'k mut Slice<T>) {
+        self.supplied.push(Supplied::Memory { view: Slice::view(slice), access: Access::Modify });
+    }
+
+    /// Adds local memory of `len` elements.
+    pub fn local<T: DeviceType>(&mut self, len: usize) {
+        self.supplied.push(Supplied::Local { element: Element::of::<T>(), len });
+    }
+
+    /// Makes the launch fail with `message`, unless an earlier argument already has.
+    pub fn reject(&mut self, message: String) {
+        self.rejection.get_or_insert(message);
+    }
+
+    /// The host bytes of a [`Supplied::Value`].
+    pub(crate) fn value_bytes(&self, element: &Element, start: usize) -> &[MaybeUninit<u8>] {
+        &self.bytes[start..start + element.size()]
+    }
+
+    pub(super) fn check(&self, module: &Module) -> Result<()> {
+        let refuse = |problem| Err(Error::Argument { kernel: module.name.into(), problem });
+        let mismatch = || Err(Error::Internal { detail: format!("the arguments of `{}` do not fit it", module.name) });
+        if let Some(problem) = &self.rejection {
+            return refuse(problem.clone());
+        }
+        if self.supplied.len() != module.inputs.len() {
+            return mismatch();
+        }
+        for (supplied, input) in self.supplied.iter().zip(&module.inputs) {
+            match (supplied, input.kind) {
+                (Supplied::Memory { view, .. }, InputKind::Single { .. }) if view.range.len() != 1 => {
+                    let (name, len) = (&input.name, view.range.len());
+                    return refuse(format!("`{name}` is one element, but its argument has {len}; pass a slice of one"));
+                }
+                (Supplied::Memory { access, .. }, InputKind::Slice { writable } | InputKind::Single { writable })
+                    if !writable || *access == Access::Modify => {}
+                (Supplied::Value { .. }, InputKind::Value) | (Supplied::Local { .. }, InputKind::Local) => {}
+                _ => return mismatch(),
+            }
+        }
+        Ok(())
+    }
+
+    /// Brings every buffer to `place`.
+    pub(crate) fn bind(&self, place: Place) -> Result<(Bindings<'_>, Dependencies)> {
+        let mut dependencies = Dependencies::default();
+        let mut prepared = SmallVec::new();
+        for supplied in &self.supplied {
+            prepared.push(match supplied {
+                Supplied::Memory { view, access } => Some(view.prepare(place, *access, &mut dependencies)?),
+                _ => None,
+            });
+        }
+        Ok((Bindings { supplied: &self.supplied, prepared }, dependencies))
+    }
+}
+
+/// The replica behind each argument that is a buffer.
+pub(crate) struct Bindings<'a> {
+    supplied: &'a [Supplied<'a>],
+    prepared: SmallVec<[Option<Prepared>; 8]>,
+}
+
+impl Bindings<'_> {
+    pub(crate) fn get(&self, input: usize) -> Option<&Prepared> {
+        self.prepared.get(input)?.as_ref()
+    }
+
+    /// Records in every buffer that `task` uses it.
+    pub(crate) fn commit(&self, task: &Arc<Task>) {
+        for pair in self.supplied.iter().zip(&self.prepared) {
+            if let (Supplied::Memory { view, access }, Some(prepared)) = pair {
+                view.commit(prepared, *access, task);
+            }
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! Refuses launches that exceed a device, since some drivers crash on them.
+
+use super::range::volume;
+use super::{Arguments, Supplied};
+use crate::site::Built;
+use crate::{Device, DeviceKind, Resource, Result, quirks};
+use cl_codegen::{Argument, Module, Program};
+
+pub(super) fn check_program(device: &Device, program: &Program) -> Result<()> {
+    device.check(Resource::LocalMemory, program.local_bytes as u64, device.local_memory())?;
+    device.check(Resource::PrivateMemory, program.private_bytes as u64, device.properties().private_memory)
+}
+
+/// Checks the local memory that a program declares together with what the launch adds.
+pub(crate) fn check_local_memory(
+    device: &Device,
+    module: &Module,
+    program: &Program,
+    arguments: &Arguments,
+) -> Result<()> {
+    let sized_at_launch = program.arguments.iter().filter_map(|argument| match *argument {
+        Argument::Local(input) => Some(local_bytes(module.inputs.get(input)?, arguments.supplied.get(input)?)),
+        _ => None,
+    });
+    let bytes = sized_at_launch.fold(program.local_bytes, usize::saturating_add);
+    device.check(Resource::LocalMemory, bytes as u64, device.local_memory())
+}
+
+pub(super) fn local_bytes(input: &cl_codegen::Input, supplied: &Supplied) -> usize {
+    input.ty.size().saturating_mul(supplied.len())
+}
+
+/// Checks the shape of a group against the device alone.
+pub(crate) fn check_group(device: &Device, local: [usize; 3]) -> Result<()> {
+    device.check(Resource::GroupSize, volume(local), device.max_group_size() as u64)?;
+    let mut extents = local.into_iter().zip(device.properties().max_group_extent);
+    extents.try_for_each(|(size, most)| device.check(Resource::GroupExtent, size as u64, most as u64))
+}
+
+/// Checks that an OpenCL device can run `global` work-items of a kernel in groups of `local`.
+pub(super) fn check_groups(
+    device: &Device,
+    built: &Built,
+    private_bytes: usize,
+    global: [usize; 3],
+    local: [usize; 3],
+) -> Result<()> {
+    check_group(device, local)?;
+    if !device.driver().understates_group_size() {
+        device.check(Resource::GroupSize, volume(local), built.max_group_size as u64)?;
+    }
+    if device.kind() == DeviceKind::Cpu {
+        let bytes = volume(local).saturating_mul(private_bytes as u64);
+        device.check(Resource::GroupPrivateMemory, bytes, device.properties().private_memory)?;
+    }
+    device.check(Resource::WorkItems, volume(global), device.properties().max_work_items)?;
+    device.check(Resource::Groups, volume(global) / volume(local), quirks::MAX_GROUPS)
+}

@@ -1,0 +1,85 @@
+//! The shape of the groups for a kernel that takes `Item`.
+
+use super::range::volume;
+use super::{Grid, Variant};
+use crate::{Device, DeviceKind};
+
+/// Enough to hide latency, and few enough that any GPU fits several groups on a compute unit.
+const GPU_GROUP: usize = 256;
+
+/// Neighbours along dimension 0 share memory transactions, up to this many.
+const GPU_ROW: usize = 32;
+
+/// PoCL compiles a kernel again for each shape of group, so a CPU gets only these sizes.
+const CPU_GROUPS: [usize; 4] = [1, 16, 128, 1024];
+
+/// Groups for each core, so that uneven work evens out.
+const CPU_GROUPS_PER_CORE: u64 = 4;
+
+/// Chooses the shape of a group. The range is rounded up to whole groups, so it need not divide.
+pub(super) fn choose(device: &Device, variant: &Variant, grid: &Grid) -> [usize; 3] {
+    let properties = device.properties();
+    let most = variant.built.max_group_size.min(properties.max_group_size);
+    if properties.kind == DeviceKind::Cpu {
+        let by_stack = properties.private_memory / variant.program.private_bytes.max(1) as u64;
+        let by_cores = grid.items() / (CPU_GROUPS_PER_CORE * u64::from(properties.compute_units));
+        rows(grid.global, by_stack.min(by_cores).min(most as u64) as usize, properties.max_group_extent)
+    } else {
+        tiles(grid.global, most.min(GPU_GROUP), properties.max_group_extent)
+    }
+}
+
+/// A run along the first dimension that is long enough, which the driver's compiler turns into a vector loop.
+fn rows(global: [usize; 3], most: usize, extents: [usize; 3]) -> [usize; 3] {
+    let mut local = [1; 3];
+    for axis in 0..3 {
+        let (len, most) = (global[axis], most.min(extents[axis]));
+        // Rounding up may add a quarter at most.
+        let fits = |&size: &usize| size <= most && len.next_multiple_of(size) - len <= len / 4;
+        local[axis] = CPU_GROUPS.into_iter().rfind(fits).unwrap_or(1);
+        if local[axis] > 1 {
+            break;
+        }
+    }
+    local
+}
+
+/// A tile of up to `most` work-items: a row first, then the other dimensions, and what is left to the row again.
+fn tiles(global: [usize; 3], most: usize, extents: [usize; 3]) -> [usize; 3] {
+    let mut local = [1; 3];
+    for (axis, cap) in [(0, GPU_ROW), (1, most), (2, most), (0, most)] {
+        while local[axis] < global[axis]
+            && 2 * local[axis] <= cap.min(extents[axis])
+            && 2 * volume(local) <= most as u64
+        {
+            local[axis] *= 2;
+        }
+    }
+    local
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{rows, tiles};
+
+    #[test]
+    fn gpu_groups_are_full_whatever_the_shape_of_the_range() {
+        let tile = |global| tiles(global, 256, [1024, 1024, 64]);
+        assert_eq!(tile([1_000_003, 1, 1]), [256, 1, 1]);
+        assert_eq!(tile([2048, 2048, 1]), [32, 8, 1]);
+        assert_eq!(tile([4096, 2, 1]), [128, 2, 1]);
+        assert_eq!(tile([3, 100_000, 1]), [4, 64, 1]);
+        assert_eq!(tile([1, 1, 100_000]), [1, 1, 64]);
+        assert_eq!(tiles([1000, 1, 1], 96, [1024; 3]), [64, 1, 1]);
+    }
+
+    #[test]
+    fn cpu_groups_waste_little() {
+        let row = |global, most| rows(global, most, [4096; 3]);
+        assert_eq!(row([1_000_003, 1, 1], 4096), [1024, 1, 1]);
+        assert_eq!(row([1100, 1100, 1], 4096), [128, 1, 1]);
+        assert_eq!(row([3, 100_000, 1], 4096), [1, 1024, 1]);
+        assert_eq!(row([1_000_003, 1, 1], 100), [16, 1, 1]);
+        assert_eq!(row([5, 1, 1], 0), [1, 1, 1]);
+    }
+}

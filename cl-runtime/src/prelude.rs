@@ -1,0 +1,6 @@
+//! What most programs need: `use cl_runtime::prelude::*`.
+//!
+//! It leaves out [`Result`](crate::Result) and [`Error`](crate::Error), which would shadow your own.
+
+pub use crate::{Aspect, Buffer, Device, DeviceKind, Event, NdRange, Queue, Slice};
+pub use crate::{Complex, DeviceType, Item, Local, NdItem, Plain};

@@ -1,0 +1,81 @@
+//! Where drivers depart from the specification or from each other. Each method gives its reason.
+
+use crate::sync::lock;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard};
+
+/// The drivers that need treatment of their own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Driver {
+    Nvidia,
+    Oclgrind,
+    Pocl,
+    Other,
+}
+
+/// PoCL and NVIDIA count the groups of a launch in 32 bits, and PoCL wraps silently.
+pub(crate) const MAX_GROUPS: u64 = i32::MAX as u64;
+
+static SINGLE_THREADED: AtomicBool = AtomicBool::new(false);
+
+impl Driver {
+    pub(crate) fn recognise(platform_name: &str) -> Self {
+        let known =
+            [("NVIDIA", Self::Nvidia), ("Oclgrind", Self::Oclgrind), ("Portable Computing Language", Self::Pocl)];
+        let driver = known.into_iter().find(|(name, _)| platform_name.contains(name)).map_or(Self::Other, |it| it.1);
+        if driver == Self::Oclgrind {
+            SINGLE_THREADED.store(true, Ordering::Relaxed);
+        }
+        driver
+    }
+
+    /// A driver may sit on a command until the queue is flushed. PoCL starts it at once, so the call is saved.
+    pub(crate) fn needs_flush(self) -> bool {
+        self != Self::Pocl
+    }
+
+    /// PoCL compiles on its worker threads, which crash if `exit` destroys LLVM's globals under them.
+    pub(crate) fn must_idle_before_exit(self) -> bool {
+        self == Self::Pocl
+    }
+
+    /// NVIDIA reports a limit of 256 work-items for every kernel, yet runs larger groups when the registers allow and
+    /// refuses them cleanly when not.
+    pub(crate) fn understates_group_size(self) -> bool {
+        self == Self::Nvidia
+    }
+
+    /// Oclgrind claims sub-groups, `half` and other optional features that it lacks.
+    pub(crate) fn overstates_features(self) -> bool {
+        self == Self::Oclgrind
+    }
+}
+
+/// Oclgrind is not thread-safe, so once it is loaded every driver call holds this lock.
+pub(crate) fn serialise() -> Option<MutexGuard<'static, ()>> {
+    static DRIVER: Mutex<()> = Mutex::new(());
+    SINGLE_THREADED.load(Ordering::Relaxed).then(|| lock(&DRIVER))
+}
+
+/// No query gives the private memory that a GPU's work-item may have. This is NVIDIA's limit.
+pub(crate) const GPU_PRIVATE_BYTES: u64 = 512 << 10;
+
+/// A CPU driver keeps the private memory of a whole group on a worker's stack, and crashes when it overflows. Half of
+/// that stack is left for the copies and spills that the driver's compiler adds.
+pub(crate) fn cpu_group_private_bytes() -> u64 {
+    default_thread_stack() / 2
+}
+
+#[cfg(target_os = "linux")]
+fn default_thread_stack() -> u64 {
+    let mut limit = libc::rlimit64 { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: the call only writes to `limit`.
+    let known = unsafe { libc::getrlimit64(libc::RLIMIT_STACK, &mut limit) } == 0;
+    // Without a limit, glibc gives a thread 2 MiB.
+    if known && limit.rlim_cur != libc::RLIM64_INFINITY { limit.rlim_cur } else { 2 << 20 }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn default_thread_stack() -> u64 {
+    512 << 10
+}

@@ -1,0 +1,73 @@
+//! Lets a driver go idle before the process exits, if it would crash otherwise.
+//!
+//! Dropping a queue waits for its work. This covers `process::exit`, and queues that are leaked, static or on another
+//! thread.
+
+use super::Stream;
+use crate::site::Site;
+use crate::sync::{lock, read, write};
+use crate::{Error, Result};
+use std::cell::Cell;
+use std::sync::{Arc, Mutex, Once, RwLock, RwLockReadGuard, Weak};
+
+static STREAMS: Mutex<Vec<Weak<Stream>>> = Mutex::new(Vec::new());
+static EXITING: RwLock<bool> = RwLock::new(false);
+
+thread_local! {
+    static IS_THE_EXITING_THREAD: Cell<bool> = const { Cell::new(false) };
+    /// `exit` drops this before it runs any `atexit` handler, even those that the driver registers after ours.
+    static ON_MAIN_THREAD: IdleOnDrop = const { IdleOnDrop };
+}
+
+struct IdleOnDrop;
+
+impl Drop for IdleOnDrop {
+    fn drop(&mut self) {
+        go_idle();
+    }
+}
+
+pub(super) fn watch(stream: &Arc<Stream>) {
+    if !stream.site.device.driver().must_idle_before_exit() {
+        return;
+    }
+    static HANDLER: Once = Once::new();
+    // SAFETY: the handler is a function that takes nothing and does not unwind.
+    HANDLER.call_once(|| _ = unsafe { libc::atexit(go_idle) });
+    if is_main_thread() {
+        let _ = ON_MAIN_THREAD.try_with(|_| ());
+    }
+    let mut streams = lock(&STREAMS);
+    streams.retain(|stream| stream.strong_count() > 0);
+    streams.push(Arc::downgrade(stream));
+}
+
+/// Delays the exit while the caller gives the driver work. Once the exit has begun, other threads may give it none.
+pub(crate) fn hold_off(site: &Site) -> Result<Option<RwLockReadGuard<'static, bool>>> {
+    match site.device.driver().must_idle_before_exit().then(|| read(&EXITING)) {
+        Some(exiting) if *exiting && !IS_THE_EXITING_THREAD.get() => {
+            Err(Error::Unsupported { reason: "the process is exiting; join this thread before `main` returns" })
+        }
+        guard => Ok(guard),
+    }
+}
+
+extern "C" fn go_idle() {
+    IS_THE_EXITING_THREAD.set(true);
+    *write(&EXITING) = true;
+    let streams: Vec<_> = lock(&STREAMS).iter().filter_map(Weak::upgrade).collect();
+    for stream in streams {
+        let _ = stream.queue.finish();
+    }
+}
+
+#[cfg(target_os = "linux")]
+fn is_main_thread() -> bool {
+    // SAFETY: neither call has preconditions.
+    unsafe { libc::syscall(libc::SYS_gettid) == libc::c_long::from(libc::getpid()) }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn is_main_thread() -> bool {
+    false
+}

@@ -1,0 +1,19 @@
+//! The order of commands, and how each one ended.
+//!
+//! Every command is a [`Task`] on an in-order [`Stream`]. Nothing is read back at a launch: a stream collects the
+//! outcomes of its tasks in batches, when somebody asks or when too many are in flight.
+//!
+//! A thread that holds a buffer's lock may take a stream's, and then a kernel's, but never the other way round. It
+//! never holds the locks of two buffers or two streams.
+
+mod dependencies;
+pub(crate) mod exit;
+mod records;
+mod stream;
+mod task;
+mod wakers;
+
+pub(crate) use dependencies::Dependencies;
+pub(crate) use records::FaultSource;
+pub(crate) use stream::Stream;
+pub(crate) use task::Task;

@@ -1,0 +1,119 @@
+//! One command, and the faults that it inherits.
+
+use super::Stream;
+use crate::sync::lock;
+use crate::{Error, Profile, Result, driver};
+use smallvec::{SmallVec, smallvec};
+use std::sync::{Arc, Mutex, OnceLock};
+
+pub(crate) type Tasks = SmallVec<[Arc<Task>; 4]>;
+
+/// A task *ends* when its own outcome is known, and *settles* when those of all the tasks that fed it are too.
+pub(crate) struct Task {
+    origin: Origin,
+    outcome: OnceLock<Result<()>>,
+    inherited: OnceLock<Result<()>>,
+    /// The tasks that wrote its inputs. Settling empties the list, so that a long chain of launches is not kept.
+    causes: Mutex<Tasks>,
+}
+
+enum Origin {
+    Queued(Queued),
+    /// Work that was over by the time its call returned.
+    Immediate(Option<Profile>),
+}
+
+pub(crate) struct Queued {
+    pub(crate) event: driver::Event,
+    pub(crate) stream: Arc<Stream>,
+    /// Rises along the stream.
+    pub(crate) sequence: u64,
+}
+
+impl Task {
+    pub(super) fn new(queued: Queued, causes: Tasks) -> Arc<Self> {
+        let (outcome, inherited) = (OnceLock::new(), OnceLock::new());
+        Arc::new(Self { origin: Origin::Queued(queued), outcome, inherited, causes: Mutex::new(causes) })
+    }
+
+    pub(crate) fn immediate(outcome: Result<()>, inherited: Result<()>, profile: Option<Profile>) -> Arc<Self> {
+        let (outcome, inherited) = (outcome.into(), inherited.into());
+        Arc::new(Self { origin: Origin::Immediate(profile), outcome, inherited, causes: Mutex::default() })
+    }
+
+    pub(crate) fn queued(&self) -> Option<&Queued> {
+        match &self.origin {
+            Origin::Queued(queued) => Some(queued),
+            Origin::Immediate(_) => None,
+        }
+    }
+
+    /// The command, unless it is known to have ended.
+    pub(crate) fn in_flight(&self) -> Option<&Queued> {
+        self.queued().filter(|_| self.outcome.get().is_none())
+    }
+
+    pub(super) fn end(&self, outcome: Result<()>) {
+        self.outcome.get_or_init(|| outcome);
+    }
+
+    pub(crate) fn is_settled(&self) -> bool {
+        self.inherited.get().is_some()
+    }
+
+    /// Whether what it wrote is known to be good.
+    pub(crate) fn is_clean(&self) -> bool {
+        matches!((self.inherited.get(), self.outcome.get()), (Some(Ok(())), Some(Ok(()))))
+    }
+
+    /// Blocks until the task has ended, and returns its own outcome.
+    pub(crate) fn wait(&self) -> &Result<()> {
+        if let Some(queued) = self.in_flight() {
+            queued.stream.collect(queued);
+        }
+        self.outcome.wait()
+    }
+
+    /// Blocks until the task has settled, and returns the first failure among the tasks that fed it.
+    pub(crate) fn settle(self: &Arc<Self>) -> &Result<()> {
+        // A loop, because a chain can be as long as the commands in flight.
+        let mut stack: Tasks = smallvec![Arc::clone(self)];
+        while let Some(task) = stack.pop() {
+            if task.is_settled() {
+                continue;
+            }
+            task.wait();
+            let mut causes = lock(&task.causes);
+            if causes.iter().all(|cause| cause.is_settled()) {
+                task.inherited.get_or_init(|| causes.drain(..).try_for_each(|cause| cause.settled_mark()));
+            } else {
+                stack.push(Arc::clone(&task));
+                stack.extend(causes.iter().filter(|cause| !cause.is_settled()).cloned());
+            }
+        }
+        self.inherited.wait()
+    }
+
+    /// Blocks, and returns what a reader of the task's output must be told: the earliest failure behind it.
+    pub(crate) fn mark(self: &Arc<Self>) -> Result<()> {
+        self.settle();
+        self.settled_mark()
+    }
+
+    fn settled_mark(&self) -> Result<()> {
+        self.inherited.wait().clone().and_then(|()| self.outcome.wait().clone())
+    }
+
+    pub(crate) fn profile(&self) -> Result<Profile> {
+        match &self.origin {
+            Origin::Immediate(Some(profile)) => Ok(*profile),
+            Origin::Queued(queued) if queued.stream.profiling => {
+                self.wait();
+                queued.event.times().map(Profile::from_times)
+            }
+            _ => Err(Error::Unsupported {
+                reason: "this queue does not time its launches; make it with `Queue::builder().profiling(true)`",
+            }),
+        }
+    }
+}

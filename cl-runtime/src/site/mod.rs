@@ -1,0 +1,42 @@
+//! One OpenCL device in one context: the unit that owns memory and built programs.
+
+mod build;
+mod transfer;
+
+pub(crate) use build::Built;
+
+use crate::driver::{self, DeviceId};
+use crate::launch::Variants;
+use crate::{Device, Error, Result};
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+
+pub(crate) struct Site {
+    pub(crate) device: Device,
+    pub(crate) id: &'static DeviceId,
+    pub(crate) transfers: transfer::Transfers,
+    pub(crate) variants: Variants,
+    programs: build::Programs,
+    /// Bytes of dropped buffers that commands may still be using.
+    pub(crate) lingering_bytes: AtomicU64,
+    pub(crate) context: Arc<driver::Context>,
+}
+
+impl Site {
+    pub(crate) fn new(context: Arc<driver::Context>, device: &Device) -> Result<Arc<Self>> {
+        let id = device.id().ok_or(Error::Unsupported { reason: "the host executor has no OpenCL context" })?;
+        Ok(Arc::new(Self {
+            device: device.clone(),
+            id,
+            transfers: transfer::Transfers::new(
+                &context,
+                id,
+                device.is_gpu() && !device.has(crate::Aspect::UnifiedMemory),
+            )?,
+            variants: Variants::default(),
+            programs: build::Programs::default(),
+            lingering_bytes: AtomicU64::new(0),
+            context,
+        }))
+    }
+}

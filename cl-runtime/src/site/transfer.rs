@@ -1,0 +1,133 @@
+//! Blocking copies between host and device.
+
+use crate::Result;
+use crate::driver::{CommandQueue, Context, DeviceId, Mem};
+use crate::sync::lock;
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+use std::num::NonZero;
+use std::ptr::NonNull;
+use std::sync::{Arc, Mutex};
+use std::thread;
+
+/// The size of one piece of pinned memory.
+const STAGE_BYTES: usize = 2 << 20;
+
+/// One thread copies more slowly than the bus, so several share a large transfer.
+const MAX_THREADS: usize = 8;
+
+pub(crate) struct Transfers {
+    /// A queue of their own, so that a transfer waits only for the commands that it depends on.
+    queue: Arc<CommandQueue>,
+    context: Arc<Context>,
+    /// Whether the device is across a bus, which is fast only from pinned memory.
+    discrete: bool,
+    idle_stages: Mutex<Vec<Stage>>,
+}
+
+impl Transfers {
+    pub(super) fn new(context: &Arc<Context>, device: &DeviceId, discrete: bool) -> Result<Self> {
+        let queue = Arc::new(context.queue(device, false)?);
+        Ok(Self { queue, context: Arc::clone(context), discrete, idle_stages: Mutex::default() })
+    }
+
+    pub(crate) fn upload(&self, mem: &Mem, offset: usize, from: &[MaybeUninit<u8>]) -> Result<()> {
+        if !self.worth_staging(from.len()) {
+            return if from.is_empty() { Ok(()) } else { self.queue.write(mem, offset, from) };
+        }
+        self.staged(from.chunks(STAGE_BYTES), |start, piece, stage| {
+            let stage = &mut stage[..piece.len()];
+            stage.copy_from_slice(piece);
+            self.queue.write(mem, offset + start, stage)
+        })
+    }
+
+    /// On success, all of `to` is initialised.
+    pub(crate) fn download(&self, mem: &Mem, offset: usize, to: &mut [MaybeUninit<u8>]) -> Result<()> {
+        if !self.worth_staging(to.len()) {
+            return if to.is_empty() { Ok(()) } else { self.queue.read(mem, offset, to) };
+        }
+        self.staged(to.chunks_mut(STAGE_BYTES), |start, piece, stage| {
+            let stage = &mut stage[..piece.len()];
+            self.queue.read(mem, offset + start, stage)?;
+            piece.copy_from_slice(stage);
+            Ok(())
+        })
+    }
+
+    /// Downloads integers.
+    pub(crate) fn download_words(&self, mem: &Mem, first: usize, count: usize) -> Result<Vec<u64>> {
+        let mut words = vec![0u64; count];
+        // SAFETY: these are the bytes of `words`, and the download only stores initialised bytes in them.
+        let bytes = unsafe { std::slice::from_raw_parts_mut(words.as_mut_ptr().cast(), size_of_val(&*words)) };
+        self.download(mem, first * size_of::<u64>(), bytes)?;
+        Ok(words)
+    }
+
+    fn worth_staging(&self, bytes: usize) -> bool {
+        self.discrete && bytes >= 2 * STAGE_BYTES
+    }
+
+    /// Calls `transfer` with each piece, the byte at which it starts, and pinned memory to pass it through.
+    fn staged<P>(
+        &self,
+        pieces: impl ExactSizeIterator<Item = P> + Send,
+        transfer: impl Fn(usize, P, &mut [MaybeUninit<u8>]) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let threads = thread::available_parallelism().map_or(1, NonZero::get).min(MAX_THREADS).min(pieces.len());
+        let pieces = Mutex::new(pieces.enumerate());
+        let next = || lock(&pieces).next();
+        let failure = Mutex::new(Ok(()));
+        let drain = || {
+            let idle = lock(&self.idle_stages).pop();
+            let mut stage = idle.map_or_else(|| Stage::new(&self.context, &self.queue), Ok)?;
+            while let Some((index, piece)) = next() {
+                transfer(index * STAGE_BYTES, piece, stage.bytes())?;
+            }
+            lock(&self.idle_stages).push(stage);
+            Ok(())
+        };
+        let work = || {
+            if let Err(error) = drain() {
+                *lock(&failure) = Err(error);
+            }
+        };
+        thread::scope(|scope| {
+            for _ in 1..threads {
+                // If a thread cannot start, the others take its share.
+                let _ = thread::Builder::new().spawn_scoped(scope, work);
+            }
+            work();
+        });
+        lock(&failure).clone()
+    }
+}
+
+/// Pinned memory that stays mapped.
+struct Stage {
+    mapped: NonNull<c_void>,
+    mem: Mem,
+    queue: Arc<CommandQueue>,
+}
+
+// SAFETY: a mapping belongs to no thread, and the stage is its only user.
+unsafe impl Send for Stage {}
+
+impl Stage {
+    fn new(context: &Context, queue: &Arc<CommandQueue>) -> Result<Self> {
+        let mem = context.allocate_pinned(STAGE_BYTES)?;
+        Ok(Self { mapped: queue.map(&mem, STAGE_BYTES)?, mem, queue: Arc::clone(queue) })
+    }
+
+    fn bytes(&mut self) -> &mut [MaybeUninit<u8>] {
+        // SAFETY: this many bytes are mapped until the drop, and `&mut self` makes the borrow unique.
+        unsafe { std::slice::from_raw_parts_mut(self.mapped.as_ptr().cast(), STAGE_BYTES) }
+    }
+}
+
+impl Drop for Stage {
+    fn drop(&mut self) {
+        // SAFETY: the pointer is the mapping of `mem`, and this is its last use.
+        let _ = unsafe { self.queue.unmap(&self.mem, self.mapped) };
+    }
+}
