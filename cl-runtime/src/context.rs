@@ -49,6 +49,10 @@ impl Context {
     }
 
     pub(crate) fn adopt(raw: driver::Context, devices: Vec<Device>) -> Result<Self> {
+        if devices.is_empty() || devices.iter().any(|device| !device.properties().usable) {
+            let reason = "the device is unavailable, lacks a compiler or differs in byte order; choose another";
+            return Err(Error::Unsupported { reason });
+        }
         let raw = Arc::new(raw);
         let sites = devices.iter().map(|device| Site::new(Arc::clone(&raw), device)).collect::<Result<_>>()?;
         Ok(Self(Arc::new(Inner { devices, sites })))
@@ -109,9 +113,6 @@ impl ContextBuilder {
         };
         if devices.iter().any(|device| device.platform() != platform) {
             return unsupported("a context cannot span platforms; make one for each, since buffers move between them");
-        }
-        if devices.iter().any(|device| !device.properties().usable) {
-            return unsupported("the device is unavailable, lacks a compiler or differs in byte order; choose another");
         }
         let Some(platform) = platform.id() else { return Ok(Context::host()) };
         let ids: Vec<_> = devices.iter().filter_map(Device::id).collect();

@@ -1,6 +1,6 @@
 //! The one error type.
 
-use crate::{Fault, Status};
+use crate::{Fault, Problem, Status};
 use std::fmt;
 use std::ops::{Range, RangeInclusive};
 
@@ -36,13 +36,15 @@ pub enum Error {
     },
 
     /// No device fits a selector or `CL_RUNTIME_DEVICE`.
-    #[error("no device matches {wanted}; choose one of: {}", .available.join(", "))]
+    #[error("no device matches {wanted}; choose one of: {}{}", .available.join(", "), notes(.problems))]
     #[non_exhaustive]
     NoDevice {
         /// What was asked for.
         wanted: String,
         /// The devices that there are.
         available: Vec<String>,
+        /// Why there may be fewer than expected.
+        problems: Vec<Problem>,
     },
 
     /// Something is larger than the device allows.
@@ -169,6 +171,10 @@ impl Error {
     pub(crate) fn compile(error: cl_codegen::CompileError) -> Self {
         Self::Compile { message: error.to_string() }
     }
+}
+
+fn notes(problems: &[Problem]) -> String {
+    problems.iter().map(|problem| format!("; {problem}")).collect()
 }
 
 fn ranks(accepted: &RangeInclusive<usize>) -> String {

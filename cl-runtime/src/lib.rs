@@ -3,12 +3,15 @@
 mod buffer;
 mod context;
 mod device;
+mod diagnosis;
 mod driver;
 mod error;
 mod event;
 mod fault;
 mod host;
 pub mod info;
+#[cfg(feature = "ocl-0_19")]
+mod interop;
 mod launch;
 mod platform;
 pub mod prelude;
@@ -22,6 +25,7 @@ pub use buffer::{Buffer, Slice, SliceMut, SliceRef};
 pub use cl_lang::{Complex, DeviceType, Item, Local, NdItem, Plain};
 pub use context::{Context, ContextBuilder};
 pub use device::{Aspect, Device, DeviceKind, Selector};
+pub use diagnosis::Problem;
 pub use driver::Status;
 pub use error::{Error, Resource, Result};
 pub use event::{Event, EventFuture, Profile};

@@ -2,6 +2,8 @@
 
 mod allocation;
 mod element;
+#[cfg(feature = "ocl-0_19")]
+mod foreign;
 mod operations;
 mod replica;
 mod segments;

@@ -1,6 +1,6 @@
 //! Choosing a device.
 
-use crate::{Aspect, Device, DeviceKind, Error, Result};
+use crate::{Aspect, Device, DeviceKind, Error, Platform, Result};
 use std::cmp::Reverse;
 use std::io::Write;
 use std::sync::Once;
@@ -105,14 +105,16 @@ fn merit(device: &Device) -> impl Ord + use<> {
 
 fn no_device(wanted: String) -> Error {
     let devices = Device::all().filter(|device| device.properties().usable).chain([Device::host()]);
-    Error::NoDevice { wanted, available: devices.map(|device| format!("{device} ({})", device.kind())).collect() }
+    let available = devices.map(|device| format!("{device} ({})", device.kind())).collect();
+    Error::NoDevice { wanted, available, problems: Platform::diagnose() }
 }
 
 fn fall_back() -> Device {
     static WARNING: Once = Once::new();
     // Not through `log`: the slowdown is too large to hide from a program that has no logger.
     WARNING.call_once(|| {
-        let _ = writeln!(std::io::stderr(), "warning: no OpenCL device, so kernels run slowly on the host executor");
+        let why = Platform::diagnose().first().map_or_else(|| "no OpenCL device is usable".into(), ToString::to_string);
+        let _ = writeln!(std::io::stderr(), "warning: kernels will run slowly on the host executor, because {why}");
     });
     Device::host()
 }

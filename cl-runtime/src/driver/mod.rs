@@ -30,6 +30,8 @@ mod answer;
 mod commands;
 mod context;
 mod handles;
+#[cfg(feature = "ocl-0_19")]
+mod import;
 mod program;
 mod status;
 
@@ -40,6 +42,7 @@ pub(crate) use handles::{CommandQueue, Context, DeviceId, Event, Kernel, Mem, Pl
 pub use status::Status;
 
 use crate::{Error, Result, quirks};
+use cl_loader as _;
 use std::ffi::c_void;
 use std::ptr::{NonNull, null_mut};
 

@@ -19,6 +19,29 @@ impl Program {
             .map(Self)
     }
 
+    /// # Safety
+    ///
+    /// `binary` is exactly what [`Self::binary`] gave on such a device and driver. PoCL crashes on anything else.
+    pub(crate) unsafe fn from_binary(context: &Context, device: &DeviceId, binary: &[u8]) -> Result<Self> {
+        let (len, bytes) = (binary.len(), binary.as_ptr());
+        // SAFETY: it is one binary of the given length, which the driver copies and the caller vouches for.
+        unsafe { create!(clCreateProgramWithBinary(context.raw(), 1, &device.raw(), &len, &bytes, null_mut())) }
+            .map(Self)
+    }
+
+    /// The built program, unless the driver has none to give or its context has several devices.
+    pub(crate) fn binary(&self) -> Result<Option<Vec<u8>>> {
+        // SAFETY: the program is valid, and the driver writes no more than the size it is given.
+        let sizes: Vec<usize> = unsafe { query!(clGetProgramInfo(self.raw(), ffi::CL_PROGRAM_BINARY_SIZES)) }?;
+        let [size @ (1..)] = sizes[..] else { return Ok(None) };
+        let mut binary = crate::buffer::try_filled(size, 0u8)?;
+        let mut room = [binary.as_mut_ptr()];
+        let (size, room) = (size_of_val(&room), room.as_mut_ptr().cast());
+        // SAFETY: the driver writes one binary, of the size that it gave, through the one pointer in the list.
+        unsafe { call!(clGetProgramInfo(self.raw(), ffi::CL_PROGRAM_BINARIES, size, room, null_mut())) }?;
+        Ok(Some(binary))
+    }
+
     /// The inner error is the log of a compiler that refused the program.
     pub(crate) fn build(&self, device: &DeviceId, options: &str) -> Result<Result<(), String>> {
         let options = c_string(options)?;

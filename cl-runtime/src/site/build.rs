@@ -1,10 +1,11 @@
 //! Building OpenCL C, once for each source and options.
 
-use super::Site;
+use super::disk_cache::DiskCache;
+use super::{Site, dump};
 use crate::driver::{Kernel, Program};
 use crate::schedule::exit;
 use crate::sync::Memo;
-use crate::{Error, Result};
+use crate::{Error, Result, info};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
@@ -29,17 +30,46 @@ impl Site {
     pub(crate) fn build(&self, source: &str, options: &str, entry: &str) -> Result<Built> {
         let _not_exiting = exit::hold_off(self)?;
         let key = Key { source: source.into(), options: options.into() };
-        let program = self.programs.0.get_or_make(key, || self.compile(source, options, entry).map(Arc::new))?;
+        let program =
+            self.programs.0.get_or_make(key, || self.load_or_compile(source, options, entry).map(Arc::new))?;
         let kernel = program.kernel(entry)?;
         let max_group_size = kernel.group_info::<usize>(self.id, ocl::ffi::CL_KERNEL_WORK_GROUP_SIZE)?.max(1);
         Ok(Built { kernel: Mutex::new(kernel), max_group_size })
     }
 
-    fn compile(&self, source: &str, options: &str, entry: &str) -> Result<Program> {
+    fn load_or_compile(&self, source: &str, options: &str, entry: &str) -> Result<Program> {
+        dump::source(entry, source, options);
         let start = Instant::now();
+        // The key cannot tell whether an included file has changed.
+        let cache = DiskCache::configured().filter(|_| !source.contains("include") && !options.contains("include"));
+        let cache = cache.and_then(|cache| Some((cache, self.disk_key(source, options).ok()?)));
+        if let Some(program) = cache.as_ref().and_then(|(cache, key)| self.load(&cache.load(key)?, options)) {
+            log::debug!("loaded `{entry}` for {} from the disk cache in {:.1?}", self.device, start.elapsed());
+            return Ok(program);
+        }
         let program = Program::from_source(&self.context, source)?;
         program.build(self.id, options)?.map_err(|log| Error::Build { kernel: entry.into(), log })?;
+        if let Some((cache, key)) = cache
+            && let Ok(Some(binary)) = program.binary()
+        {
+            cache.store(&key, &binary);
+        }
         log::debug!("built `{entry}` for {} in {:.1?}", self.device, start.elapsed());
         Ok(program)
+    }
+
+    fn load(&self, binary: &[u8], options: &str) -> Option<Program> {
+        // SAFETY: the cache checked that the binary is whole, and that it is for this device and driver.
+        let program = unsafe { Program::from_binary(&self.context, self.id, binary) }.ok()?;
+        program.build(self.id, options).ok()?.ok()?;
+        Some(program)
+    }
+
+    /// Everything that a binary depends on.
+    fn disk_key(&self, source: &str, options: &str) -> Result<String> {
+        let device = &self.device;
+        let platform = device.platform().info::<info::platform::Version>()?;
+        let identity = [device.name(), &device.info::<info::Version>()?, &device.info::<info::DriverVersion>()?];
+        Ok(format!("{platform:?} {identity:?} {options:?}\n{source}"))
     }
 }

@@ -1,6 +1,8 @@
 //! One OpenCL device in one context: the unit that owns memory and built programs.
 
 mod build;
+mod disk_cache;
+mod dump;
 mod transfer;
 
 pub(crate) use build::Built;

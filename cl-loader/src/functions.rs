@@ -1,0 +1,130 @@
+//! The functions that `cl-sys` declares, with each parameter reduced to how it is passed.
+
+use crate::forward::{NO_PLATFORM, Ptr, resolve};
+
+with_status! {
+    clBuildProgram(a: Ptr, b: u32, c: Ptr, d: Ptr, e: Ptr, f: Ptr);
+    clCompileProgram(a: Ptr, b: u32, c: Ptr, d: Ptr, e: u32, f: Ptr, g: Ptr, h: Ptr, i: Ptr);
+    clCreateKernelsInProgram(a: Ptr, b: u32, c: Ptr, d: Ptr);
+    clCreateSubDevices(a: Ptr, b: Ptr, c: u32, d: Ptr, e: Ptr);
+    clEnqueueAcquireGLObjects(a: Ptr, b: u32, c: Ptr, d: u32, e: Ptr, f: Ptr);
+    clEnqueueBarrier(a: Ptr);
+    clEnqueueBarrierWithWaitList(a: Ptr, b: u32, c: Ptr, d: Ptr);
+    clEnqueueCopyBuffer(a: Ptr, b: Ptr, c: Ptr, d: usize, e: usize, f: usize, g: u32, h: Ptr, i: Ptr);
+    clEnqueueCopyBufferRect(a: Ptr, b: Ptr, c: Ptr, d: Ptr, e: Ptr, f: Ptr, g: usize, h: usize, i: usize, j: usize,
+        k: u32, l: Ptr, m: Ptr);
+    clEnqueueCopyBufferToImage(a: Ptr, b: Ptr, c: Ptr, d: usize, e: Ptr, f: Ptr, g: u32, h: Ptr, i: Ptr);
+    clEnqueueCopyImage(a: Ptr, b: Ptr, c: Ptr, d: Ptr, e: Ptr, f: Ptr, g: u32, h: Ptr, i: Ptr);
+    clEnqueueCopyImageToBuffer(a: Ptr, b: Ptr, c: Ptr, d: Ptr, e: Ptr, f: usize, g: u32, h: Ptr, i: Ptr);
+    clEnqueueFillBuffer(a: Ptr, b: Ptr, c: Ptr, d: usize, e: usize, f: usize, g: u32, h: Ptr, i: Ptr);
+    clEnqueueFillImage(a: Ptr, b: Ptr, c: Ptr, d: Ptr, e: Ptr, f: u32, g: Ptr, h: Ptr);
+    clEnqueueMarker(a: Ptr, b: Ptr);
+    clEnqueueMarkerWithWaitList(a: Ptr, b: u32, c: Ptr, d: Ptr);
+    clEnqueueMigrateMemObjects(a: Ptr, b: u32, c: Ptr, d: u64, e: u32, f: Ptr, g: Ptr);
+    clEnqueueNDRangeKernel(a: Ptr, b: Ptr, c: u32, d: Ptr, e: Ptr, f: Ptr, g: u32, h: Ptr, i: Ptr);
+    clEnqueueNativeKernel(a: Ptr, b: Ptr, c: Ptr, d: usize, e: u32, f: Ptr, g: Ptr, h: u32, i: Ptr, j: Ptr);
+    clEnqueueReadBuffer(a: Ptr, b: Ptr, c: u32, d: usize, e: usize, f: Ptr, g: u32, h: Ptr, i: Ptr);
+    clEnqueueReadBufferRect(a: Ptr, b: Ptr, c: u32, d: Ptr, e: Ptr, f: Ptr, g: usize, h: usize, i: usize, j: usize,
+        k: Ptr, l: u32, m: Ptr, n: Ptr);
+    clEnqueueReadImage(a: Ptr, b: Ptr, c: u32, d: Ptr, e: Ptr, f: usize, g: usize, h: Ptr, i: u32, j: Ptr, k: Ptr);
+    clEnqueueReleaseGLObjects(a: Ptr, b: u32, c: Ptr, d: u32, e: Ptr, f: Ptr);
+    clEnqueueSVMFree(a: Ptr, b: u32, c: Ptr, d: Ptr, e: Ptr, f: u32, g: Ptr, h: Ptr);
+    clEnqueueSVMMap(a: Ptr, b: u32, c: u64, d: Ptr, e: usize, f: u32, g: Ptr, h: Ptr);
+    clEnqueueSVMMemFill(a: Ptr, b: Ptr, c: Ptr, d: usize, e: usize, f: u32, g: Ptr, h: Ptr);
+    clEnqueueSVMMemcpy(a: Ptr, b: u32, c: Ptr, d: Ptr, e: usize, f: u32, g: Ptr, h: Ptr);
+    clEnqueueSVMMigrateMem(a: Ptr, b: u32, c: Ptr, d: Ptr, e: u64, f: u32, g: Ptr, h: Ptr);
+    clEnqueueSVMUnmap(a: Ptr, b: Ptr, c: u32, d: Ptr, e: Ptr);
+    clEnqueueTask(a: Ptr, b: Ptr, c: u32, d: Ptr, e: Ptr);
+    clEnqueueUnmapMemObject(a: Ptr, b: Ptr, c: Ptr, d: u32, e: Ptr, f: Ptr);
+    clEnqueueWaitForEvents(a: Ptr, b: u32, c: Ptr);
+    clEnqueueWriteBuffer(a: Ptr, b: Ptr, c: u32, d: usize, e: usize, f: Ptr, g: u32, h: Ptr, i: Ptr);
+    clEnqueueWriteBufferRect(a: Ptr, b: Ptr, c: u32, d: Ptr, e: Ptr, f: Ptr, g: usize, h: usize, i: usize,
+        j: usize, k: Ptr, l: u32, m: Ptr, n: Ptr);
+    clEnqueueWriteImage(a: Ptr, b: Ptr, c: u32, d: Ptr, e: Ptr, f: usize, g: usize, h: Ptr, i: u32, j: Ptr, k: Ptr);
+    clFinish(a: Ptr);
+    clFlush(a: Ptr);
+    clGetCommandQueueInfo(a: Ptr, b: u32, c: usize, d: Ptr, e: Ptr);
+    clGetContextInfo(a: Ptr, b: u32, c: usize, d: Ptr, e: Ptr);
+    clGetDeviceAndHostTimer(a: Ptr, b: Ptr, c: Ptr);
+    clGetDeviceIDs(a: Ptr, b: u64, c: u32, d: Ptr, e: Ptr);
+    clGetDeviceInfo(a: Ptr, b: u32, c: usize, d: Ptr, e: Ptr);
+    clGetEventInfo(a: Ptr, b: u32, c: usize, d: Ptr, e: Ptr);
+    clGetEventProfilingInfo(a: Ptr, b: u32, c: usize, d: Ptr, e: Ptr);
+    clGetGLContextInfoKHR(a: Ptr, b: u32, c: usize, d: Ptr, e: Ptr);
+    clGetGLObjectInfo(a: Ptr, b: Ptr, c: Ptr);
+    clGetGLTextureInfo(a: Ptr, b: u32, c: usize, d: Ptr, e: Ptr);
+    clGetHostTimer(a: Ptr, b: Ptr);
+    clGetImageInfo(a: Ptr, b: u32, c: usize, d: Ptr, e: Ptr);
+    clGetKernelArgInfo(a: Ptr, b: u32, c: u32, d: usize, e: Ptr, f: Ptr);
+    clGetKernelInfo(a: Ptr, b: u32, c: usize, d: Ptr, e: Ptr);
+    clGetKernelSubGroupInfo(a: Ptr, b: Ptr, c: u32, d: usize, e: Ptr, f: usize, g: Ptr, h: Ptr);
+    clGetKernelWorkGroupInfo(a: Ptr, b: Ptr, c: u32, d: usize, e: Ptr, f: Ptr);
+    clGetMemObjectInfo(a: Ptr, b: u32, c: usize, d: Ptr, e: Ptr);
+    clGetPipeInfo(a: Ptr, b: u32, c: usize, d: Ptr, e: Ptr);
+    clGetPlatformIDs(a: u32, b: Ptr, c: Ptr);
+    clGetPlatformInfo(a: Ptr, b: u32, c: usize, d: Ptr, e: Ptr);
+    clGetProgramBuildInfo(a: Ptr, b: Ptr, c: u32, d: usize, e: Ptr, f: Ptr);
+    clGetProgramInfo(a: Ptr, b: u32, c: usize, d: Ptr, e: Ptr);
+    clGetSamplerInfo(a: Ptr, b: u32, c: usize, d: Ptr, e: Ptr);
+    clGetSupportedImageFormats(a: Ptr, b: u64, c: u32, d: u32, e: Ptr, f: Ptr);
+    clReleaseCommandQueue(a: Ptr);
+    clReleaseContext(a: Ptr);
+    clReleaseDevice(a: Ptr);
+    clReleaseEvent(a: Ptr);
+    clReleaseKernel(a: Ptr);
+    clReleaseMemObject(a: Ptr);
+    clReleaseProgram(a: Ptr);
+    clReleaseSampler(a: Ptr);
+    clRetainCommandQueue(a: Ptr);
+    clRetainContext(a: Ptr);
+    clRetainDevice(a: Ptr);
+    clRetainEvent(a: Ptr);
+    clRetainKernel(a: Ptr);
+    clRetainMemObject(a: Ptr);
+    clRetainProgram(a: Ptr);
+    clRetainSampler(a: Ptr);
+    clSetDefaultDeviceCommandQueue(a: Ptr, b: Ptr, c: Ptr);
+    clSetEventCallback(a: Ptr, b: i32, c: Ptr, d: Ptr);
+    clSetKernelArg(a: Ptr, b: u32, c: usize, d: Ptr);
+    clSetKernelArgSVMPointer(a: Ptr, b: u32, c: Ptr);
+    clSetKernelExecInfo(a: Ptr, b: u32, c: usize, d: Ptr);
+    clSetMemObjectDestructorCallback(a: Ptr, b: Ptr, c: Ptr);
+    clSetUserEventStatus(a: Ptr, b: i32);
+    clUnloadCompiler();
+    clWaitForEvents(a: u32, b: Ptr);
+}
+
+with_object! {
+    clCloneKernel(a: Ptr);
+    clCreateBuffer(a: Ptr, b: u64, c: usize, d: Ptr);
+    clCreateCommandQueue(a: Ptr, b: Ptr, c: u64);
+    clCreateCommandQueueWithProperties(a: Ptr, b: Ptr, c: Ptr);
+    clCreateContext(a: Ptr, b: u32, c: Ptr, d: Ptr, e: Ptr);
+    clCreateContextFromType(a: Ptr, b: u64, c: Ptr, d: Ptr);
+    clCreateFromGLBuffer(a: Ptr, b: u64, c: u32);
+    clCreateFromGLRenderbuffer(a: Ptr, b: u64, c: u32);
+    clCreateFromGLTexture(a: Ptr, b: u64, c: u32, d: i32, e: u32);
+    clCreateFromGLTexture2D(a: Ptr, b: u64, c: u32, d: i32, e: u32);
+    clCreateFromGLTexture3D(a: Ptr, b: u64, c: u32, d: i32, e: u32);
+    clCreateImage(a: Ptr, b: u64, c: Ptr, d: Ptr, e: Ptr);
+    clCreateImage2D(a: Ptr, b: u64, c: Ptr, d: usize, e: usize, f: usize, g: Ptr);
+    clCreateImage3D(a: Ptr, b: u64, c: Ptr, d: usize, e: usize, f: usize, g: usize, h: usize, i: Ptr);
+    clCreateKernel(a: Ptr, b: Ptr);
+    clCreatePipe(a: Ptr, b: u64, c: u32, d: u32, e: Ptr);
+    clCreateProgramWithBinary(a: Ptr, b: u32, c: Ptr, d: Ptr, e: Ptr, f: Ptr);
+    clCreateProgramWithBuiltInKernels(a: Ptr, b: u32, c: Ptr, d: Ptr);
+    clCreateProgramWithIL(a: Ptr, b: Ptr, c: usize);
+    clCreateProgramWithSource(a: Ptr, b: u32, c: Ptr, d: Ptr);
+    clCreateSampler(a: Ptr, b: u32, c: u32, d: u32);
+    clCreateSamplerWithProperties(a: Ptr, b: Ptr);
+    clCreateSubBuffer(a: Ptr, b: u64, c: u32, d: Ptr);
+    clCreateUserEvent(a: Ptr);
+    clEnqueueMapBuffer(a: Ptr, b: Ptr, c: u32, d: u64, e: usize, f: usize, g: u32, h: Ptr, i: Ptr);
+    clEnqueueMapImage(a: Ptr, b: Ptr, c: u32, d: u64, e: Ptr, f: Ptr, g: Ptr, h: Ptr, i: u32, j: Ptr, k: Ptr);
+    clLinkProgram(a: Ptr, b: u32, c: Ptr, d: Ptr, e: u32, f: Ptr, g: Ptr, h: Ptr);
+}
+
+forwarder!(clGetExtensionFunctionAddress(a: Ptr) -> Ptr, std::ptr::null_mut());
+forwarder!(clGetExtensionFunctionAddressForPlatform(a: Ptr, b: Ptr) -> Ptr, std::ptr::null_mut());
+forwarder!(clSVMAlloc(a: Ptr, b: u64, c: usize, d: u32) -> Ptr, std::ptr::null_mut());
+forwarder!(clSVMFree(a: Ptr, b: Ptr));
