@@ -51,6 +51,19 @@ impl Driver {
     }
 }
 
+/// PoCL compiles a kernel again for each of these, when the launch reaches the front of its queue.
+#[derive(PartialEq, Eq)]
+pub(crate) struct Specialisation {
+    local: [usize; 3],
+    small_range: bool,
+}
+
+impl Specialisation {
+    pub(crate) fn of(global: [usize; 3], local: [usize; 3]) -> Self {
+        Self { local, small_range: global.iter().all(|&size| size < u16::MAX.into()) }
+    }
+}
+
 /// Oclgrind is not thread-safe, so once it is loaded every driver call holds this lock.
 pub(crate) fn serialise() -> Option<MutexGuard<'static, ()>> {
     static DRIVER: Mutex<()> = Mutex::new(());

@@ -195,3 +195,20 @@ impl fmt::Display for Device {
         f.pad(self.name())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn buffers_cannot_exceed_the_device_together() {
+        let properties = Properties { global_memory: 100, max_allocation: 60, ..Properties::host() };
+        let device = Device(Box::leak(Box::new(Inner::new(None, Platform::host(), properties))));
+        let first = device.reserve(15, 4).unwrap();
+        let refusal = device.reserve(41, 1).map(drop);
+        assert!(matches!(refusal, Err(Error::TooLarge { resource: Resource::GlobalMemory, needed: 101, .. })));
+        let _second = device.reserve(40, 1).unwrap();
+        drop(first);
+        assert_eq!(device.reserve(60, 1).unwrap().bytes, 60);
+    }
+}

@@ -3,7 +3,7 @@
 use super::{Arguments, Bindings, Compiled, Grid, Supplied, limits, shape, variants};
 use crate::buffer::try_filled;
 use crate::driver::{Kernel, Mem};
-use crate::schedule::{FaultSource, Stream};
+use crate::schedule::{FaultSource, Stream, exit};
 use crate::site::Site;
 use crate::sync::lock;
 use crate::{Error, Event, Result};
@@ -34,6 +34,7 @@ pub(super) fn launch(stream: &Arc<Stream>, compiled: &Compiled, grid: &Grid, arg
         unsafe { stream.queue.launch(&mut kernel, &global[..grid.rank], Some(&local[..grid.rank]), after) }
     })?;
     bindings.commit(&task);
+    exit::await_compilation(site, &variant.built, global, local, &task);
 
     if let Some(log) = log {
         task.wait();

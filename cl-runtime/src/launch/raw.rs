@@ -3,6 +3,7 @@
 use super::{Arguments, Bindings, Kernel, NdRange, Supplied, limits};
 use crate::driver::{self, Mem};
 use crate::info::kernel::NumArgs;
+use crate::schedule::exit;
 use crate::sync::lock;
 use crate::{Error, Event, Plain, Queue, Resource, Result, Slice};
 use std::fmt;
@@ -100,6 +101,7 @@ impl Queue {
             }
         })?;
         bindings.commit(&task);
+        exit::await_compilation(site, &kernel.built, grid.global, local, &task);
         Ok(Event(task))
     }
 }

@@ -1,14 +1,16 @@
 //! Lets a driver go idle before the process exits, if it would crash otherwise.
 //!
 //! Dropping a queue waits for its work. This covers `process::exit`, and queues that are leaked, static or on another
-//! thread.
+//! thread. An `atexit` handler alone would run too late, because the driver's compiler registers destructors as it
+//! goes and the newest run first. So a launch that compiles is waited for, and the handler is then registered anew.
 
-use super::Stream;
-use crate::site::Site;
+use super::{Stream, Task};
+use crate::quirks::Specialisation;
+use crate::site::{Built, Site};
 use crate::sync::{lock, read, write};
 use crate::{Error, Result};
 use std::cell::Cell;
-use std::sync::{Arc, Mutex, Once, RwLock, RwLockReadGuard, Weak};
+use std::sync::{Arc, Mutex, RwLock, RwLockReadGuard, Weak};
 
 static STREAMS: Mutex<Vec<Weak<Stream>>> = Mutex::new(Vec::new());
 static EXITING: RwLock<bool> = RwLock::new(false);
@@ -31,15 +33,24 @@ pub(super) fn watch(stream: &Arc<Stream>) {
     if !stream.site.device.driver().must_idle_before_exit() {
         return;
     }
-    static HANDLER: Once = Once::new();
-    // SAFETY: the handler is a function that takes nothing and does not unwind.
-    HANDLER.call_once(|| _ = unsafe { libc::atexit(go_idle) });
     if is_main_thread() {
         let _ = ON_MAIN_THREAD.try_with(|_| ());
     }
     let mut streams = lock(&STREAMS);
     streams.retain(|stream| stream.strong_count() > 0);
     streams.push(Arc::downgrade(stream));
+}
+
+/// Waits for a launch if it makes the driver compile the kernel again.
+pub(crate) fn await_compilation(site: &Site, built: &Built, global: [usize; 3], local: [usize; 3], launch: &Task) {
+    let wanted = Specialisation::of(global, local);
+    if !site.device.driver().must_idle_before_exit() || lock(&built.specialisations).contains(&wanted) {
+        return;
+    }
+    launch.wait();
+    lock(&built.specialisations).push(wanted);
+    // SAFETY: the handler is a function that takes nothing and does not unwind.
+    unsafe { libc::atexit(go_idle) };
 }
 
 /// Delays the exit while the caller gives the driver work. Once the exit has begun, other threads may give it none.

@@ -3,6 +3,7 @@
 use super::disk_cache::DiskCache;
 use super::{Site, dump};
 use crate::driver::{Kernel, Program};
+use crate::quirks::Specialisation;
 use crate::schedule::exit;
 use crate::sync::Memo;
 use crate::{Error, Result, info};
@@ -24,6 +25,8 @@ pub(crate) struct Built {
     pub(crate) kernel: Mutex<Kernel>,
     /// The largest group that the driver promises to run.
     pub(crate) max_group_size: usize,
+    /// Those that the driver is known to have compiled.
+    pub(crate) specialisations: Mutex<Vec<Specialisation>>,
 }
 
 impl Site {
@@ -34,7 +37,7 @@ impl Site {
             self.programs.0.get_or_make(key, || self.load_or_compile(source, options, entry).map(Arc::new))?;
         let kernel = program.kernel(entry)?;
         let max_group_size = kernel.group_info::<usize>(self.id, ocl::ffi::CL_KERNEL_WORK_GROUP_SIZE)?.max(1);
-        Ok(Built { kernel: Mutex::new(kernel), max_group_size })
+        Ok(Built { kernel: Mutex::new(kernel), max_group_size, specialisations: Mutex::default() })
     }
 
     fn load_or_compile(&self, source: &str, options: &str, entry: &str) -> Result<Program> {

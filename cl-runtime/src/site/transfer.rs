@@ -7,7 +7,7 @@ use std::ffi::c_void;
 use std::mem::MaybeUninit;
 use std::num::NonZero;
 use std::ptr::NonNull;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::thread;
 
 /// The size of one piece of pinned memory.
@@ -74,7 +74,8 @@ impl Transfers {
         pieces: impl ExactSizeIterator<Item = P> + Send,
         transfer: impl Fn(usize, P, &mut [MaybeUninit<u8>]) -> Result<()> + Sync,
     ) -> Result<()> {
-        let threads = thread::available_parallelism().map_or(1, NonZero::get).min(MAX_THREADS).min(pieces.len());
+        static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
+        let threads = CORES.min(MAX_THREADS).min(pieces.len());
         let pieces = Mutex::new(pieces.enumerate());
         let next = || lock(&pieces).next();
         let failure = Mutex::new(Ok(()));
@@ -129,5 +130,25 @@ impl Drop for Stage {
     fn drop(&mut self) {
         // SAFETY: the pointer is the mapping of `mem`, and this is its last use.
         let _ = unsafe { self.queue.unmap(&self.mem, self.mapped) };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::buffer::as_uninit;
+    use crate::{Device, Queue};
+
+    #[test]
+    fn staging_keeps_every_byte() {
+        let queue = Queue::builder().device(&Device::select(|_: &Device| Some(0)).unwrap()).build().unwrap();
+        let site = queue.place().unwrap();
+        let transfers = Transfers::new(&site.context, site.id, true).unwrap();
+        let words: Vec<u64> = (0..5 * STAGE_BYTES as u64 / 8 + 3).collect();
+        let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_ne_bytes()).collect();
+        let mem = site.context.allocate(bytes.len() + 8).unwrap();
+        transfers.upload(&mem, 8, as_uninit(&bytes)).unwrap();
+        assert!(!lock(&transfers.idle_stages).is_empty());
+        assert!(transfers.download_words(&mem, 2, words.len() - 1).unwrap() == words[1..]);
     }
 }
