@@ -1,110 +1,14 @@
 //! What the compiler hands to the runtime.
 
-use crate::Type;
-
-/// A kernel as its macro describes it.
-pub struct KernelDef {}
-
-/// Why a kernel cannot be compiled. The text names the Rust item and line.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct CompileError(pub(crate) String);
-
-impl std::fmt::Display for CompileError {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for CompileError {}
-
-/// What the compiler needs to know of a device.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Target {
-    /// The family of device, which decides the shape of the code.
-    pub family: Family,
-    /// Whether it has `cl_khr_fp64`.
-    pub fp64: bool,
-    /// Whether it has `cl_khr_int64_base_atomics`.
-    pub atomic64: bool,
-    /// Whether it can round `f32` division and square root correctly.
-    pub exact_divide_sqrt: bool,
-    /// `CL_DEVICE_MAX_PARAMETER_SIZE`.
-    pub max_parameter_bytes: usize,
-}
-
-/// A family of devices that want the same code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Family {
-    /// Any CPU driver or simulator.
-    Cpu,
-    /// An NVIDIA GPU, whose driver takes inline PTX.
-    Nvidia,
-    /// Any other GPU or accelerator.
-    Gpu,
-}
-
-impl Default for Target {
-    /// A GPU with every optional feature.
-    fn default() -> Self {
-        Self { family: Family::Gpu, fp64: true, atomic64: true, exact_divide_sqrt: true, max_parameter_bytes: 1024 }
-    }
-}
-
-/// A compiled kernel, not yet tied to a device.
-#[derive(Debug)]
-pub struct Module {
-    /// The kernel's Rust name.
-    pub name: &'static str,
-    /// What a launch supplies, in order.
-    pub inputs: Vec<Input>,
-    /// How many dimensions the range may have.
-    pub dimensions: std::ops::RangeInclusive<usize>,
-}
-
-impl Module {
-    /// Compiles a kernel.
-    pub fn compile(_kernel: &KernelDef) -> Result<Self, CompileError> {
-        Err(CompileError("no compiler".into()))
-    }
-
-    /// The OpenCL C for a device.
-    pub fn program(&self, _target: &Target) -> Result<Program, CompileError> {
-        Err(CompileError("no compiler".into()))
-    }
-}
-
-/// One thing that a launch supplies. A struct of slices supplies one for each field.
-#[derive(Clone, Debug)]
-pub struct Input {
-    /// The parameter's Rust name, as `x` or `fields.x`.
-    pub name: String,
-    /// The type of the value, or of one element.
-    pub ty: Type,
-    /// How it is passed.
-    pub kind: InputKind,
-}
-
-/// How an [`Input`] is passed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum InputKind {
-    /// A value, as its device bytes.
-    Value,
-    /// A range of a buffer.
-    Slice {
-        /// Whether the kernel may write it.
-        writable: bool,
-    },
-    /// A range of a buffer that must hold exactly one element.
-    Single {
-        /// Whether the kernel may write it.
-        writable: bool,
-    },
-    /// Memory shared by a work-group. The launch gives its length, also where the type fixes it.
-    Local,
-}
+use crate::message::Site;
+use crate::syntax::Stream;
 
 /// The `u64` words of a fault record.
 pub const FAULT_WORDS: usize = 16;
+
+/// A record starts with its site's number plus one, and the work-item. The values follow.
+pub(crate) const REPORT_HEADER: usize = 4;
+pub(crate) const REPORT_VALUES: usize = FAULT_WORDS - REPORT_HEADER;
 
 /// The `u64` words of the buffer that `println!` writes to.
 pub const LOG_WORDS: usize = 1 << 17;
@@ -124,10 +28,11 @@ pub struct Program {
     pub local_bytes: usize,
     /// Bytes of private arrays for each work-item.
     pub private_bytes: usize,
+    pub(crate) sites: Vec<Site>,
 }
 
 /// An argument of the OpenCL kernel. The numbers index [`Module::inputs`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Argument {
     /// The bytes of a value.
     Value(usize),
@@ -176,12 +81,27 @@ pub struct Printed {
 
 impl Program {
     /// Reads a fault record. Its first word is zero if the kernel did not fault.
-    pub fn fault(&self, _record: &[u64; FAULT_WORDS]) -> Option<Fault> {
-        None
+    pub fn fault(&self, record: &[u64; FAULT_WORDS]) -> Option<Fault> {
+        let (site, message) = self.read(record)?;
+        Some(Fault { message, file: site.file, line: site.line, item: [record[1], record[2], record[3]] })
     }
 
-    /// Reads the log buffer.
-    pub fn printed(&self, _log: &[u64]) -> Vec<Printed> {
-        Vec::new()
+    /// Reads the log buffer: a count, then records like those of faults.
+    pub fn printed(&self, log: &[u64]) -> Vec<Printed> {
+        let (count, records) = (log.first().map_or(0, |word| counter(*word)), log.chunks_exact(FAULT_WORDS).skip(1));
+        let cut = (count > records.len())
+            .then(|| Printed { text: format!("(a launch prints at most {} times)\n", records.len()), stderr: true });
+        let lines = records.take(count).filter_map(|record| self.read(record));
+        lines.map(|(site, text)| Printed { text, stderr: site.stream == Some(Stream::Stderr) }).chain(cut).collect()
     }
+
+    fn read(&self, record: &[u64]) -> Option<(&Site, String)> {
+        let site = self.sites.get(counter(record[0]).checked_sub(1)?)?;
+        Some((site, site.render(&record[REPORT_HEADER..])))
+    }
+}
+
+/// The device updates one half of the word, and its byte order decides which.
+fn counter(word: u64) -> usize {
+    (word as u32 | (word >> 32) as u32) as usize
 }

@@ -21,6 +21,8 @@ pub enum AdtKind {
     Struct,
     Enum,
     Tuple,
+    /// A struct around one integer, which only atomic operations touch.
+    Atomic,
 }
 
 /// One variant of an [`Adt`].
@@ -37,6 +39,13 @@ pub struct Variant {
 impl Adt {
     /// Every tuple.
     pub const TUPLE: &'static Self = &Self { name: "tuple", kind: AdtKind::Tuple, variants: &[] };
+
+    /// `Local`, whose one field refers to the memory.
+    pub const LOCAL: &'static Self = &Self {
+        name: "Local",
+        kind: AdtKind::Struct,
+        variants: &[Variant { name: "Local", fields: &["memory"], discriminant: 0 }],
+    };
 }
 
 /// A type with its layout on the device. Cloning is cheap.

@@ -1,0 +1,132 @@
+//! Functions and kernels as rustc has resolved them: a syntax tree, with the answers to its probes.
+
+pub use crate::ir::{AtomicOp, Axis, Binary, Math, Unary};
+pub use crate::rust_type::RustType;
+use crate::syntax::{BinaryOp, Function, UnaryOp};
+use crate::{Adt, Scalar, Type};
+
+/// Callees are defined on demand, so that recursion ends in an error and not in a loop.
+pub type Callee = fn() -> FnDef;
+
+/// One instantiation of a function.
+pub enum FnDef {
+    Source(&'static Function, Vec<Probe>),
+    Intrinsic(Intrinsic),
+    /// A function of no arguments that the host has evaluated.
+    Constant(Constant),
+}
+
+/// A value from the host, in its device layout.
+#[derive(Clone)]
+pub struct Constant {
+    pub ty: Type,
+    pub bytes: Vec<u8>,
+    /// The constant is a reference to this value.
+    pub borrowed: bool,
+}
+
+/// What rustc knows about one node of a tree.
+#[derive(Clone)]
+pub enum Probe {
+    Missing,
+    Scalar(Scalar),
+    Flag(bool),
+    Type(RustType),
+    /// The element types of a tuple.
+    Types(Vec<RustType>),
+    /// An array's element type and length.
+    Array(RustType, usize),
+    /// A struct or enum, with the types of a variant's fields.
+    Adt(&'static Adt, fn(usize) -> Vec<RustType>),
+    /// A unit struct or variant, by index.
+    Unit(&'static Adt, usize),
+    Constant(fn() -> Constant),
+    Text(&'static str),
+    Callee(Callee),
+    /// A function named by a path: its companion, the path of the function itself, and that of the companion.
+    Path(Callee, RustType, RustType),
+}
+
+/// What the compiler itself implements. Everything else is written in device Rust on top of these.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Intrinsic {
+    /// An operator on primitives, with Rust's checks.
+    UnaryOperator(UnaryOp),
+    BinaryOperator(BinaryOp),
+    AssignOperator(BinaryOp),
+    /// An operation of the IR, unchecked.
+    Unary(Unary),
+    Binary(Binary),
+    Math(Math),
+    Select,
+    /// Whether the kernel's crate has `debug_assertions`.
+    OverflowChecks,
+    /// Returns its argument, which the library may give another Rust type.
+    Identity,
+    /// The discriminant of the enum behind a reference, as an `i64`.
+    Discriminant,
+    /// A reference to the first field of the struct behind a reference.
+    FirstField,
+    Len,
+    Index,
+    IndexUnchecked,
+    /// `(slice, start, len)`, unchecked.
+    Window,
+    /// The value behind a reference, `Copy` or not.
+    Read,
+    /// An array of this length whose elements are yet to be written.
+    BlankArray(usize),
+    /// A work-item's position or a size, along the dimension in the last argument.
+    Axis(Axis),
+    /// The same along a fixed dimension, without tying the kernel to a number of dimensions.
+    FixedAxis(Axis, u8),
+    Barrier,
+    /// Acts on the first field of the struct behind the first argument.
+    Atomic(AtomicOp),
+}
+
+/// How freely a kernel's floating-point arithmetic may be rearranged.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FloatMode {
+    #[default]
+    Exact,
+    Fused,
+    Fast,
+}
+
+/// How a kernel parameter is made from a launch's inputs, which its leaves take in order.
+pub enum Parameter {
+    /// `Item`.
+    Item,
+    /// `NdItem`.
+    GroupItem,
+    Value(Type),
+    Slice {
+        element: Type,
+        writable: bool,
+    },
+    Single {
+        ty: Type,
+        writable: bool,
+    },
+    /// A reference to local memory, with its length if the type fixes it.
+    Local {
+        element: Type,
+        len: Option<usize>,
+    },
+    Struct(&'static Adt, Vec<Parameter>),
+    /// A closure written in host code: a function whose first parameter is the tuple of its captures.
+    Closure(Callee, Box<Parameter>),
+}
+
+/// A kernel as its macro describes it.
+pub struct KernelDef {
+    #[doc(hidden)]
+    pub function: Callee,
+    #[doc(hidden)]
+    pub parameters: Vec<Parameter>,
+    #[doc(hidden)]
+    pub overflow_checks: bool,
+    #[doc(hidden)]
+    pub floats: FloatMode,
+}

@@ -1,0 +1,104 @@
+//! The few C functions that generated code calls.
+
+use super::types::scalar_name;
+use crate::Scalar;
+use crate::program::{FAULT_WORDS, LOG_WORDS, REPORT_HEADER};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Helper {
+    AddOverflows(Scalar),
+    SubOverflows(Scalar),
+    MulOverflows(Scalar),
+    FloatToInt(Scalar, Scalar),
+    /// With this many values.
+    Fault(usize),
+    Print(usize),
+    Atomics64,
+    ExtendedAtomics64,
+}
+
+impl Helper {
+    pub fn name(self) -> String {
+        match self {
+            Self::AddOverflows(ty) => format!("add_overflows_{}", ty.rust_name()),
+            Self::SubOverflows(ty) => format!("sub_overflows_{}", ty.rust_name()),
+            Self::MulOverflows(ty) => format!("mul_overflows_{}", ty.rust_name()),
+            Self::FloatToInt(from, to) => format!("cast_{}_to_{}", from.rust_name(), to.rust_name()),
+            Self::Fault(values) => format!("fault{values}"),
+            Self::Print(values) => format!("print{values}"),
+            Self::Atomics64 | Self::ExtendedAtomics64 => String::new(),
+        }
+    }
+
+    pub fn extension(self) -> Option<&'static str> {
+        match self {
+            Self::Atomics64 => Some("cl_khr_int64_base_atomics"),
+            Self::ExtendedAtomics64 => Some("cl_khr_int64_extended_atomics"),
+            _ => None,
+        }
+    }
+
+    pub fn source(self) -> Option<String> {
+        let name = self.name();
+        let (head, body) = match self {
+            Self::AddOverflows(ty) | Self::SubOverflows(ty) | Self::MulOverflows(ty) => {
+                (format!("bool {name}({0} a, {0} b)", scalar_name(ty)), self.overflow_test(ty))
+            }
+            Self::FloatToInt(from, to) => {
+                let (from, to) = (scalar_name(from), scalar_name(to));
+                // NVIDIA's saturating conversions do not give 0 for NaN when either side has 64 bits.
+                (format!("{to} {name}({from} x)"), vec![format!("return isnan(x) ? ({to})0 : convert_{to}_sat(x);")])
+            }
+            Self::Fault(values) => {
+                let mut body =
+                    vec!["if (atomic_cmpxchg((volatile global uint*)record, 0u, site + 1u) != 0u) return;".into()];
+                body.extend(fill_record(values));
+                (format!("void {name}(global ulong* record, uint site{})", parameters(values)), body)
+            }
+            Self::Print(values) => {
+                let (count, room) = ("(volatile global uint*)printed", LOG_WORDS / FAULT_WORDS - 1);
+                let mut body = vec![
+                    format!("if (atomic_add({count}, 0u) > {room}u) return;"),
+                    format!("uint line = atomic_inc({count});"),
+                    format!("if (line >= {room}u) return;"),
+                    format!("global ulong* record = printed + (line + 1u) * {FAULT_WORDS}u;"),
+                    "record[0] = site + 1u;".into(),
+                ];
+                body.extend(fill_record(values));
+                (format!("void {name}(global ulong* printed, uint site{})", parameters(values)), body)
+            }
+            Self::Atomics64 | Self::ExtendedAtomics64 => return None,
+        };
+        Some(format!("static {head}\n{{\n    {}\n}}\n", body.join("\n    ")))
+    }
+
+    fn overflow_test(self, ty: Scalar) -> Vec<String> {
+        let operator = match self {
+            Self::AddOverflows(_) => '+',
+            Self::SubOverflows(_) => '-',
+            _ => '*',
+        };
+        if ty.size() < 8 {
+            let wide = if ty.is_signed() { "long" } else { "ulong" };
+            return vec![format!("{wide} r = ({wide})a {operator} b;"), format!("return r != ({})r;", scalar_name(ty))];
+        }
+        let test = match (operator, ty.is_signed()) {
+            ('+', false) => "r < a",
+            ('+', true) => "((a ^ r) & (b ^ r)) < 0",
+            ('-', false) => "r > a",
+            ('-', true) => "((a ^ b) & (a ^ r)) < 0",
+            (_, false) => "mul_hi(a, b) != 0",
+            (_, true) => "mul_hi(a, b) != (r >> 63)",
+        };
+        vec![format!("{0} r = ({0})((ulong)a {operator} (ulong)b);", scalar_name(ty)), format!("return {test};")]
+    }
+}
+
+fn parameters(values: usize) -> String {
+    (0..values).map(|value| format!(", ulong value{value}")).collect()
+}
+
+fn fill_record(values: usize) -> impl Iterator<Item = String> {
+    let item = (0..3).map(|dimension| format!("record[{}] = get_global_id({dimension});", dimension + 1));
+    item.chain((0..values).map(|value| format!("record[{}] = value{value};", REPORT_HEADER + value)))
+}

@@ -1,0 +1,132 @@
+//! The kernel's parameters, and the declarations of its memory.
+
+use super::Emitter;
+use super::expression::constant;
+use crate::ir::{Const, Memory, MemoryId, Space, Stmt, for_each_stmt};
+use crate::{Argument, Scalar, Type, TypeKind};
+use std::collections::BTreeSet;
+
+#[derive(Default)]
+pub struct Signature {
+    pub parameters: Vec<String>,
+    pub arguments: Vec<Argument>,
+    pub prologue: Vec<String>,
+    pub tables: Vec<String>,
+    pub local_bytes: usize,
+    pub private_bytes: usize,
+}
+
+impl Signature {
+    fn add(&mut self, argument: Argument, parameter: String) {
+        self.arguments.push(argument);
+        self.parameters.push(parameter);
+    }
+}
+
+/// The input that supplies a memory, or its length.
+pub fn input_of(memory: &Memory) -> Option<usize> {
+    match memory.space {
+        Space::Argument(input) | Space::Global { input, .. } | Space::LocalSizedAtLaunch(input) => Some(input),
+        _ => None,
+    }
+}
+
+impl Emitter<'_> {
+    pub(super) fn signature(&mut self) -> Signature {
+        let kernel = self.kernel;
+        let (mut touched, mut exchanges) = (BTreeSet::new(), false);
+        for_each_stmt(&kernel.body, &mut |stmt| {
+            touched.extend(stmt.address().map(|address| address.memory));
+            exchanges |= matches!(stmt, Stmt::Barrier(_) | Stmt::Atomic(..));
+        });
+        // Buffers and lengths take at most three words each; values share what is left.
+        let words = 3 * kernel.memories.iter().filter(|memory| input_of(memory).is_some()).count() + 8;
+        let mut room = self.target.max_parameter_bytes.saturating_sub(8 * words);
+        let mut signature = Signature::default();
+        for (id, memory) in kernel.memories.iter().enumerate().map(|(id, memory)| (MemoryId(id), memory)) {
+            if touched.contains(&id) {
+                self.memory(id, exchanges, &mut room, &mut signature);
+            }
+            if let Some(len) = input_of(memory).map(Argument::Len).filter(|len| self.used.contains(len)) {
+                signature.add(len, format!("ulong {}", self.names.beside(kernel, id, "len")));
+            }
+        }
+        for argument in &self.used {
+            let parameter = match argument {
+                Argument::Extent(dimension) => format!("ulong extent{dimension}"),
+                Argument::Faults => "global ulong* faults".into(),
+                Argument::FaultOffset => "uint fault_at".into(),
+                Argument::Log => "global ulong* printed".into(),
+                _ => continue,
+            };
+            signature.add(*argument, parameter);
+        }
+        signature
+    }
+
+    fn memory(&mut self, id: MemoryId, exchanges: bool, room: &mut usize, signature: &mut Signature) {
+        let Memory { space, ty, .. } = &self.kernel[id];
+        let name = self.names.memory(self.kernel, id);
+        let element = if let TypeKind::Array(element, _) = ty.kind() { element } else { ty };
+        match *space {
+            Space::Private => {
+                signature.private_bytes = signature.private_bytes.saturating_add(ty.size());
+                signature.prologue.push(format!("    {};", self.types.declare(ty, &name)));
+            }
+            Space::Local => {
+                signature.local_bytes = signature.local_bytes.saturating_add(ty.size().next_multiple_of(16));
+                let declaration = self.types.declare(ty, &name);
+                signature.prologue.push(format!("    local {declaration} __attribute__((aligned(16)));"));
+            }
+            Space::LocalSizedAtLaunch(input) => {
+                signature.add(Argument::Local(input), format!("local {}* {name}", self.types.element(element)));
+            }
+            Space::Constant(ref values) => {
+                signature.tables.push(format!(
+                    "constant {} = {};\n",
+                    self.types.declare(ty, &name),
+                    initialiser(ty, values)
+                ));
+            }
+            Space::Global { input, writable } => {
+                let [base, offset] = ["base", "offset"].map(|prefix| self.names.beside(self.kernel, id, prefix));
+                let pointer =
+                    format!("global {}{}*", if writable { "" } else { "const " }, self.types.element(element));
+                // PoCL miscompiles `restrict` on memory that work-items use to talk to each other.
+                let restrict = if writable && exchanges { "" } else { " restrict" };
+                signature.add(Argument::Memory(input), format!("{pointer}{restrict} {base}"));
+                signature.add(Argument::Offset(input), format!("ulong {offset}"));
+                signature.prologue.push(format!("    {pointer} {name} = {base} + {offset};"));
+            }
+            Space::Argument(input) => {
+                let c_type = match ty.kind() {
+                    TypeKind::Array(..) => self.types.wrapped(ty),
+                    _ => self.types.declare(ty, "").trim_end().into(),
+                };
+                if ty.size() <= (*room).max(24) {
+                    *room = room.saturating_sub(ty.size());
+                    signature.add(Argument::Value(input), format!("{c_type} {name}"));
+                } else {
+                    let base = self.names.beside(self.kernel, id, "base");
+                    signature.add(Argument::ValueBuffer(input), format!("global const {c_type}* restrict {base}"));
+                    signature.prologue.push(format!("    #define {name} (*{base})"));
+                }
+            }
+        }
+    }
+}
+
+fn initialiser(ty: &Type, values: &[Const]) -> String {
+    match (ty.kind(), values) {
+        (TypeKind::Array(element, len), _) => {
+            let rows: Vec<String> = values.chunks(values.len() / len).map(|row| initialiser(element, row)).collect();
+            format!("{{{}}}", rows.chunks(8).map(|line| line.join(", ")).collect::<Vec<_>>().join(",\n    "))
+        }
+        // `as_float` is not a constant expression.
+        (TypeKind::Scalar(Scalar::F32 | Scalar::F64), [value]) if !value.real().is_finite() => {
+            let sign = if value.real().is_sign_negative() { "-" } else { "" };
+            format!("{sign}{}", if value.real().is_nan() { "__builtin_nanf(\"\")" } else { "INFINITY" })
+        }
+        _ => values.iter().map(|value| constant(*value).0).collect(),
+    }
+}

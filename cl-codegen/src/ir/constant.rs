@@ -1,0 +1,167 @@
+//! Constants, and the evaluation of operations on them.
+
+use super::{Binary, Math, Operand, Rvalue, Unary};
+use crate::Scalar;
+
+/// A scalar, as its bits zero-extended to 64.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Const {
+    pub ty: Scalar,
+    pub bits: u64,
+}
+
+impl Const {
+    pub const fn bool(value: bool) -> Self {
+        Self { ty: Scalar::Bool, bits: value as u64 }
+    }
+
+    /// Wraps `value` into the type.
+    pub fn int(ty: Scalar, value: i128) -> Self {
+        Self { ty, bits: value as u64 & (u64::MAX >> (64 - ty.bits())) }
+    }
+
+    /// Rounds `value` into the type.
+    pub fn float(ty: Scalar, value: f64) -> Self {
+        Self { ty, bits: if ty == Scalar::F32 { (value as f32).to_bits().into() } else { value.to_bits() } }
+    }
+
+    pub fn read(ty: Scalar, bytes: &[u8]) -> Self {
+        let mut word = [0; 8];
+        let at = if cfg!(target_endian = "little") { 0 } else { 8 - ty.size() };
+        word[at..at + ty.size()].copy_from_slice(&bytes[..ty.size()]);
+        Self { ty, bits: u64::from_ne_bytes(word) }
+    }
+
+    pub fn integer(self) -> i128 {
+        let unused = 64 - self.ty.bits();
+        if self.ty.is_signed() { ((self.bits << unused) as i64 >> unused).into() } else { self.bits.into() }
+    }
+
+    pub fn real(self) -> f64 {
+        if self.ty == Scalar::F32 { f32::from_bits(self.bits as u32).into() } else { f64::from_bits(self.bits) }
+    }
+
+    fn sign_bit(self) -> u64 {
+        1 << (self.ty.bits() - 1)
+    }
+
+    fn cast(self, to: Scalar) -> Self {
+        match (self.ty.is_float(), to.is_float()) {
+            (true, true) => Self::float(to, self.real()),
+            (true, false) => Self::int(to, (self.real() as i128).clamp(to.min_value(), to.max_value())),
+            (false, true) if to == Scalar::F32 => Self::float(to, (self.integer() as f32).into()),
+            (false, true) => Self::float(to, self.integer() as f64),
+            (false, false) => Self::int(to, self.integer()),
+        }
+    }
+}
+
+/// The operand that `value` is known to equal, from its constant operands alone.
+pub fn fold(value: &Rvalue) -> Option<Operand> {
+    match *value {
+        Rvalue::Unary(op, a) => Some(Operand::Const(unary(op, a.constant()?))),
+        Rvalue::Binary(op, Operand::Const(a), Operand::Const(b)) => {
+            if a.ty.is_float() { real(op, a, b) } else { integer(op, a, b) }.map(Operand::Const)
+        }
+        Rvalue::Binary(op, a, b) => identity(op, a, b),
+        Rvalue::Math(op, ref args) => math(op, args[0].constant()?).map(Operand::Const),
+        Rvalue::Select(_, a, b) if a == b => Some(a),
+        Rvalue::Select(condition, Operand::TRUE, Operand::FALSE) => Some(condition),
+        Rvalue::Select(condition, a, b) => Some(if condition.integer()? != 0 { a } else { b }),
+        Rvalue::Use(a) => a.constant().map(Operand::Const),
+        Rvalue::Load(_) | Rvalue::Query(_) => None,
+    }
+}
+
+fn unary(op: Unary, a: Const) -> Const {
+    match op {
+        Unary::Neg if a.ty.is_float() => Const { bits: a.bits ^ a.sign_bit(), ..a },
+        Unary::Neg => Const::int(a.ty, -a.integer()),
+        Unary::Not if a.ty == Scalar::Bool => Const::bool(a.bits == 0),
+        Unary::Not => Const::int(a.ty, !a.integer()),
+        Unary::Cast(to) => a.cast(to),
+        Unary::Reinterpret(ty) => Const { ty, ..a },
+        Unary::CountOnes => Const::int(Scalar::U32, a.bits.count_ones().into()),
+        Unary::LeadingZeros => Const::int(Scalar::U32, (a.bits.leading_zeros() - (64 - a.ty.bits())).into()),
+    }
+}
+
+fn integer(op: Binary, a: Const, b: Const) -> Option<Const> {
+    let (ty, x, y) = (a.ty, a.integer(), b.integer());
+    let overflows = |value: Option<i128>| Some(Const::bool(!value.is_some_and(|value| ty.holds(value))));
+    let value = match op {
+        Binary::Add | Binary::AddExact => x + y,
+        Binary::Sub | Binary::SubExact => x - y,
+        Binary::Mul | Binary::MulExact => x.wrapping_mul(y),
+        Binary::AddOverflows => return overflows(Some(x + y)),
+        Binary::SubOverflows => return overflows(Some(x - y)),
+        Binary::MulOverflows => return overflows(x.checked_mul(y)),
+        Binary::MulHigh => x.wrapping_mul(y) >> ty.bits(),
+        // Only unreachable code divides by zero, but drivers warn of it all the same.
+        Binary::Div => x.checked_div(y).unwrap_or(0),
+        Binary::Rem => x.checked_rem(y).unwrap_or(0),
+        Binary::And => x & y,
+        Binary::Or => x | y,
+        Binary::Xor => x ^ y,
+        Binary::Shl => x << (y & 63),
+        Binary::Shr => x >> (y & 63),
+        Binary::Min => x.min(y),
+        Binary::Max => x.max(y),
+        Binary::Eq => return Some(Const::bool(x == y)),
+        Binary::Lt => return Some(Const::bool(x < y)),
+        Binary::Le => return Some(Const::bool(x <= y)),
+    };
+    Some(Const::int(ty, value))
+}
+
+/// `f64` has more than twice the digits of `f32`, so computing in it and rounding again is exact.
+fn real(op: Binary, a: Const, b: Const) -> Option<Const> {
+    let (x, y) = (a.real(), b.real());
+    let value = match op {
+        Binary::Add => x + y,
+        Binary::Sub => x - y,
+        Binary::Mul => x * y,
+        Binary::Div => x / y,
+        Binary::Rem => x % y,
+        Binary::Eq => return Some(Const::bool(x == y)),
+        Binary::Lt => return Some(Const::bool(x < y)),
+        Binary::Le => return Some(Const::bool(x <= y)),
+        _ => return None,
+    };
+    Some(Const::float(a.ty, value))
+}
+
+fn math(op: Math, a: Const) -> Option<Const> {
+    let exact: fn(f64) -> f64 = match op {
+        Math::Abs => return Some(Const { bits: a.bits & !a.sign_bit(), ..a }),
+        Math::Floor => f64::floor,
+        Math::Ceil => f64::ceil,
+        Math::Round => f64::round,
+        Math::Trunc => f64::trunc,
+        Math::Sqrt => f64::sqrt,
+        _ => return None,
+    };
+    Some(Const::float(a.ty, exact(a.real())))
+}
+
+fn identity(op: Binary, a: Operand, b: Operand) -> Option<Operand> {
+    use Binary::*;
+    let (variable, fixed, commutes) = match (a.constant(), b.constant()) {
+        (_, Some(fixed)) => (a, fixed, true),
+        (Some(fixed), _) => (b, fixed, matches!(op.wrapping(), Add | Mul | And | Or | Xor)),
+        _ => return None,
+    };
+    if fixed.ty.is_float() || !commutes {
+        return None;
+    }
+    let full = fixed == unary(Unary::Not, Const::int(fixed.ty, 0));
+    match (op, fixed.integer()) {
+        (AddOverflows | SubOverflows, 0) | (MulOverflows, 0 | 1) => Some(Operand::FALSE),
+        (Add | AddExact | Sub | SubExact | Or | Xor | Shl | Shr, 0) | (Mul | MulExact | Div, 1) => Some(variable),
+        (Mul | MulExact | And, 0) => Some(Operand::Const(fixed)),
+        (Rem, 1) | (Div | Rem, 0) => Some(Operand::int(fixed.ty, 0)),
+        (And, _) if full => Some(variable),
+        (Or, _) if full => Some(Operand::Const(fixed)),
+        _ => None,
+    }
+}

@@ -1,0 +1,269 @@
+//! The intermediate representation: one function, with every call inlined and every aggregate split into scalars.
+//!
+//! Invariants, which every pass keeps:
+//! - There are no pointers. A load or store names its [`Memory`] and the path into it.
+//! - Only statements have effects. An [`Rvalue`] cannot fail; the checks that guard it come before it.
+//! - A variable that is not `mutable` is assigned by one statement, which runs before each of its uses.
+//! - Control flow is structured: a [`Stmt::Break`] lies inside its label, and is the only way out of a loop.
+
+mod constant;
+mod op;
+mod walk;
+
+pub use constant::{Const, fold};
+pub use op::{AtomicOp, Axis, Binary, Math, Unary};
+pub use walk::{diverges, for_each_stmt, for_each_stmt_mut};
+
+use crate::definition::FloatMode;
+use crate::message::Site;
+use crate::syntax::Unroll;
+use crate::{Scalar, Type, TypeKind};
+use std::ops::Index;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Var(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct MemoryId(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Label(pub u32);
+
+impl Label {
+    /// Encloses the whole kernel.
+    pub const EXIT: Self = Self(0);
+}
+
+#[derive(Clone, Debug)]
+pub struct Variable {
+    /// The Rust name that it stands for, if any.
+    pub name: Option<String>,
+    pub ty: Scalar,
+    pub mutable: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Memory {
+    pub name: String,
+    pub space: Space,
+    /// For memory sized at launch, an array of length 0.
+    pub ty: Type,
+}
+
+/// Where memory lies. The numbers index the launch's inputs.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Space {
+    Private,
+    /// A table, with its elements in row-major order.
+    Constant(Vec<Const>),
+    /// A by-value argument.
+    Argument(usize),
+    Global {
+        input: usize,
+        writable: bool,
+    },
+    /// Local memory of a fixed size.
+    Local,
+    LocalSizedAtLaunch(usize),
+}
+
+impl Space {
+    pub fn is_read_only(&self) -> bool {
+        matches!(self, Self::Constant(_) | Self::Argument(_) | Self::Global { writable: false, .. })
+    }
+
+    /// Whether other work-items can write it.
+    pub fn is_shared(&self) -> bool {
+        !self.is_read_only() && *self != Self::Private
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operand {
+    Var(Var),
+    Const(Const),
+}
+
+impl Operand {
+    pub const TRUE: Self = Self::Const(Const::bool(true));
+    pub const FALSE: Self = Self::Const(Const::bool(false));
+
+    pub fn int(ty: Scalar, value: impl Into<i128>) -> Self {
+        Self::Const(Const::int(ty, value.into()))
+    }
+
+    pub fn usize(value: usize) -> Self {
+        Self::int(Scalar::USIZE, value as u64)
+    }
+
+    pub fn constant(self) -> Option<Const> {
+        match self {
+            Self::Const(value) => Some(value),
+            Self::Var(_) => None,
+        }
+    }
+
+    pub fn variable(self) -> Option<Var> {
+        if let Self::Var(var) = self { Some(var) } else { None }
+    }
+
+    /// The value of a constant integer or `bool`.
+    pub fn integer(self) -> Option<i128> {
+        self.constant().filter(|value| !value.ty.is_float()).map(Const::integer)
+    }
+}
+
+/// A scalar in memory.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Address {
+    pub memory: MemoryId,
+    pub path: Vec<Step>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Step {
+    Index(Operand),
+    Field {
+        variant: usize,
+        index: usize,
+    },
+    /// An enum's tag; for a four-byte `Option`, the whole word.
+    Tag,
+}
+
+/// A number that is fixed for a work-item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Query {
+    Axis(Axis, u8),
+    /// The length of an input.
+    Len(usize),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Rvalue {
+    Use(Operand),
+    Unary(Unary, Operand),
+    Binary(Binary, Operand, Operand),
+    Math(Math, Vec<Operand>),
+    Select(Operand, Operand, Operand),
+    Load(Address),
+    Query(Query),
+}
+
+/// A message for the host: an index into [`Kernel::sites`], and the values that it shows.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Report {
+    pub site: usize,
+    pub values: Vec<Operand>,
+}
+
+pub type Block = Vec<Stmt>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Stmt {
+    Assign(Var, Rvalue),
+    Store(Address, Operand),
+    /// The variable gets the previous value.
+    Atomic(Var, AtomicOp, Address, Vec<Operand>),
+    If(Operand, Block, Block),
+    Loop(Block, Unroll),
+    Labelled(Label, Block),
+    Break(Label),
+    /// Reports, and ends the work-item. A check is an `If` around one.
+    Fault(Report),
+    /// Reports, and goes on.
+    Report(Report),
+    /// The site is the fault to raise if only some work-items arrive.
+    Barrier(usize),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Kernel {
+    pub name: &'static str,
+    pub file: &'static str,
+    pub line: u32,
+    /// Whether it takes an `NdItem`.
+    pub grouped: bool,
+    pub floats: FloatMode,
+    pub vars: Vec<Variable>,
+    pub memories: Vec<Memory>,
+    pub sites: Vec<Site>,
+    pub labels: u32,
+    pub body: Block,
+}
+
+impl Kernel {
+    pub fn new_var(&mut self, ty: Scalar, name: Option<String>, mutable: bool) -> Var {
+        self.vars.push(Variable { name, ty, mutable });
+        Var(self.vars.len() - 1)
+    }
+
+    pub fn new_memory(&mut self, name: String, space: Space, ty: Type) -> MemoryId {
+        self.memories.push(Memory { name, space, ty });
+        MemoryId(self.memories.len() - 1)
+    }
+
+    pub fn new_label(&mut self) -> Label {
+        self.labels += 1;
+        Label(self.labels)
+    }
+
+    /// Appends the computation of `value` to `block`, unless it folds.
+    pub fn compute(&mut self, block: &mut Block, value: Rvalue) -> Operand {
+        if let Some(folded) = fold(&value) {
+            return folded;
+        }
+        let var = self.new_var(self.type_of_rvalue(&value), None, false);
+        block.push(Stmt::Assign(var, value));
+        Operand::Var(var)
+    }
+
+    pub fn type_of(&self, operand: Operand) -> Scalar {
+        match operand {
+            Operand::Var(var) => self[var].ty,
+            Operand::Const(value) => value.ty,
+        }
+    }
+
+    pub fn type_of_rvalue(&self, value: &Rvalue) -> Scalar {
+        match value {
+            Rvalue::Use(a) | Rvalue::Select(_, a, _) => self.type_of(*a),
+            Rvalue::Unary(op, a) => op.result(self.type_of(*a)),
+            Rvalue::Binary(op, a, _) => op.result(self.type_of(*a)),
+            Rvalue::Math(_, args) => self.type_of(args[0]),
+            Rvalue::Load(address) => self.type_at(address),
+            Rvalue::Query(_) => Scalar::USIZE,
+        }
+    }
+
+    pub fn type_at(&self, address: &Address) -> Scalar {
+        let mut ty = &self[address.memory].ty;
+        for step in &address.path {
+            ty = match (*step, ty.kind()) {
+                (Step::Index(_), TypeKind::Array(element, _)) => element,
+                (Step::Field { variant, index }, _) => &ty.fields(variant)[index].ty,
+                _ => break,
+            };
+        }
+        match ty.kind() {
+            TypeKind::Scalar(scalar) | TypeKind::Adt { tag: crate::Tag::Index(scalar), .. } => *scalar,
+            _ => Scalar::U32,
+        }
+    }
+}
+
+impl Index<Var> for Kernel {
+    type Output = Variable;
+
+    fn index(&self, var: Var) -> &Variable {
+        &self.vars[var.0]
+    }
+}
+
+impl Index<MemoryId> for Kernel {
+    type Output = Memory;
+
+    fn index(&self, memory: MemoryId) -> &Memory {
+        &self.memories[memory.0]
+    }
+}

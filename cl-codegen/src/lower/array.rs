@@ -1,0 +1,209 @@
+//! Arrays and slices.
+
+use super::cell::Shape;
+use super::memory::extended;
+use super::value::{Array, Base, Location, Place, Value, Window};
+use super::{Flow, Lowering, Stop};
+use crate::ir::{Binary, Const, Operand, Rvalue, Space, Step, Stmt};
+use crate::message::Part;
+use crate::syntax::Spec;
+use crate::{Scalar, TypeKind};
+use std::rc::Rc;
+
+impl Lowering {
+    /// The length of the whole array, whatever the window.
+    pub(super) fn array_len(&mut self, location: &Location) -> Flow<usize> {
+        match &location.base {
+            Base::Frozen(Value::Array(Array::Elements(elements))) => return Ok(elements.len()),
+            Base::Frozen(Value::Array(Array::Repeat(_, len) | Array::Blank(len))) => return Ok(*len),
+            Base::Frozen(_) => {}
+            Base::Cell(cell, _) => match self.observe(*cell) {
+                Shape::Array(_, len) => return Ok(len),
+                Shape::Empty => return Err(Stop::Diverged),
+                _ => {}
+            },
+            Base::Memory(_, _, ty) => {
+                if let TypeKind::Array(_, len) = ty.kind() {
+                    return Ok(*len);
+                }
+            }
+        }
+        self.expected("an array or a slice")
+    }
+
+    pub(super) fn len(&mut self, place: &Place) -> Flow<Operand> {
+        let mut len = None;
+        for (chosen, location) in place.0.iter().rev() {
+            let own = match location.window {
+                Some(window) => window.len,
+                None => Operand::usize(self.array_len(location)?),
+            };
+            len = Some(len.map_or(own, |other| self.compute(Rvalue::Select(*chosen, own, other))));
+        }
+        len.ok_or(Stop::Diverged)
+    }
+
+    pub(super) fn check_index(&mut self, index: Operand, len: Operand) -> Flow<()> {
+        let number = |at| Part::Value(at, Scalar::USIZE, Spec::DISPLAY);
+        let inside = self.binary(Binary::Lt, index, len);
+        self.unless(inside, |l| {
+            let (before, between) = ("index out of bounds: the len is ", " but the index is ");
+            l.fault(vec![Part::Text(before), number(0), Part::Text(between), number(1)], vec![len, index])
+        })
+    }
+
+    pub(super) fn checked_element(&mut self, place: &Place, index: Operand) -> Flow<Place> {
+        let len = self.len(place)?;
+        self.check_index(index, len)?;
+        self.element(place, index)
+    }
+
+    pub(super) fn element(&mut self, place: &Place, index: Operand) -> Flow<Place> {
+        self.project(place, |l, location| l.element_at(location, index))
+    }
+
+    /// An index is only computed for the location in use, or with a result that nothing uses, so it may wrap.
+    fn offset(&mut self, location: &Location, index: Operand) -> Operand {
+        location.window.map_or(index, |window| self.binary(Binary::Add, window.start, index))
+    }
+
+    pub(super) fn window(&mut self, place: &Place, start: Operand, len: Operand) -> Flow<Place> {
+        self.project(place, |l, location| {
+            let start = l.offset(location, start);
+            Ok(Location { base: location.base.clone(), window: Some(Window { start, len }) })
+        })
+    }
+
+    pub(super) fn element_at(&mut self, location: &Location, index: Operand) -> Flow<Location> {
+        let index = self.offset(location, index);
+        let unsized_memory = matches!(&location.base, Base::Memory(_, path, _) if path.is_empty());
+        let len = self.array_len(location)?;
+        if !(unsized_memory && len == 0) && index.integer().unwrap_or(0) >= len as i128 {
+            return Err(Stop::Diverged);
+        }
+        match &location.base {
+            Base::Frozen(Value::Array(Array::Repeat(element, _))) => Ok(Location::of((**element).clone())),
+            Base::Frozen(array @ Value::Array(Array::Elements(elements))) => match index.integer() {
+                Some(index) => Ok(Location::of(elements[index as usize].clone())),
+                None => {
+                    let stored = self.place_in_memory(array)?;
+                    self.element_at(&stored, index)
+                }
+            },
+            Base::Frozen(_) => Err(Stop::Diverged),
+            Base::Cell(cell, indices) => match self.observe(*cell) {
+                Shape::Array(element, _) => Ok(Base::Cell(element, [indices, &[index][..]].concat()).into()),
+                _ => Err(Stop::Diverged),
+            },
+            Base::Memory(memory, path, ty) => match ty.kind() {
+                TypeKind::Array(element, _) => {
+                    Ok(Base::Memory(*memory, extended(path, Step::Index(index)), element.clone()).into())
+                }
+                _ => Err(Stop::Diverged),
+            },
+        }
+    }
+
+    fn place_in_memory(&mut self, array: &Value) -> Flow<Location> {
+        if !array.is_constant() {
+            return self.variable("elements", array);
+        }
+        if let Some((_, location)) = self.tables.iter().find(|(known, _)| known == array) {
+            return Ok(location.clone());
+        }
+        // Write the array as any other, and turn the stores into initial values.
+        let mut location = None;
+        let written_out = spelled_out(array);
+        let stores = self.branch(|l| {
+            location = Some(l.variable("table", &written_out)?);
+            Ok(())
+        })?;
+        for stmt in stores {
+            let Stmt::Store(address, Operand::Const(value)) = stmt else { return self.expected("a constant") };
+            let memory = &mut self.kernel.memories[address.memory.0];
+            let (mut ty, mut at) = (&memory.ty, 0);
+            for step in &address.path {
+                if let (TypeKind::Array(element, len), Step::Index(index)) = (ty.kind(), step) {
+                    (ty, at) = (element, at * len + index.integer().unwrap_or(0) as usize);
+                }
+            }
+            if memory.space == Space::Private {
+                memory.space = Space::Constant(vec![Const { bits: 0, ..value }; memory.ty.size() / value.ty.size()]);
+            }
+            if let Space::Constant(values) = &mut memory.space {
+                values[at] = value;
+            }
+        }
+        let location = location.ok_or(Stop::Diverged)?;
+        self.tables.push((array.clone(), location.clone()));
+        Ok(location)
+    }
+
+    /// Moves arrays of computed elements into memory once, since each use with a computed index would do so again.
+    pub(super) fn settled(&mut self, name: &str, value: Value) -> Flow<Value> {
+        match &value {
+            Value::Array(Array::Elements(_)) if !value.is_constant() => {
+                Ok(Value::Array(Array::Stored(Rc::new(self.variable(name, &value)?))))
+            }
+            _ => Ok(value),
+        }
+    }
+
+    /// A copy of an array that may change.
+    pub(super) fn snapshot(&mut self, location: Location) -> Flow<Value> {
+        let copy = self.variable("copy", &Value::Array(Array::Stored(Rc::new(location))))?;
+        Ok(Value::Array(Array::Stored(Rc::new(copy))))
+    }
+
+    pub(super) fn write_array(&mut self, to: &Location, array: &Array) -> Flow<()> {
+        let write = |l: &mut Self, index: Operand, value: &Value| {
+            let element = l.element_at(to, index)?;
+            l.write_at(&element, value)
+        };
+        match array {
+            Array::Blank(_) => Ok(()),
+            Array::Elements(elements) => {
+                elements.iter().enumerate().try_for_each(|(index, value)| write(self, Operand::usize(index), value))
+            }
+            Array::Repeat(value, len) => self.for_each_index(*len, |l, index| write(l, index, value)),
+            Array::Stored(from) => {
+                let len = self.array_len(from)?;
+                self.for_each_index(len, |l, index| {
+                    let element = l.element_at(from, index)?;
+                    // An inner array is copied straight across, with no snapshot between.
+                    let value = match l.is_array(&element) {
+                        true => Value::Array(Array::Stored(Rc::new(element))),
+                        false => l.read_at(&element)?,
+                    };
+                    write(l, index, &value)
+                })
+            }
+        }
+    }
+
+    fn is_array(&self, location: &Location) -> bool {
+        match &location.base {
+            Base::Frozen(_) => false,
+            Base::Cell(cell, _) => matches!(self.cells[cell.0].shape, Shape::Array(..)),
+            Base::Memory(_, _, ty) => matches!(ty.kind(), TypeKind::Array(..)),
+        }
+    }
+}
+
+/// The same constant with each `[x; N]` written out, so that storing it takes no loop.
+fn spelled_out(value: &Value) -> Value {
+    match value {
+        Value::Array(Array::Repeat(element, len)) => {
+            Value::Array(Array::Elements(vec![spelled_out(element); *len].into()))
+        }
+        Value::Array(Array::Elements(elements)) => {
+            Value::Array(Array::Elements(elements.iter().map(spelled_out).collect()))
+        }
+        Value::Compound(compound) => {
+            let mut compound = (**compound).clone();
+            compound.variants.iter_mut().flatten().flatten().for_each(|field| *field = spelled_out(field));
+            Value::Compound(Rc::new(compound))
+        }
+        other => other.clone(),
+    }
+}

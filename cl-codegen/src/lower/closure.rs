@@ -1,0 +1,78 @@
+//! Closures, and functions used as values.
+
+use super::expr::Access;
+use super::join::Dest;
+use super::value::{Base, ClosureType, Head, Place, Value};
+use super::{Flow, Lowering};
+use crate::syntax::{Closure, Expr};
+use std::rc::Rc;
+
+impl Lowering {
+    pub(super) fn closure(&mut self, syntax: &'static Closure) -> Flow<Value> {
+        let (mut captures, mut fields) = (Vec::new(), Vec::new());
+        for local in syntax.captures.iter().map(|capture| capture.local) {
+            let Some(place) = self.frame().locals[local as usize].clone() else { continue };
+            if captures.iter().any(|(known, _)| *known == local) {
+                continue;
+            }
+            // Rust captures what a reference points to, so the variable may go on to point elsewhere.
+            let rebinds = syntax.captures.iter().any(|capture| capture.local == local && capture.rebinds);
+            let by_value = syntax.by_move || (!rebinds && self.depth_in(&place) > 0);
+            fields.push(if by_value { self.read(&place)? } else { Value::Ref(place) });
+            captures.push((local, by_value));
+        }
+        let (function, definition) = (self.frame().function, self.frame().definition.clone());
+        Ok(Value::record(Head::Closure(Rc::new(ClosureType { syntax, function, definition, captures })), fields))
+    }
+
+    pub(super) fn invoke_expr(
+        &mut self,
+        callee: &'static Expr,
+        args: &'static [Expr],
+        line: u32,
+        dest: Dest,
+    ) -> Flow<()> {
+        let callee = self.place(callee, Access::Read)?;
+        let callee = self.innermost(callee)?;
+        let mut args = self.values(args)?;
+        self.at_line(line);
+        match self.head(&callee)?.0 {
+            Head::Function(function) => self.call_into(function, args, dest),
+            Head::Constructor(adt, variant) => self.deliver(dest, Value::variant(adt, variant, args)),
+            Head::HostClosure(function) => {
+                let captures = self.field(&callee, 0, 0)?;
+                args.insert(0, self.read(&captures)?);
+                self.call_into(function, args, dest)
+            }
+            Head::Closure(closure) => {
+                let locals = self.captured_variables(&closure, &callee)?;
+                self.enter(
+                    closure.function,
+                    closure.definition.clone(),
+                    Some((&closure.syntax.code, locals)),
+                    args,
+                    dest,
+                )
+            }
+            _ => self.expected("a function or a closure"),
+        }
+    }
+
+    fn captured_variables(&mut self, closure: &ClosureType, at: &Place) -> Flow<Vec<Option<Place>>> {
+        let mut locals = vec![None; closure.function.locals.len()];
+        for (index, &(local, by_value)) in closure.captures.iter().enumerate() {
+            let (declared, field) = (&closure.function.locals[local as usize], self.field(at, 0, index)?);
+            let frozen = field.locations().any(|location| matches!(location.base, Base::Frozen(_)));
+            locals[local as usize] = Some(match by_value {
+                false => self.dereference(&field)?,
+                // A closure that is called once may change its state without being held in a `mut` variable.
+                true if declared.mutable && (frozen || matches!(at.0[0].1.base, Base::Frozen(_))) => {
+                    let value = self.read(&field)?;
+                    self.variable(declared.name, &value)?.into()
+                }
+                true => field,
+            });
+        }
+        Ok(locals)
+    }
+}

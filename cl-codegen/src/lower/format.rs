@@ -1,0 +1,117 @@
+//! `panic!` and `println!`.
+
+use super::expr::Access;
+use super::value::{Compound, Head, Place, Value};
+use super::{Flow, Lowering};
+use crate::ir::{Operand, Report, Stmt};
+use crate::message::Part;
+use crate::program::REPORT_VALUES;
+use crate::syntax::{Format, Piece, Spec, Stream, Style};
+use crate::{AdtKind, Variant};
+
+/// Longer arrays end in `..`.
+const ELEMENTS_SHOWN: usize = 8;
+
+impl Lowering {
+    pub(super) fn panic(&mut self, format: &'static Format, line: u32) -> Flow<Value> {
+        let (parts, values) = self.message(format, line)?;
+        self.fault(parts, values)
+    }
+
+    pub(super) fn print(&mut self, format: &'static Format, stream: Stream, line: u32) -> Flow<Value> {
+        let (parts, values) = self.message(format, line)?;
+        let site = self.site(Some(stream), parts);
+        self.emit(Stmt::Report(Report { site, values }));
+        Ok(Value::unit())
+    }
+
+    fn message(&mut self, format: &'static Format, line: u32) -> Flow<(Vec<Part>, Vec<Operand>)> {
+        let args = format.args.iter().map(|arg| self.place(arg, Access::Read)).collect::<Flow<Vec<_>>>()?;
+        self.at_line(line);
+        let (mut parts, mut values) = (Vec::new(), Vec::new());
+        for piece in format.pieces {
+            match piece {
+                Piece::Text(text) => parts.push(Part::Text(text)),
+                Piece::Arg(index, spec) => parts.extend(self.show(args[*index].clone(), *spec, &mut values)?),
+            }
+        }
+        Ok((parts, values))
+    }
+
+    /// Describes a value as a derived `Debug` would, and adds its numbers to `values`.
+    fn show(&mut self, place: Place, spec: Spec, values: &mut Vec<Operand>) -> Flow<Vec<Part>> {
+        let place = self.innermost(place)?;
+        if let Ok(len) = self.len(&place) {
+            let count = len.integer().unwrap_or(0) as usize;
+            let mut parts = vec![Part::Text("[")];
+            for index in 0..count.min(ELEMENTS_SHOWN) {
+                parts.extend((index > 0).then_some(Part::Text(", ")));
+                let element = self.element(&place, Operand::usize(index))?;
+                parts.extend(self.show(element, spec, values)?);
+            }
+            parts.push(Part::Text(match len.integer() {
+                None => "..]",
+                Some(_) if count > ELEMENTS_SHOWN => ", ..]",
+                Some(_) => "]",
+            }));
+            return Ok(parts);
+        }
+        let mut slot = |operand: Operand| {
+            let known = values.iter().position(|value| *value == operand);
+            known.or_else(|| (values.len() < REPORT_VALUES).then(|| values.push(operand)).map(|()| values.len() - 1))
+        };
+        Ok(match self.read(&place)? {
+            Value::Scalar(operand) => {
+                vec![slot(operand).map_or(Part::Text(".."), |at| Part::Value(at, self.kernel.type_of(operand), spec))]
+            }
+            Value::Compound(compound) if compound.variants.len() == 1 => {
+                self.show_variant(&compound, 0, spec, values)?
+            }
+            Value::Compound(compound) => match slot(compound.tag) {
+                Some(at) => {
+                    let variants = (0..compound.variants.len()).map(|v| self.show_variant(&compound, v, spec, values));
+                    vec![Part::Choice(at, variants.collect::<Flow<_>>()?)]
+                }
+                None => vec![Part::Text("..")],
+            },
+            _ => vec![Part::Text("..")],
+        })
+    }
+
+    fn show_variant(
+        &mut self,
+        compound: &Compound,
+        variant: usize,
+        spec: Spec,
+        values: &mut Vec<Operand>,
+    ) -> Flow<Vec<Part>> {
+        let (adt, fields) = match (&compound.head, &compound.variants[variant]) {
+            (Head::Text(text), _) if spec.style == Style::Debug => {
+                return Ok(["\"", text, "\""].map(Part::Text).into());
+            }
+            (Head::Text(text), _) => return Ok(vec![Part::Text(text)]),
+            (Head::Adt(adt), Some(fields)) => (adt, fields),
+            _ => return Ok(vec![Part::Text("..")]),
+        };
+        let declared = adt.variants.get(variant).unwrap_or(&Variant { name: "", fields: &[], discriminant: 0 });
+        let named = declared.fields.first().is_some_and(|name| *name != "0");
+        let (open, close) = match (named, fields.len(), adt.kind) {
+            (true, ..) => (" { ", " }"),
+            (_, 1, AdtKind::Tuple) => ("(", ",)"),
+            (_, 0, AdtKind::Struct | AdtKind::Enum) => ("", ""),
+            _ => ("(", ")"),
+        };
+        let mut parts = vec![Part::Text(declared.name), Part::Text(open)];
+        for (index, field) in fields.iter().enumerate() {
+            parts.extend((index > 0).then_some(Part::Text(", ")));
+            parts.extend(named.then(|| [declared.fields[index], ": "].map(Part::Text)).into_iter().flatten());
+            // A reference in a variant that is not the live one may point anywhere.
+            match field {
+                Value::Ref(_) if compound.tag.constant().is_none() => parts.push(Part::Text("..")),
+                _ => parts.extend(self.show(Place::frozen(field.clone()), spec, values)?),
+            }
+        }
+        parts.push(Part::Text(close));
+        Ok(parts)
+    }
+}

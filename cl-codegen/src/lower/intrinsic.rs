@@ -1,0 +1,150 @@
+//! The functions that the compiler itself implements.
+
+use super::memory::extended;
+use super::value::{Array, Base, Head, Place, Value};
+use super::{Flow, Lowering};
+use crate::definition::Intrinsic;
+use crate::ir::{Address, AtomicOp, Axis, Binary, Operand, Query, Rvalue, Step, Stmt};
+use crate::message::Part;
+use crate::{Scalar, Type, TypeKind};
+
+impl Lowering {
+    pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, args: Vec<Value>) -> Flow<Value> {
+        let scalar = match (intrinsic, &args[..]) {
+            (Intrinsic::Identity, [value]) => return Ok(value.clone()),
+            (Intrinsic::BlankArray(len), []) => return Ok(Value::Array(Array::Blank(len))),
+            (Intrinsic::Read, [Value::Ref(place)]) => return self.read(place),
+            (Intrinsic::Barrier, _) => return self.barrier(),
+            (Intrinsic::OverflowChecks, []) => {
+                if self.overflow_checks {
+                    Operand::TRUE
+                } else {
+                    Operand::FALSE
+                }
+            }
+            (Intrinsic::FixedAxis(axis, dimension), _) => self.query(Query::Axis(axis, dimension)),
+            (Intrinsic::Axis(axis), [.., Value::Scalar(dimension)]) => self.axis(axis, *dimension)?,
+            (
+                Intrinsic::AssignOperator(_)
+                | Intrinsic::Discriminant
+                | Intrinsic::FirstField
+                | Intrinsic::Len
+                | Intrinsic::Index
+                | Intrinsic::IndexUnchecked
+                | Intrinsic::Window
+                | Intrinsic::Atomic(_),
+                [Value::Ref(place), rest @ ..],
+            ) => {
+                let (place, rest) = (self.innermost(place.clone())?, self.scalars(rest)?);
+                return self.place_intrinsic(intrinsic, &place, &rest);
+            }
+            _ => {
+                let operands = self.scalars(&args)?;
+                self.scalar_intrinsic(intrinsic, operands)?
+            }
+        };
+        Ok(Value::Scalar(scalar))
+    }
+
+    fn scalars(&mut self, values: &[Value]) -> Flow<Vec<Operand>> {
+        values.iter().map(|value| self.scalar(value.clone())).collect()
+    }
+
+    fn scalar_intrinsic(&mut self, intrinsic: Intrinsic, operands: Vec<Operand>) -> Flow<Operand> {
+        match (intrinsic, &operands[..]) {
+            (Intrinsic::UnaryOperator(op), &[a]) => self.primitive_unary(op, a),
+            (Intrinsic::BinaryOperator(op), &[a, b]) => self.primitive_binary(op, a, b),
+            (Intrinsic::Unary(crate::ir::Unary::Cast(to)), &[a]) => Ok(self.cast(a, to)),
+            (Intrinsic::Unary(op), &[a]) => Ok(self.compute(Rvalue::Unary(op, a))),
+            (Intrinsic::Binary(op), &[a, b]) => Ok(self.binary(op, a, b)),
+            (Intrinsic::Select, &[condition, a, b]) => Ok(self.compute(Rvalue::Select(condition, a, b))),
+            (Intrinsic::Math(op), [_, ..]) => Ok(self.compute(Rvalue::Math(op, operands))),
+            _ => self.expected("the arguments of a built-in function"),
+        }
+    }
+
+    fn place_intrinsic(&mut self, intrinsic: Intrinsic, place: &Place, operands: &[Operand]) -> Flow<Value> {
+        match (intrinsic, operands) {
+            (Intrinsic::AssignOperator(op), &[operand]) => {
+                let old = self.scalar(Value::Ref(place.clone()))?;
+                let new = self.primitive_binary(op, old, operand)?;
+                self.write(place, &Value::Scalar(new))?;
+                Ok(Value::unit())
+            }
+            (Intrinsic::Discriminant, []) => self.discriminant(place, Scalar::I64).map(Value::Scalar),
+            (Intrinsic::FirstField, []) => self.field(place, 0, 0).map(Value::Ref),
+            (Intrinsic::Len, []) => self.len(place).map(Value::Scalar),
+            (Intrinsic::Index, &[index]) => self.checked_element(place, index).map(Value::Ref),
+            (Intrinsic::IndexUnchecked, &[index]) => self.element(place, index).map(Value::Ref),
+            (Intrinsic::Window, &[start, len]) => self.window(place, start, len).map(Value::Ref),
+            (Intrinsic::Atomic(op), _) => self.atomic(op, place, operands),
+            _ => self.expected("the arguments of a built-in function"),
+        }
+    }
+
+    fn axis(&mut self, axis: Axis, dimension: Operand) -> Flow<Operand> {
+        self.check_index(dimension, Operand::usize(3))?;
+        if let Some(dimension) = dimension.integer() {
+            self.dimensions_asked = self.dimensions_asked.max(dimension as usize + 1);
+            return Ok(self.query(Query::Axis(axis, dimension as u8)));
+        }
+        self.any_dimensions = true;
+        let mut result = self.query(Query::Axis(axis, 2));
+        for candidate in [1, 0] {
+            let chosen = self.binary(Binary::Eq, dimension, Operand::usize(candidate.into()));
+            let value = self.query(Query::Axis(axis, candidate));
+            result = self.compute(Rvalue::Select(chosen, value, result));
+        }
+        Ok(result)
+    }
+
+    fn atomic(&mut self, op: AtomicOp, place: &Place, operands: &[Operand]) -> Flow<Value> {
+        self.choose(place, |l, location| match &location.base {
+            Base::Memory(memory, path, _) if l.kernel[*memory].space.is_shared() => {
+                let address = Address { memory: *memory, path: extended(path, Step::Field { variant: 0, index: 0 }) };
+                let old = l.kernel.new_var(l.kernel.type_at(&address), None, false);
+                l.emit(Stmt::Atomic(old, op, address, operands.to_vec()));
+                Ok(Value::Scalar(Operand::Var(old)))
+            }
+            _ => l.error("an atomic must lie in a buffer or in local memory"),
+        })
+    }
+
+    fn barrier(&mut self) -> Flow<Value> {
+        // The macros have the borrow checker enforce this; here is the backstop for what they cannot see.
+        let holder =
+            self.frames.iter().skip(1).find(|frame| frame.arguments.iter().any(|arg| self.borrows_shared(arg)));
+        if let Some(name) = holder.filter(|frame| !frame.function.library).map(|frame| frame.function.name) {
+            return self.error(format_args!(
+                "`{name}` holds a reference into shared memory across a barrier, while other work-items may write \
+                 there; pass it the whole `Local` or an index"
+            ));
+        }
+        let site = self.site(None, vec![Part::Text("only some work-items of the group reached this barrier")]);
+        self.emit(Stmt::Barrier(site));
+        Ok(Value::unit())
+    }
+
+    fn borrows_shared(&self, value: &Value) -> bool {
+        match value {
+            Value::Ref(place) => place.locations().any(|location| match &location.base {
+                Base::Memory(memory, _, ty) => self.kernel[*memory].space.is_shared() && !is_atomic(ty),
+                Base::Frozen(value) => self.borrows_shared(value),
+                Base::Cell(..) => false,
+            }),
+            Value::Compound(compound) => {
+                matches!(compound.head, Head::Adt(adt) if adt != crate::Adt::LOCAL)
+                    && compound.fields().any(|field| self.borrows_shared(field))
+            }
+            _ => false,
+        }
+    }
+}
+
+fn is_atomic(ty: &Type) -> bool {
+    match ty.kind() {
+        TypeKind::Array(element, _) => is_atomic(element),
+        TypeKind::Adt { adt, .. } => adt.kind == crate::AdtKind::Atomic,
+        TypeKind::Scalar(_) => false,
+    }
+}

@@ -1,0 +1,153 @@
+//! From syntax trees to the IR, by partial evaluation.
+//!
+//! The kernel is walked as an interpreter would run it, entering each callee. Whatever is known at compile time (the
+//! shape of a struct, what a reference points to, which closure is called) stays in a [`Value`]; only scalars reach
+//! the IR. That is how one helper serves global, local and private memory without a pointer in the output.
+
+mod array;
+mod builder;
+mod call;
+mod cell;
+mod closure;
+mod control;
+mod expr;
+mod format;
+mod intrinsic;
+mod join;
+mod memory;
+mod operator;
+mod parameters;
+mod pattern;
+mod place;
+mod value;
+
+use crate::definition::{FnDef, KernelDef, Probe};
+use crate::ir::{Block, Kernel, Label, Operand, Query};
+use crate::syntax::{Function, ProbeId, ScopeId};
+use crate::{CompileError, Input};
+use cell::{ActiveLoop, Cell};
+use join::{Dest, Join};
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+use value::{Location, Place, Value};
+
+pub struct Lowered {
+    pub kernel: Kernel,
+    pub inputs: Vec<Input>,
+    pub dimensions: RangeInclusive<usize>,
+}
+
+pub fn lower(definition: &KernelDef) -> Result<Lowered, CompileError> {
+    let mut lowering = Lowering { overflow_checks: definition.overflow_checks, ..Lowering::default() };
+    lowering.kernel.floats = definition.floats;
+    let body = lowering.branch(|l| l.run_kernel(definition)).map_err(|stop| match stop {
+        Stop::Error(error) => error,
+        Stop::Diverged => CompileError("the kernel has no body".into()),
+    })?;
+    let Lowering { mut kernel, inputs, mut prologue, mut patches, dimensions_asked, any_dimensions, .. } = lowering;
+    prologue.extend(join::apply_patches(body, &mut patches));
+    kernel.body = prologue;
+    let dimensions = match dimensions_asked {
+        asked if asked == 0 || any_dimensions => asked.max(1)..=3,
+        asked => asked..=asked,
+    };
+    Ok(Lowered { kernel, inputs, dimensions })
+}
+
+/// Why lowering an expression gave no value.
+enum Stop {
+    /// Control has left, or never gets here.
+    Diverged,
+    Error(CompileError),
+}
+
+type Flow<T> = Result<T, Stop>;
+
+#[derive(Default)]
+struct Lowering {
+    kernel: Kernel,
+    overflow_checks: bool,
+    inputs: Vec<Input>,
+    /// Where statements go now.
+    block: Block,
+    prologue: Block,
+    queries: HashMap<Query, Operand>,
+    dimensions_asked: usize,
+    any_dimensions: bool,
+    frames: Vec<Frame>,
+    definitions: HashMap<usize, Rc<FnDef>>,
+    cells: Vec<Cell>,
+    loops: Vec<ActiveLoop>,
+    loops_begun: u32,
+    joins: Vec<Join>,
+    /// Statements for the empty labelled blocks that hold their places.
+    patches: HashMap<Label, Block>,
+    /// Constant arrays already placed in memory.
+    tables: Vec<(Value, Location)>,
+    calls: usize,
+}
+
+/// A call being inlined.
+struct Frame {
+    function: &'static Function,
+    definition: Rc<FnDef>,
+    is_closure: bool,
+    arguments: Vec<Value>,
+    locals: Vec<Option<Place>>,
+    scopes: Vec<Scope>,
+    returns: Dest,
+    /// The line of the operation under way.
+    line: u32,
+}
+
+/// A loop or labelled block.
+#[derive(Clone, Copy)]
+struct Scope {
+    id: ScopeId,
+    exit: Dest,
+    next: Option<Dest>,
+}
+
+impl Lowering {
+    fn frame(&self) -> &Frame {
+        &self.frames[self.frames.len() - 1]
+    }
+
+    fn frame_mut(&mut self) -> &mut Frame {
+        let last = self.frames.len() - 1;
+        &mut self.frames[last]
+    }
+
+    fn at_line(&mut self, line: u32) {
+        self.frame_mut().line = line;
+    }
+
+    fn probe(&self, id: ProbeId) -> &Probe {
+        match &*self.frame().definition {
+            FnDef::Source(_, probes) => probes.get(id as usize).unwrap_or(&Probe::Missing),
+            _ => &Probe::Missing,
+        }
+    }
+
+    /// The innermost function of the user's, and the line that it has reached.
+    fn position(&self) -> (&'static str, &'static str, u32) {
+        match self.frames.iter().rev().find(|frame| !frame.function.library) {
+            Some(frame) => (frame.function.name, frame.function.file, frame.line),
+            None => (self.kernel.name, self.kernel.file, self.kernel.line),
+        }
+    }
+
+    fn error<T>(&self, message: impl std::fmt::Display) -> Flow<T> {
+        let (name, file, line) = self.position();
+        Err(Stop::Error(CompileError(format!("in `{name}` near {file}:{line}: {message}"))))
+    }
+
+    /// rustc has checked the program, so a value of the wrong kind means that it did something invisible to us.
+    fn expected<T>(&self, what: &str) -> Flow<T> {
+        self.error(format_args!(
+            "expected {what}. Device code cannot go through a `Deref` impl or a function pointer; \
+             if neither is involved, this is a bug in cl-codegen"
+        ))
+    }
+}

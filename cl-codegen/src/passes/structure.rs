@@ -1,0 +1,106 @@
+//! Turns jumps back into `if` and `else` where it can, and flattens guards.
+
+use crate::ir::{Block, Kernel, Label, Rvalue, Stmt, Unary, diverges, for_each_stmt_mut};
+
+/// Longer chains of `else` stay as jumps, since C compilers limit nesting.
+const MAX_NESTING: usize = 12;
+
+pub fn run(kernel: &mut Kernel) {
+    let body = std::mem::take(&mut kernel.body);
+    let mut body = restructure(kernel, body);
+    exit_directly(&mut body);
+    drop_final_breaks(&mut body, Label::EXIT);
+    kernel.body = body;
+}
+
+fn restructure(kernel: &mut Kernel, block: Block) -> Block {
+    let mut out = Block::with_capacity(block.len());
+    for mut stmt in block {
+        stmt.blocks_mut().for_each(|inner| *inner = restructure(kernel, std::mem::take(inner)));
+        match stmt {
+            Stmt::If(_, then, otherwise) if then.is_empty() && otherwise.is_empty() => {}
+            Stmt::If(condition, then, otherwise) => {
+                let guards_with_else = diverges(&otherwise) && (!diverges(&then) || otherwise.len() < then.len());
+                let (condition, then, mut otherwise) = match guards_with_else || then.is_empty() {
+                    true => (kernel.compute(&mut out, Rvalue::Unary(Unary::Not, condition)), otherwise, then),
+                    false => (condition, then, otherwise),
+                };
+                let rest = if diverges(&then) { std::mem::take(&mut otherwise) } else { Block::new() };
+                out.push(Stmt::If(condition, then, otherwise));
+                out.extend(rest);
+            }
+            Stmt::Labelled(label, mut body) => {
+                if can_absorb(&body, label, 0) {
+                    absorb(&mut body, label);
+                } else {
+                    drop_final_breaks(&mut body, label);
+                }
+                let inside = body.split_off(first_break(&body, label).unwrap_or(body.len()));
+                out.append(&mut body);
+                out.extend((!inside.is_empty()).then_some(Stmt::Labelled(label, inside)));
+            }
+            other => out.push(other),
+        }
+        if diverges(&out) {
+            break;
+        }
+    }
+    out
+}
+
+fn first_break(block: &[Stmt], label: Label) -> Option<usize> {
+    block.iter().position(|stmt| stmt.breaks_to(label))
+}
+
+/// Whether [`absorb`] would leave no break to the label.
+fn can_absorb(block: &[Stmt], label: Label, nesting: usize) -> bool {
+    let Some(at) = first_break(block, label) else { return true };
+    let within = |inner: &[Stmt]| nesting < MAX_NESTING && can_absorb(inner, label, nesting + 1);
+    match (&block[at], &block[at + 1..]) {
+        (Stmt::Break(_), _) => true,
+        (Stmt::If(_, then, otherwise), []) => within(then) && within(otherwise),
+        (Stmt::If(_, then, otherwise), rest) => otherwise.is_empty() && diverges(then) && within(then) && within(rest),
+        (Stmt::Labelled(_, inner), []) => within(inner),
+        _ => false,
+    }
+}
+
+/// Moves what follows each guard into its `else`, so that every break to the label comes last and can go.
+fn absorb(block: &mut Block, label: Label) {
+    let Some(at) = first_break(block, label) else { return };
+    let rest = block.split_off(at + 1);
+    match &mut block[at] {
+        Stmt::Break(_) => drop(block.pop()),
+        stmt => {
+            if let Stmt::If(_, _, otherwise) = stmt {
+                otherwise.extend(rest);
+            }
+            stmt.blocks_mut().for_each(|inner| absorb(inner, label));
+        }
+    }
+}
+
+fn drop_final_breaks(block: &mut Block, label: Label) {
+    match block.last_mut() {
+        Some(Stmt::Break(target)) if *target == label => drop(block.pop()),
+        Some(stmt @ (Stmt::If(..) | Stmt::Labelled(..))) => {
+            stmt.blocks_mut().for_each(|inner| drop_final_breaks(inner, label));
+        }
+        _ => {}
+    }
+}
+
+/// A jump to the end of the kernel is a return, which the handling of barriers needs to see.
+fn exit_directly(block: &mut Block) {
+    while let Some(Stmt::Labelled(label, mut body)) = block.pop_if(|stmt| matches!(stmt, Stmt::Labelled(..))) {
+        for_each_stmt_mut(&mut body, &mut |stmt| {
+            if *stmt == Stmt::Break(label) {
+                *stmt = Stmt::Break(Label::EXIT);
+            }
+        });
+        block.append(&mut body);
+    }
+    if let Some(stmt @ Stmt::If(..)) = block.last_mut() {
+        stmt.blocks_mut().for_each(exit_directly);
+    }
+}
