@@ -1,6 +1,8 @@
 //! A work-item's view of the range it runs in.
 
 use crate::host::Group;
+use crate::library::intrinsics as i;
+use cl_macros::library;
 use std::panic::Location;
 use std::ptr::NonNull;
 
@@ -18,11 +20,13 @@ impl Item {
     }
 
     /// This item's index along `dimension`. Dimension 0 varies fastest.
+    #[track_caller]
     pub fn global_id(self, dimension: usize) -> usize {
         self.id[dimension]
     }
 
     /// The size of the range along `dimension`.
+    #[track_caller]
     pub fn global_size(self, dimension: usize) -> usize {
         self.size[dimension]
     }
@@ -54,31 +58,37 @@ impl NdItem {
     }
 
     /// This item's index in the whole range.
+    #[track_caller]
     pub fn global_id(self, dimension: usize) -> usize {
         self.group_id[dimension] * self.local_size[dimension] + self.local_id[dimension]
     }
 
     /// The size of the whole range.
+    #[track_caller]
     pub fn global_size(self, dimension: usize) -> usize {
         self.group_count[dimension] * self.local_size[dimension]
     }
 
     /// This item's index in its group.
+    #[track_caller]
     pub fn local_id(self, dimension: usize) -> usize {
         self.local_id[dimension]
     }
 
     /// The size of a group.
+    #[track_caller]
     pub fn local_size(self, dimension: usize) -> usize {
         self.local_size[dimension]
     }
 
     /// The index of this item's group.
+    #[track_caller]
     pub fn group_id(self, dimension: usize) -> usize {
         self.group_id[dimension]
     }
 
     /// The number of groups.
+    #[track_caller]
     pub fn group_count(self, dimension: usize) -> usize {
         self.group_count[dimension]
     }
@@ -88,5 +98,47 @@ impl NdItem {
     pub fn barrier(self) {
         // SAFETY: the group outlives the kernel call, and device code has nowhere to keep an item for longer.
         unsafe { self.group.as_ref() }.barrier(Location::caller());
+    }
+}
+
+#[library(extension = ItemMethods)]
+impl Item {
+    fn global_id(self, dimension: usize) -> usize {
+        i::global_id(dimension)
+    }
+
+    fn global_size(self, dimension: usize) -> usize {
+        i::global_size(dimension)
+    }
+}
+
+#[library(extension = NdItemMethods)]
+impl NdItem {
+    fn global_id(self, dimension: usize) -> usize {
+        i::global_id(dimension)
+    }
+
+    fn global_size(self, dimension: usize) -> usize {
+        i::global_size(dimension)
+    }
+
+    fn local_id(self, dimension: usize) -> usize {
+        i::local_id(dimension)
+    }
+
+    fn local_size(self, dimension: usize) -> usize {
+        i::local_size(dimension)
+    }
+
+    fn group_id(self, dimension: usize) -> usize {
+        i::group_id(dimension)
+    }
+
+    fn group_count(self, dimension: usize) -> usize {
+        i::group_count(dimension)
+    }
+
+    fn barrier(self) {
+        i::barrier();
     }
 }

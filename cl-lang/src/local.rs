@@ -1,6 +1,146 @@
 //! Memory shared by a work-group.
 
+use crate::library::intrinsics::first_field;
+use crate::library::twin;
+use cl_macros::library;
+use std::fmt;
 use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut, Index, IndexMut};
+use std::ptr::NonNull;
 
-/// Memory shared by a work-group.
-pub struct Local<T: ?Sized>(PhantomData<T>);
+/// Memory that the work-items of a group share: a kernel parameter `Local<[T; N]>`, or `Local<[T]>` whose length the
+/// launch gives. It starts with unspecified, but valid, values.
+///
+/// Index it like a slice. It does not deref to one, since no reference into it may live across a barrier; for the
+/// same reason, a helper that has barriers takes `&mut Local<[T]>`.
+#[repr(C)]
+pub struct Local<T: ?Sized> {
+    first: NonNull<u8>,
+    len: usize,
+    contents: PhantomData<T>,
+}
+
+impl<T: ?Sized> Local<T> {
+    /// # Safety
+    ///
+    /// `first` must point to `len` valid elements that outlive the value, and only this thread may use them.
+    #[doc(hidden)]
+    pub unsafe fn on_host(first: NonNull<u8>, len: usize) -> Self {
+        Self { first, len, contents: PhantomData }
+    }
+}
+
+impl<T> Local<[T]> {
+    /// The number of elements.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there are no elements.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    fn elements(&self) -> NonNull<[T]> {
+        NonNull::slice_from_raw_parts(self.first.cast(), self.len)
+    }
+}
+
+impl<T, I: std::slice::SliceIndex<[T]>> Index<I> for Local<[T]> {
+    type Output = I::Output;
+
+    #[track_caller]
+    fn index(&self, index: I) -> &I::Output {
+        // SAFETY: the elements are valid, and other work-items run only at barriers, which no borrow outlives.
+        unsafe { &self.elements().as_ref()[index] }
+    }
+}
+
+impl<T, I: std::slice::SliceIndex<[T]>> IndexMut<I> for Local<[T]> {
+    #[track_caller]
+    fn index_mut(&mut self, index: I) -> &mut I::Output {
+        // SAFETY: as in `index`.
+        unsafe { &mut self.elements().as_mut()[index] }
+    }
+}
+
+impl<T, const N: usize> Deref for Local<[T; N]> {
+    type Target = Local<[T]>;
+
+    fn deref(&self) -> &Local<[T]> {
+        // SAFETY: the two types differ only in a marker.
+        unsafe { NonNull::from(self).cast().as_ref() }
+    }
+}
+
+impl<T, const N: usize> DerefMut for Local<[T; N]> {
+    fn deref_mut(&mut self) -> &mut Local<[T]> {
+        // SAFETY: as in `deref`. Nothing relies on the length being `N`.
+        unsafe { NonNull::from(self).cast().as_mut() }
+    }
+}
+
+impl<T, I: std::slice::SliceIndex<[T]>, const N: usize> Index<I> for Local<[T; N]> {
+    type Output = I::Output;
+
+    #[track_caller]
+    fn index(&self, index: I) -> &I::Output {
+        &(**self)[index]
+    }
+}
+
+impl<T, I: std::slice::SliceIndex<[T]>, const N: usize> IndexMut<I> for Local<[T; N]> {
+    #[track_caller]
+    fn index_mut(&mut self, index: I) -> &mut I::Output {
+        &mut (**self)[index]
+    }
+}
+
+impl<T: ?Sized> fmt::Debug for Local<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Local").field("len", &self.len).finish_non_exhaustive()
+    }
+}
+
+/// On the device, a `Local` is a struct around a reference to the memory.
+#[library]
+fn contents<'a, L: ?Sized, T>(local: &'a L) -> &'a mut [T] {
+    *first_field::<L, &mut [T]>(local)
+}
+
+#[library(extension = LocalMethods)]
+impl<T> Local<[T]> {
+    fn len(&self) -> usize {
+        contents::<_, T>(self).len()
+    }
+
+    fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+}
+
+macro_rules! indexing {
+    ($([$($generics:tt)*] $ty:ty;)*) => {$(
+        #[library]
+        impl<T, I: std::slice::SliceIndex<[T]>, $($generics)*> twin::Index<I> for Local<$ty>
+        where
+            [T]: twin::Index<I, Output = I::Output>,
+        {
+            fn index(&self, index: I) -> &I::Output {
+                &contents::<_, T>(self)[index]
+            }
+        }
+
+        #[library]
+        impl<T, I: std::slice::SliceIndex<[T]>, $($generics)*> twin::IndexMut<I> for Local<$ty>
+        where
+            [T]: twin::IndexMut<I, Output = I::Output>,
+        {
+            fn index_mut(&mut self, index: I) -> &mut I::Output {
+                &mut contents::<_, T>(self)[index]
+            }
+        }
+    )*};
+}
+
+indexing!([] [T]; [const N: usize] [T; N];);

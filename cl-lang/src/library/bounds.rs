@@ -1,0 +1,40 @@
+//! The bounds that generic host code names.
+
+use super::integer::Integer;
+use super::twin;
+use crate::{DeviceType, Plain};
+use std::fmt::Debug;
+
+macro_rules! alias {
+    ($(#[$attribute:meta])* $name:ident: $($bounds:tt)*) => {
+        $(#[$attribute])*
+        pub trait $name: $($bounds)* {}
+
+        #[diagnostic::do_not_recommend]
+        impl<T: $($bounds)*> $name for T {}
+    };
+}
+
+alias! {
+    /// A number that kernels can compute with: an integer, a float or a `Complex`.
+    ///
+    /// It implies `num_traits::NumAssign`, `Sum` and `Product`. Device code can simply be bounded by `Num`; generic
+    /// *host* code that launches it needs this bound, which also says that the device has those operations.
+    #[diagnostic::on_unimplemented(message = "`{Self}` is not a number that kernels can compute with")]
+    DeviceNum: DeviceType + Debug + Default + twin::NumAssign + twin::Sum + twin::Product
+}
+
+alias! {
+    /// `f32` or `f64`, for generic code.
+    ///
+    /// It implies [`DeviceNum`], `num_traits::Float` and `num_traits::FloatConst`. `T::from(0.5).unwrap()` is worked
+    /// out at compile time, so an `f32` kernel written this way needs no `f64` on the device.
+    #[diagnostic::on_unimplemented(message = "`{Self}` is not `f32` or `f64`")]
+    DeviceFloat: DeviceNum + Plain + twin::Float + twin::FloatConst + twin::FromPrimitive
+}
+
+alias! {
+    /// An integer of up to 64 bits, for generic code. It implies [`DeviceNum`] and `num_traits::PrimInt`.
+    #[diagnostic::on_unimplemented(message = "`{Self}` is not an integer of up to 64 bits")]
+    DeviceInt: DeviceNum + Plain + num_traits::PrimInt + Integer + twin::NumCast + twin::Shl<usize> + twin::Shr<usize>
+}

@@ -1,0 +1,56 @@
+//! The free functions of std. A call reaches them by name, when the function itself has no companion.
+
+use super::intrinsics as i;
+use cl_macros::library;
+
+/// Stands in for the companion of any other unmarked function, so that the error is ours.
+pub enum Unmarked {}
+
+impl Unmarked {
+    #[allow(non_upper_case_globals)]
+    pub const __device: () = ();
+}
+
+#[library]
+pub fn swap<T>(a: &mut T, b: &mut T) {
+    (*a, *b) = (i::read(b), i::read(a));
+}
+
+#[library]
+pub fn replace<T>(place: &mut T, value: T) -> T {
+    let old = i::read(place);
+    *place = value;
+    old
+}
+
+#[library]
+pub fn take<T: Default>(place: &mut T) -> T {
+    replace(place, T::default())
+}
+
+#[library]
+pub fn min<T: Ord>(a: T, b: T) -> T {
+    a.min(b)
+}
+
+#[library]
+pub fn max<T: Ord>(a: T, b: T) -> T {
+    a.max(b)
+}
+
+#[library]
+pub fn from_fn<T, const N: usize, F: FnMut(usize) -> T>(mut element: F) -> [T; N] {
+    let mut array = i::blank_array::<T, N>();
+    for index in 0..N {
+        *i::element(&array, index) = element(index);
+    }
+    array
+}
+
+#[library]
+pub fn drop<T>(_: T) {}
+
+#[library]
+pub fn identity<T>(value: T) -> T {
+    value
+}

@@ -1,0 +1,195 @@
+//! How types, callees and constants get from code that never runs into a function's table of probes.
+//!
+//! The functions here that give back a value are only ever type-checked. What crosses from the dead code to the live
+//! is a type: a [`Slot`]'s, which may be that of a closure that captures nothing, and so can be made from nothing and
+//! called.
+
+#![allow(missing_docs)]
+
+mod link;
+mod operators;
+mod values;
+
+pub use link::{Companion, link};
+pub use operators::{OrderOfGenerics, OrderOfPrimitives};
+pub use values::Primitive;
+pub(crate) use values::constant_of;
+
+/// The functions that fill one entry of a table each.
+pub mod read {
+    pub use super::link::{function, into_iter, method, next};
+    pub use super::operators::read::*;
+    pub use super::values::read::*;
+
+    pub fn group<G: Copy + Fn(&mut super::Table)>(table: &mut super::Table, _: super::Slot<G>) {
+        super::conjure::<G>()(table);
+    }
+}
+
+use cl_codegen::definition::{Callee, FnDef, Probe};
+use cl_codegen::syntax::{Code, Expr, Format, Function, Piece};
+use std::marker::PhantomData;
+
+/// Holds a type, and nothing else.
+pub struct Slot<T: ?Sized>(PhantomData<fn(&T) -> &T>);
+
+impl<T: ?Sized> Clone for Slot<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: ?Sized> Copy for Slot<T> {}
+
+impl<T: ?Sized> Slot<T> {
+    pub const NEW: Self = Self(PhantomData);
+
+    pub fn of(_: &mut T) -> Self {
+        Self::NEW
+    }
+}
+
+/// The two operands of an operator.
+pub struct Pair<L: ?Sized, R: ?Sized>(PhantomData<L>, PhantomData<R>);
+
+pub struct Table(Vec<Probe>);
+
+impl Table {
+    fn put(&mut self, id: u32, probe: Probe) {
+        self.0[id as usize] = probe;
+    }
+}
+
+/// A closure that builds a function's definition.
+pub trait Thunk: Copy + Fn() -> FnDef {}
+
+impl<C: Copy + Fn() -> FnDef> Thunk for C {}
+
+/// What a companion returns: the function's result type, its thunk, and how it takes `self`.
+pub struct Sig<R: ?Sized, C, M>(PhantomData<R>, PhantomData<(C, M)>);
+
+pub enum Shared {}
+pub enum Mutable {}
+
+pub const SHARED: Slot<((), Shared)> = Slot::NEW;
+pub const MUTABLE: Slot<((), Mutable)> = Slot::NEW;
+
+impl<R: ?Sized, C: Thunk, M> Sig<R, C, M> {
+    pub fn new(_: C) -> Self {
+        Self(PhantomData, PhantomData)
+    }
+
+    pub fn returned(self, _: Slot<(C, M)>) -> R
+    where
+        R: Sized,
+    {
+        any()
+    }
+}
+
+pub trait Returns {
+    type Output;
+}
+
+impl<R> Returns for fn() -> R {
+    type Output = R;
+}
+
+/// `!`, which stable Rust cannot name otherwise.
+pub type Never = <fn() -> ! as Returns>::Output;
+
+/// Makes a closure that captures nothing.
+pub fn conjure<C: Copy>() -> C {
+    const { assert!(size_of::<C>() == 0, "device code cannot use a variable from outside") };
+    // SAFETY: `C` is a closure of slots, which have no invariant, or of nothing. It has no bytes to get wrong.
+    unsafe { std::mem::zeroed() }
+}
+
+pub fn callee<C: Thunk, M>(_: Slot<(C, M)>) -> Callee {
+    run::<C>
+}
+
+fn run<C: Thunk>() -> FnDef {
+    conjure::<C>()()
+}
+
+pub fn define<G: Copy + Fn(&mut Table)>(tree: &'static Function, probes: usize, root: Slot<G>) -> FnDef {
+    let mut table = Table(vec![Probe::Missing; probes]);
+    read::group(&mut table, root);
+    FnDef::Source(tree, table.0)
+}
+
+/// The definition of a function that has no body for the device.
+pub fn undefined() -> FnDef {
+    const BODY: Expr =
+        Expr::Panic(&Format { args: &[], pieces: &[Piece::Text("this function has no device code")] }, 0);
+    const CODE: Code = Code { params: &[], returns: None, body: BODY };
+    FnDef::Source(&Function { name: "", file: "", line: 0, library: true, locals: &[], code: CODE }, Vec::new())
+}
+
+pub fn any<T>() -> T {
+    unreachable!("companions are never run")
+}
+
+pub fn group<G: Copy + Fn(&mut Table)>(_: Slot<G>, _: G) {}
+
+pub fn get<T>(_: Slot<T>) -> T {
+    any()
+}
+
+/// Records a value's type after any coercion, and passes the expected type inward.
+pub fn tie<T>(_: Slot<T>, value: T) -> T {
+    value
+}
+
+pub fn at<T: ?Sized>(_: Slot<T>, _: &T) {}
+
+pub fn left<L: ?Sized, R: ?Sized>(_: Slot<Pair<L, R>>, operand: &L) -> &L {
+    operand
+}
+
+pub fn right<L: ?Sized, R: ?Sized>(_: Slot<Pair<L, R>>, operand: &R) -> &R {
+    operand
+}
+
+pub fn only<T: ?Sized>(_: Slot<Pair<T, ()>>, operand: &T) -> &T {
+    operand
+}
+
+pub fn key<L: ?Sized, R>(_: Slot<Pair<L, R>>, index: R) -> R {
+    index
+}
+
+pub fn get_only<T>(_: Slot<Pair<T, ()>>) -> T {
+    any()
+}
+
+pub fn get_right<L, R>(_: Slot<Pair<L, R>>) -> R {
+    any()
+}
+
+/// Ties a constant, or a constructor, as a closure that gives it.
+pub fn evaluate<T, C: Copy + Fn() -> T>(_: Slot<(T, C)>, constant: C) -> T {
+    constant()
+}
+
+/// Records a value's type as it is. Nothing expected of the result reaches the value, so errors stay the user's own.
+pub struct Id<T>(pub T);
+
+impl<T> Id<T> {
+    pub fn tie(self, _: Slot<T>) -> T {
+        self.0
+    }
+
+    pub fn tie_left<R>(self, _: Slot<Pair<T, R>>) -> T {
+        self.0
+    }
+}
+
+/// Evaluates two things in order, and keeps the first.
+pub fn then<T>(value: T, _: &bool) -> T {
+    value
+}
+
+/// Needs a mutable borrow, and does nothing with it.
+pub fn touch<T: ?Sized>(_: &mut T) {}

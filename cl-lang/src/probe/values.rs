@@ -1,0 +1,154 @@
+//! Probes for types and constants.
+
+use super::{Slot, Table, conjure};
+use crate::DeviceType;
+use crate::nominal::Nominal;
+use crate::std_types::{encode_elements, for_tuples};
+use cl_codegen::definition::{Constant, Probe, RustType};
+use cl_codegen::{Scalar, Type};
+
+/// A number, `bool` or `char`.
+#[diagnostic::on_unimplemented(
+    message = "device code has no `{Self}` values",
+    note = "its numbers are the integers of up to 64 bits, `f32` and `f64`"
+)]
+pub trait Primitive: DeviceType {
+    const SCALAR: Scalar;
+}
+
+macro_rules! primitives {
+    ($($ty:ty: $scalar:ident),*) => {$(
+        impl Primitive for $ty {
+            const SCALAR: Scalar = Scalar::$scalar;
+        }
+    )*};
+}
+
+primitives!(i8: I8, i16: I16, i32: I32, i64: I64, isize: ISIZE, f32: F32, f64: F64);
+primitives!(u8: U8, u16: U16, u32: U32, u64: U64, usize: USIZE, bool: Bool, char: Char);
+
+pub(crate) fn constant_of<T: DeviceType>(value: T) -> Constant {
+    let ty = T::device_type();
+    let mut bytes = vec![0; ty.size()];
+    value.encode(&ty, &mut bytes);
+    Constant { ty, bytes, borrowed: false }
+}
+
+/// The type of a constant. `Form` only keeps the impls apart.
+#[diagnostic::on_unimplemented(
+    message = "a constant of type `{Self}` is not available in device code",
+    note = "a constant must be a `DeviceType`, or a reference to one or to a slice of them"
+)]
+pub trait ConstantType<Form>: Sized {
+    fn probe<C: Copy + Fn() -> Self>() -> Probe;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: DeviceType> ConstantType<()> for T {
+    fn probe<C: Copy + Fn() -> Self>() -> Probe {
+        Probe::Constant(|| constant_of(conjure::<C>()()))
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: DeviceType> ConstantType<[(); 1]> for &T {
+    fn probe<C: Copy + Fn() -> Self>() -> Probe {
+        Probe::Constant(|| Constant { borrowed: true, ..constant_of(*conjure::<C>()()) })
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: DeviceType> ConstantType<[(); 2]> for &[T] {
+    fn probe<C: Copy + Fn() -> Self>() -> Probe {
+        Probe::Constant(|| {
+            let values = conjure::<C>()();
+            let ty = Type::array(T::device_type(), values.len());
+            let mut bytes = vec![0; ty.size()];
+            encode_elements(values, &ty, &mut bytes);
+            Constant { ty, bytes, borrowed: true }
+        })
+    }
+}
+
+impl ConstantType<[(); 3]> for &'static str {
+    fn probe<C: Copy + Fn() -> Self>() -> Probe {
+        Probe::Text(conjure::<C>()())
+    }
+}
+
+/// The type of a path in camel case: a unit variant, or a function that builds a tuple variant.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not available in device code",
+    note = "add `#[derive(Clone, Copy, DeviceType)]` to the type; a constant needs an upper-case name"
+)]
+pub trait Constructor<Form> {
+    fn probe(self) -> Probe;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Nominal> Constructor<()> for T {
+    fn probe(self) -> Probe {
+        Probe::Unit(T::ADT, self.variant())
+    }
+}
+
+macro_rules! constructors {
+    ($(($($field:ident),*))*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<F: Fn($($field),*) -> T, T: Nominal, $($field),*> Constructor<(T, $($field),*)> for F {
+            fn probe(self) -> Probe {
+                Probe::Adt(T::ADT, T::field_types)
+            }
+        }
+    )*};
+}
+
+constructors!((A)(A, B)(A, B, C));
+
+pub trait Tuple {
+    fn types() -> Vec<RustType>;
+}
+
+macro_rules! tuples {
+    ($(($($index:tt $element:ident),*))*) => {$(
+        impl<$($element),*> Tuple for ($($element,)*) {
+            fn types() -> Vec<RustType> {
+                vec![$(RustType::of::<$element>()),*]
+            }
+        }
+    )*};
+}
+
+for_tuples!(tuples);
+
+pub mod read {
+    use super::*;
+
+    pub fn number<T: Primitive>(table: &mut Table, id: u32, _: Slot<T>) {
+        table.put(id, Probe::Scalar(T::SCALAR));
+    }
+
+    pub fn type_of<T: ?Sized>(table: &mut Table, id: u32, _: Slot<T>) {
+        table.put(id, Probe::Type(RustType::of::<T>()));
+    }
+
+    pub fn tuple<T: Tuple>(table: &mut Table, id: u32, _: Slot<T>) {
+        table.put(id, Probe::Types(T::types()));
+    }
+
+    pub fn array<T, const N: usize>(table: &mut Table, id: u32, _: Slot<[T; N]>) {
+        table.put(id, Probe::Array(RustType::of::<T>(), N));
+    }
+
+    pub fn adt<T: Nominal>(table: &mut Table, id: u32, _: Slot<T>) {
+        table.put(id, Probe::Adt(T::ADT, T::field_types));
+    }
+
+    pub fn constant<T: ConstantType<Form>, Form, C: Copy + Fn() -> T>(table: &mut Table, id: u32, _: Slot<(T, C)>) {
+        table.put(id, T::probe::<C>());
+    }
+
+    pub fn constructor<T: Constructor<Form>, Form, C: Copy + Fn() -> T>(table: &mut Table, id: u32, _: Slot<(T, C)>) {
+        table.put(id, conjure::<C>()().probe());
+    }
+}

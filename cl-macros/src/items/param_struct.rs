@@ -1,0 +1,80 @@
+//! `derive(KernelParam)`: a struct that stands for several kernel parameters, and its counterpart for the launch.
+
+use super::data::{describe, variants};
+use crate::options::Options;
+use crate::parameter::{Kind, SetLifetimes};
+use proc_macro2::{Span, TokenStream};
+use quote::{format_ident, quote};
+use syn::visit_mut::VisitMut;
+use syn::{Data, DeriveInput, Error, Fields, GenericParam, Lifetime, parse_quote};
+
+pub fn kernel_param(item: &DeriveInput) -> syn::Result<TokenStream> {
+    let Data::Struct(syn::DataStruct { fields: fields @ Fields::Named(_), .. }) = &item.data else {
+        return Err(Error::new_spanned(&item.ident, "`KernelParam` is for structs with named fields"));
+    };
+    if item.generics.lifetimes().count() != 1 {
+        return Err(Error::new_spanned(
+            &item.ident,
+            "a `KernelParam` has one lifetime; for a struct of values, derive `DeviceType`",
+        ));
+    }
+    let options = Options::of_derive(&item.attrs)?;
+    let (private, description) = (options.private(), describe(item, &variants(item)?, &options)?);
+    let (name, visibility, launch) = (&item.ident, &item.vis, Lifetime::new("'launch", Span::call_site()));
+    let mut generics = item.generics.clone();
+    generics.type_params_mut().for_each(|param| param.bounds.push(parse_quote!(#private::DeviceType)));
+    let mut launch_generics = generics.clone();
+    launch_generics.params.iter_mut().for_each(|param| {
+        if let GenericParam::Lifetime(param) = param {
+            param.lifetime = launch.clone();
+        }
+    });
+    let (mut declarations, mut bindings, mut params, mut refreshes) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    for syn::Field { attrs, vis, ident, ty, .. } in fields {
+        let (kind, mut launched) = (Kind::of(ty), ty.clone());
+        SetLifetimes(&launch).visit_type_mut(&mut launched);
+        let (param, docs) =
+            (kind.param(ty, &private), attrs.iter().filter(|attribute| attribute.path().is_ident("doc")));
+        if matches!(kind, Kind::FixedLocal) {
+            bindings.push(quote!(#param::bind((), arguments);));
+        } else {
+            let argument = Kind::of(&launched).argument(&launched, &generics, &launch, &private);
+            declarations.push(quote!(#(#docs)* #vis #ident: #argument));
+            bindings.push(quote!(#param::bind(argument.#ident, arguments);));
+        }
+        refreshes.push(quote!(#param::refresh(&mut self.#ident);));
+        params.push(param);
+    }
+    let (arguments_name, members) = (format_ident!("{name}Args"), fields.members());
+    let doc = format!("What a launch passes for a [`{name}`].");
+    let ((impl_generics, arguments, where_clause), launch_arguments) =
+        (generics.split_for_impl(), launch_generics.split_for_impl().1);
+    Ok(quote! {
+        #description
+
+        #[doc = #doc]
+        #[allow(missing_debug_implementations)]
+        #visibility struct #arguments_name #launch_generics #where_clause { #(#declarations),* }
+
+        #[automatically_derived]
+        unsafe impl #impl_generics #private::Param<#private::Whole> for #name #arguments #where_clause {
+            type Argument<#launch> = #arguments_name #launch_arguments;
+
+            fn parameter() -> #private::Parameter {
+                #private::Parameter::Struct(<Self as #private::Nominal>::ADT, ::std::vec![#(#params::parameter()),*])
+            }
+
+            fn bind<#launch>(argument: Self::Argument<#launch>, arguments: &mut #private::Arguments<#launch>) {
+                #(#bindings)*
+            }
+
+            fn on_host(inputs: &mut #private::Inputs<'_>) -> Self {
+                Self { #(#members: #params::on_host(inputs)),* }
+            }
+
+            fn refresh(&mut self) {
+                #(#refreshes)*
+            }
+        }
+    })
+}

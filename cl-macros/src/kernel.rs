@@ -1,0 +1,297 @@
+//! `#[kernel]`: a function that makes a launch, and a type of the same name that holds the kernel itself.
+
+use crate::body::Function;
+use crate::errors::Errors;
+use crate::options::{Floats, Options};
+use crate::parameter::{Kind, SetLifetimes};
+use crate::twins::AddTwins;
+use crate::{barriers, companion, items, spelling};
+use proc_macro2::{Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::visit_mut::VisitMut;
+use syn::{FnArg, GenericParam, Generics, Ident, ItemFn, Lifetime, Pat, ReturnType, Type, TypeParamBound, parse_quote};
+
+pub fn expand(options: &Options, item: TokenStream) -> TokenStream {
+    let Ok(mut function) = syn::parse2::<ItemFn>(item.clone()) else {
+        let error =
+            syn::Error::new(Span::call_site(), "`#[kernel]` goes on a function with a body").into_compile_error();
+        return quote!(#error #item);
+    };
+    let mut errors = Errors::default();
+    if let Some(FnArg::Receiver(receiver)) = function.sig.inputs.first() {
+        errors.at(receiver, "a kernel cannot be a method; pass the value as a parameter, or use `lambda!`");
+        return quote!(#errors #item);
+    }
+    let item_type = check(&mut function, options, &mut errors);
+    name_impl_traits(&mut function);
+    let kernel = Kernel::new(&function, item_type, options);
+    let (signature, block) = (&function.sig, &function.block);
+    let device_signature = companion::signature(signature, format_ident!("__device"), options);
+    let device_body = match errors.is_empty() {
+        true => {
+            companion::body(Function { signature, is_free: true, tracks_caller: false }, block, options, &mut errors)
+        }
+        false => companion::stand_in(options),
+    };
+    let (mut host_signature, mut host_body) = (signature.clone(), (**block).clone());
+    barriers::prepare(&mut host_signature, &mut host_body, true, options, &mut errors);
+    let (constructor, entry_points) =
+        (kernel.constructor(errors.is_empty()), kernel.entry_points(&host_signature, &host_body, errors.is_empty()));
+    let (name, conditions, quiet) = (&signature.ident, companion::conditions(&function.attrs), companion::quiet());
+    let namespace = items::namespace(&function, &mut errors);
+    quote! {
+        #errors
+        #constructor
+        #namespace
+        #conditions
+        impl #name {
+            #quiet #device_signature #device_body
+            #entry_points
+        }
+    }
+}
+
+/// Checks the signature and mends it, so that one mistake gives one error. Returns the type of the work-item.
+fn check(function: &mut ItemFn, options: &Options, errors: &mut Errors) -> Type {
+    let (signature, private) = (&mut function.sig, options.private());
+    if let ReturnType::Type(_, ty) = std::mem::replace(&mut signature.output, ReturnType::Default)
+        && !matches!(&*ty, Type::Tuple(unit) if unit.elems.is_empty())
+    {
+        errors.at(ty, "a kernel cannot return a value; write it to a `&mut [T]` or `&mut T` parameter");
+    }
+    if let Some(keyword) = signature.unsafety {
+        errors.at(keyword, "a kernel cannot be `unsafe`; put an `unsafe` block inside it");
+    }
+    match signature.inputs.first() {
+        Some(FnArg::Typed(first)) if ["Item", "NdItem"].iter().any(|name| spelling::is_named(&first.ty, name)) => {
+            (*first.ty).clone()
+        }
+        _ => {
+            errors.at(
+                &signature.ident,
+                "a kernel's first parameter must be its work-item: `it: Item`, or `it: NdItem` for work-groups",
+            );
+            signature.inputs.insert(0, parse_quote!(_: #private::Item));
+            parse_quote!(#private::Item)
+        }
+    }
+}
+
+/// The kernel's functions pass their generics to each other, so each needs a name.
+fn name_impl_traits(function: &mut ItemFn) {
+    for (index, input) in function.sig.inputs.iter_mut().enumerate() {
+        if let FnArg::Typed(typed) = input
+            && let Type::ImplTrait(syn::TypeImplTrait { bounds, .. }) = spelling::bare(&typed.ty)
+        {
+            let name = format_ident!("Argument{index}", span = typed.ty.span());
+            function.sig.generics.params.push(parse_quote!(#name: #bounds));
+            *typed.ty = parse_quote!(#name);
+        }
+    }
+}
+
+struct Kernel<'a> {
+    function: &'a ItemFn,
+    options: &'a Options,
+    item: Type,
+    /// The generics as the launch sees them: without lifetimes, with twins, and with closures from host code.
+    generics: Generics,
+    closures: Vec<Ident>,
+    /// The parameters after the work-item.
+    parameters: Vec<(Ident, Type)>,
+}
+
+impl<'a> Kernel<'a> {
+    fn new(function: &'a ItemFn, item: Type, options: &'a Options) -> Self {
+        let (mut generics, private) = (function.sig.generics.clone(), options.private());
+        generics.params =
+            generics.params.into_iter().filter(|param| !matches!(param, GenericParam::Lifetime(_))).collect();
+        AddTwins(options).visit_generics_mut(&mut generics);
+        let mut closures = Vec::new();
+        let mut from_host = |name: &Ident, bounds: &mut syn::punctuated::Punctuated<TypeParamBound, syn::Token![+]>| {
+            let calls = |bound: &TypeParamBound| matches!(bound, TypeParamBound::Trait(bound) if ["Fn", "FnMut", "FnOnce"].iter().any(|f| spelling::last(&bound.path) == f));
+            if bounds.iter().any(calls) {
+                *bounds = parse_quote!(#private::DeviceClosure<Host: #bounds>);
+                closures.push(name.clone());
+            }
+        };
+        generics.type_params_mut().for_each(|param| from_host(&param.ident, &mut param.bounds));
+        for predicate in generics.where_clause.iter_mut().flat_map(|clause| &mut clause.predicates) {
+            if let syn::WherePredicate::Type(predicate) = predicate
+                && let Some(name) = spelling::head(&predicate.bounded_ty)
+            {
+                from_host(name, &mut predicate.bounds);
+            }
+        }
+        let parameters = function.sig.inputs.iter().enumerate().skip(1).filter_map(|(index, input)| {
+            let FnArg::Typed(typed) = input else { return None };
+            let name = if let Pat::Ident(binding) = &*typed.pat {
+                binding.ident.clone()
+            } else {
+                format_ident!("argument{index}")
+            };
+            let mut ty = (*typed.ty).clone();
+            SetLifetimes(&Lifetime::new("'_", ty.span())).visit_type_mut(&mut ty);
+            Some((name, ty))
+        });
+        let parameters: Vec<_> = parameters.collect();
+        // What the launch passes must be able to cross to the device; saying so here spares the user the bound.
+        for (_, ty) in &parameters {
+            let element = match Kind::of(ty) {
+                Kind::Buffer { element, .. } => element,
+                Kind::Other => ty,
+                _ => continue,
+            };
+            if generics.type_params().any(|param| {
+                !closures.contains(&param.ident) && spelling::mentions(element, &|name| *name == param.ident)
+            }) {
+                generics.make_where_clause().predicates.push(parse_quote!(#element: #private::DeviceType));
+            }
+        }
+        Self { function, options, item, generics, closures, parameters }
+    }
+
+    fn is_closure(&self, ty: &Type) -> bool {
+        spelling::head(ty).is_some_and(|head| self.closures.contains(head))
+    }
+
+    /// The generics to pass on, to the launch's own functions or to the kernel's body.
+    fn turbofish(&self, to_body: bool) -> TokenStream {
+        let private = self.options.private();
+        let arguments = self.generics.params.iter().filter_map(|param| match param {
+            GenericParam::Type(syn::TypeParam { ident, .. }) if to_body && self.closures.contains(ident) => {
+                Some(quote!(<#ident as #private::DeviceClosure>::Host))
+            }
+            GenericParam::Type(syn::TypeParam { ident, .. }) | GenericParam::Const(syn::ConstParam { ident, .. }) => {
+                Some(quote!(#ident))
+            }
+            GenericParam::Lifetime(_) => None,
+        });
+        quote!(::<#(#arguments),*>)
+    }
+
+    fn param(&self, ty: &Type) -> TokenStream {
+        let private = self.options.private();
+        if self.is_closure(ty) { quote!(<#ty as #private::DeviceClosure>) } else { Kind::of(ty).param(ty, &private) }
+    }
+
+    fn constructor(&self, is_sound: bool) -> TokenStream {
+        let (private, item, launch) = (self.options.private(), &self.item, Lifetime::new("'launch", Span::call_site()));
+        let ItemFn { attrs, vis, sig, .. } = self.function;
+        let arguments = Ident::new("arguments", Span::mixed_site());
+        let (mut inputs, mut bindings) = (Vec::new(), Vec::new());
+        for (name, ty) in &self.parameters {
+            let (kind, param) = (Kind::of(ty), self.param(ty));
+            let value = match kind {
+                Kind::FixedLocal => quote!(()),
+                _ => {
+                    let argument = if is_sound {
+                        kind.argument(ty, &self.generics, &launch, &private)
+                    } else {
+                        quote!(impl Sized)
+                    };
+                    inputs.push(quote!(#name: #argument));
+                    quote!(#name)
+                }
+            };
+            bindings.push(quote_spanned!(ty.span()=> #param::bind(#value, &mut #arguments);));
+        }
+        let mut generics = self.generics.clone();
+        generics.params.insert(0, parse_quote!(#launch));
+        let (name, count, turbofish, where_clause) =
+            (&sig.ident, self.parameters.len(), self.turbofish(false), &generics.where_clause);
+        let body = match is_sound {
+            true => quote! {
+                let mut #arguments = #private::Arguments::with_capacity(#count);
+                #(#bindings)*
+                // Both functions and the arguments come from one signature.
+                unsafe {
+                    #private::Launch::new(
+                        #name::__define #turbofish,
+                        |item, inputs| #name::__host #turbofish(item, #private::Inputs::new(inputs)),
+                        #arguments,
+                    )
+                }
+            },
+            false => quote!(loop {}),
+        };
+        let attrs = attrs.iter().filter(|attribute| !attribute.path().is_ident("expect"));
+        quote! {
+            #(#attrs)*
+            #[allow(unused_mut, unused_variables, non_snake_case, clippy::too_many_arguments, clippy::used_underscore_binding)]
+            #vis fn #name #generics(#(#inputs),*) -> #private::Launch<#launch, #item> #where_clause { #body }
+        }
+    }
+
+    fn entry_points(&self, host_signature: &syn::Signature, host_body: &syn::Block, is_sound: bool) -> TokenStream {
+        let (private, item, quiet) = (self.options.private(), &self.item, companion::quiet());
+        let (generics, where_clause, vis) = (&self.generics, &self.generics.where_clause, &self.function.vis);
+        let (turbofish, to_body) = (self.turbofish(false), self.turbofish(true));
+        let source = |body| {
+            quote! {
+                /// The OpenCL C of this kernel. It needs no device.
+                #[allow(dead_code, clippy::missing_errors_doc)]
+                #vis fn source #generics() -> #private::Result<::std::string::String> #where_clause { #body }
+            }
+        };
+        if !is_sound {
+            return source(quote!(loop {}));
+        }
+        let source = source(quote!(#private::source(Self::__define #turbofish)));
+        let params: Vec<_> = self.parameters.iter().map(|(_, ty)| self.param(ty)).collect();
+        let anything = (0..=params.len()).map(|_| quote!(#private::any()));
+        let floats = match self.options.floats {
+            Floats::Exact => quote!(Exact),
+            Floats::Fused => quote!(Fused),
+            Floats::Fast => quote!(Fast),
+        };
+        let host = self.host(host_signature, host_body);
+        quote! {
+            #source
+
+            #quiet
+            fn __define #generics() -> #private::KernelDef #where_clause {
+                let slot = #private::Slot::NEW;
+                let _ = || {
+                    loop {}
+                    Self::__device #to_body(#(#anything),*).returned(slot)
+                };
+                #private::KernelDef {
+                    function: #private::callee(slot),
+                    parameters: ::std::vec![<#item as #private::WorkItem>::PARAMETER, #(#params::parameter()),*],
+                    overflow_checks: ::core::cfg!(debug_assertions),
+                    floats: #private::FloatMode::#floats,
+                }
+            }
+
+            #host
+        }
+    }
+
+    /// The kernel as native Rust. Its parameters are bound by `let`, because rustc tells LLVM that nothing else touches
+    /// what a `&mut` argument points to, and across a barrier other work-items do.
+    fn host(&self, signature: &syn::Signature, body: &syn::Block) -> TokenStream {
+        let (private, item, mut generics) = (self.options.private(), &self.item, self.generics.clone());
+        generics.params.extend(signature.generics.lifetimes().cloned().map(GenericParam::Lifetime));
+        let [work_item, inputs] = ["item", "inputs"].map(|name| Ident::new(name, Span::mixed_site()));
+        let values =
+            self.parameters.iter().map(|(_, ty)| self.param(ty)).map(|param| quote!(#param::on_host(&mut #inputs)));
+        let bindings =
+            signature.inputs.iter().zip([quote!(#work_item)].into_iter().chain(values)).map(|(input, value)| {
+                let FnArg::Typed(syn::PatType { attrs, pat, .. }) = input else { return quote!() };
+                quote!(#(#attrs)* let #pat = #value;)
+            });
+        let is_lint = |attribute: &&syn::Attribute| {
+            ["allow", "expect", "warn", "deny"].iter().any(|level| attribute.path().is_ident(level))
+        };
+        let (lints, where_clause) = (self.function.attrs.iter().filter(is_lint), &generics.where_clause);
+        quote! {
+            #(#lints)*
+            fn __host #generics(#work_item: #item, mut #inputs: #private::Inputs<'_>) #where_clause {
+                #(#bindings)*
+                #body
+            }
+        }
+    }
+}
