@@ -13,6 +13,8 @@ pub mod info;
 #[cfg(feature = "ocl-0_19")]
 mod interop;
 mod launch;
+mod macros;
+mod param;
 mod platform;
 pub mod prelude;
 mod queue;
@@ -22,7 +24,7 @@ mod site;
 mod sync;
 
 pub use buffer::{Buffer, Slice, SliceMut, SliceRef};
-pub use cl_lang::{Complex, DeviceType, Item, Local, NdItem, Plain};
+pub use cl_lang::{Complex, DeviceFloat, DeviceInt, DeviceNum, DeviceType, Item, Local, NdItem, Plain};
 pub use context::{Context, ContextBuilder};
 pub use device::{Aspect, Device, DeviceKind, Selector};
 pub use diagnosis::Problem;
@@ -30,8 +32,18 @@ pub use driver::Status;
 pub use error::{Error, Resource, Result};
 pub use event::{Event, EventFuture, Profile};
 pub use fault::Fault;
-#[doc(hidden)]
-pub use launch::{Arguments, source};
 pub use launch::{Kernel, Launch, NdRange, RawArguments, RunsOver, Size};
+pub use macros::{DeviceType, KernelParam, device, kernel};
+pub use param::DeviceClosure;
 pub use platform::Platform;
 pub use queue::{Queue, QueueBuilder};
+
+/// What the macros' expansions refer to. Nothing here is a stable interface.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::launch::{Arguments, source};
+    pub use crate::param::*;
+    pub use crate::{Launch, Result, Slice};
+    pub use cl_lang::__private::*;
+    pub use cl_macros::{closure as expand_closure, lambda as expand_lambda};
+}

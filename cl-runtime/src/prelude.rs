@@ -4,3 +4,4 @@
 
 pub use crate::{Aspect, Buffer, Device, DeviceKind, Event, NdRange, Queue, Slice};
 pub use crate::{Complex, DeviceType, Item, Local, NdItem, Plain};
+pub use crate::{DeviceClosure, DeviceFloat, DeviceInt, DeviceNum, KernelParam, closure, device, kernel, lambda};

@@ -1,0 +1,227 @@
+//! Kernel parameters: what a launch passes for each, what the compiler is told, and what the host executor makes of it.
+
+#![allow(missing_docs)]
+
+mod closure;
+mod lambda;
+
+pub use closure::{Closure, DeviceClosure, closure};
+pub use lambda::{host_body, lambda, lending, on_host, parameter_of};
+
+use crate::launch::Arguments;
+use crate::{DeviceType, Item, Local, NdItem, Slice};
+use cl_codegen::Adt;
+use cl_codegen::definition::Parameter;
+use cl_lang::host::RawInput;
+use std::ptr::NonNull;
+
+pub trait WorkItem {
+    const PARAMETER: Parameter;
+}
+
+impl WorkItem for Item {
+    const PARAMETER: Parameter = Parameter::Item;
+}
+
+impl WorkItem for NdItem {
+    const PARAMETER: Parameter = Parameter::GroupItem;
+}
+
+/// The inputs of a launch on the host, which its parameters take in turn.
+pub struct Inputs<'a>(std::slice::Iter<'a, RawInput>);
+
+impl<'a> Inputs<'a> {
+    /// # Safety
+    ///
+    /// They must be taken by the `Param` impls that bound them, in the same order, and what those give must not outlive
+    /// the work-item. No other thread may use the memory that they can write.
+    pub unsafe fn new(inputs: &'a [RawInput]) -> Self {
+        Self(inputs.iter())
+    }
+
+    #[inline]
+    fn next<T>(&mut self) -> NonNull<[T]> {
+        let input = self.0.next().and_then(|input| Some((NonNull::new(input.pointer)?.cast(), input.len)));
+        let (first, len) = input.unwrap_or((NonNull::dangling(), 0));
+        NonNull::slice_from_raw_parts(first, len)
+    }
+}
+
+/// The forms of [`Param`], which only keep its impls apart.
+pub enum Whole {}
+pub enum Single {}
+pub enum Many {}
+
+/// A type that a kernel can take.
+///
+/// # Safety
+///
+/// `parameter`, `bind` and `on_host` must agree on the inputs: their number, order, kinds and types.
+#[diagnostic::on_unimplemented(
+    message = "a kernel cannot take `{Self}`",
+    label = "not a kernel parameter",
+    note = "it can take a `DeviceType` by value or by reference, a slice of them, a `View`, or `Local` memory",
+    note = "for a type of your own, add `#[derive(Clone, Copy, DeviceType)]`"
+)]
+pub unsafe trait Param<Form>: Sized {
+    type Argument<'k>;
+
+    fn parameter() -> Parameter;
+
+    fn bind<'k>(argument: Self::Argument<'k>, arguments: &mut Arguments<'k>);
+
+    fn on_host(inputs: &mut Inputs<'_>) -> Self;
+
+    /// Derives its mutable references anew, after other work-items have had their turn with the same memory.
+    fn refresh(&mut self) {}
+}
+
+pub fn refresh<P: Param<Form>, Form>(parameter: &mut P) {
+    parameter.refresh();
+}
+
+// SAFETY: one value of type `T`.
+#[diagnostic::do_not_recommend]
+unsafe impl<T: DeviceType> Param<Whole> for T {
+    type Argument<'k> = T;
+
+    fn parameter() -> Parameter {
+        Parameter::Value(T::device_type())
+    }
+
+    fn bind(value: T, arguments: &mut Arguments) {
+        arguments.value(value);
+    }
+
+    fn on_host(inputs: &mut Inputs) -> T {
+        // SAFETY: the input is the value that `bind` added.
+        unsafe { inputs.next::<T>().cast().read() }
+    }
+}
+
+// SAFETY: one read-only range of `T`.
+unsafe impl<T: DeviceType> Param<Many> for &[T] {
+    type Argument<'k> = &'k Slice<T>;
+
+    fn parameter() -> Parameter {
+        Parameter::Slice { element: T::device_type(), writable: false }
+    }
+
+    fn bind<'k>(slice: &'k Slice<T>, arguments: &mut Arguments<'k>) {
+        arguments.read(slice);
+    }
+
+    fn on_host(inputs: &mut Inputs) -> Self {
+        // SAFETY: the input is the range that `bind` added, and the launch's borrow keeps writers away.
+        unsafe { inputs.next().as_ref() }
+    }
+}
+
+// SAFETY: one writable range of `T`.
+unsafe impl<T: DeviceType> Param<Many> for &mut [T] {
+    type Argument<'k> = &'k mut Slice<T>;
+
+    fn parameter() -> Parameter {
+        Parameter::Slice { element: T::device_type(), writable: true }
+    }
+
+    fn bind<'k>(slice: &'k mut Slice<T>, arguments: &mut Arguments<'k>) {
+        arguments.write(slice);
+    }
+
+    fn on_host(inputs: &mut Inputs) -> Self {
+        let mut elements = inputs.next::<T>();
+        elements.as_ptr().expose_provenance();
+        // SAFETY: the input is the range that `bind` added. Work-items take turns, and each refreshes its reference.
+        unsafe { elements.as_mut() }
+    }
+
+    fn refresh(&mut self) {
+        let first = std::ptr::with_exposed_provenance_mut(self.as_ptr().addr());
+        // SAFETY: these are the same elements, reached through the pointer that `on_host` exposed.
+        *self = unsafe { std::slice::from_raw_parts_mut(first, self.len()) };
+    }
+}
+
+// SAFETY: one read-only range of `T`, which the launch checks to have one element.
+unsafe impl<T: DeviceType> Param<Single> for &T {
+    type Argument<'k> = &'k Slice<T>;
+
+    fn parameter() -> Parameter {
+        Parameter::Single { ty: T::device_type(), writable: false }
+    }
+
+    fn bind<'k>(slice: &'k Slice<T>, arguments: &mut Arguments<'k>) {
+        arguments.read(slice);
+    }
+
+    fn on_host(inputs: &mut Inputs) -> Self {
+        &<&[T] as Param<Many>>::on_host(inputs)[0]
+    }
+}
+
+// SAFETY: one writable range of `T`, which the launch checks to have one element.
+unsafe impl<T: DeviceType> Param<Single> for &mut T {
+    type Argument<'k> = &'k mut Slice<T>;
+
+    fn parameter() -> Parameter {
+        Parameter::Single { ty: T::device_type(), writable: true }
+    }
+
+    fn bind<'k>(slice: &'k mut Slice<T>, arguments: &mut Arguments<'k>) {
+        arguments.write(slice);
+    }
+
+    fn on_host(inputs: &mut Inputs) -> Self {
+        &mut <&mut [T] as Param<Many>>::on_host(inputs)[0]
+    }
+
+    fn refresh(&mut self) {
+        // SAFETY: this is the same element, reached through the pointer that `on_host` exposed.
+        *self = unsafe { &mut *std::ptr::with_exposed_provenance_mut(std::ptr::from_ref::<T>(self).addr()) };
+    }
+}
+
+fn local<T: DeviceType>(len: Option<usize>) -> Parameter {
+    Parameter::Struct(Adt::LOCAL, vec![Parameter::Local { element: T::device_type(), len }])
+}
+
+fn local_on_host<T, Contents: ?Sized>(inputs: &mut Inputs) -> Local<Contents> {
+    let elements = inputs.next::<T>();
+    // SAFETY: the input is the group's memory, which the executor has filled with valid values.
+    unsafe { Local::on_host(elements.cast(), elements.len()) }
+}
+
+// SAFETY: one local memory of `T`.
+unsafe impl<T: DeviceType, const N: usize> Param<Many> for Local<[T; N]> {
+    type Argument<'k> = ();
+
+    fn parameter() -> Parameter {
+        local::<T>(Some(N))
+    }
+
+    fn bind((): (), arguments: &mut Arguments) {
+        arguments.local::<T>(N);
+    }
+
+    fn on_host(inputs: &mut Inputs) -> Self {
+        local_on_host::<T, _>(inputs)
+    }
+}
+
+// SAFETY: one local memory of `T`.
+unsafe impl<T: DeviceType> Param<Many> for Local<[T]> {
+    type Argument<'k> = usize;
+
+    fn parameter() -> Parameter {
+        local::<T>(None)
+    }
+
+    fn bind(len: usize, arguments: &mut Arguments) {
+        arguments.local::<T>(len);
+    }
+
+    fn on_host(inputs: &mut Inputs) -> Self {
+        local_on_host::<T, _>(inputs)
+    }
+}

@@ -1,0 +1,87 @@
+//! Compares a device function with itself on the host.
+
+use cl_runtime::prelude::*;
+use cl_runtime::{Error, Launch};
+use std::fmt::Debug;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// A queue on an OpenCL device, since the host executor would only be compared with itself.
+pub fn queue() -> Queue {
+    let queue = Queue::new().unwrap();
+    assert_ne!(queue.device().kind(), DeviceKind::Host, "these tests need an OpenCL device");
+    queue
+}
+
+pub fn fault_of(error: Error) -> cl_runtime::Fault {
+    match error {
+        Error::Fault(fault) => fault,
+        other => panic!("expected a fault, got: {other}"),
+    }
+}
+
+/// The value as `Debug` text, which tells 0.0 from -0.0 and lets NaN equal NaN; or the message of the panic.
+pub fn on_host<R: Debug>(run: impl FnOnce() -> R) -> Result<String, String> {
+    catch_unwind(AssertUnwindSafe(run)).map(|value| format!("{value:?}")).map_err(|panic| {
+        panic
+            .downcast_ref::<String>()
+            .cloned()
+            .or_else(|| panic.downcast_ref::<&str>().map(|text| (*text).into()))
+            .unwrap()
+    })
+}
+
+/// Checks that the kernel gives what `host` gives for each input, or faults with the message that `host` panics with.
+#[track_caller]
+pub fn compare<A: DeviceType + Debug, R: DeviceType + Debug>(
+    inputs: &[A],
+    host: impl Fn(A) -> R,
+    kernel: impl for<'k> Fn(&'k Slice<A>, &'k mut Slice<Option<R>>) -> Launch<'k, Item>,
+) {
+    let queue = queue();
+    let on_device = |inputs: &[A]| {
+        let (given, mut results) = (queue.buffer(inputs)?, queue.filled(inputs.len(), None)?);
+        queue.parallel_for(inputs.len(), kernel(&given, &mut results))?;
+        results.to_vec()
+    };
+    let (mut fine, mut expected) = (Vec::new(), Vec::new());
+    for &input in inputs {
+        match on_host(|| host(input)) {
+            Ok(value) => (fine.push(input), expected.push(value)).0,
+            Err(message) => match on_device(&[input]) {
+                Ok(value) => panic!("{input:?} gave {value:?}, but the host panics with: {message}"),
+                Err(error) => assert_eq!(fault_of(error).message(), message, "for {input:?}"),
+            },
+        }
+    }
+    let results = on_device(&fine).unwrap_or_else(|error| panic!("{error}"));
+    for ((input, result), expected) in fine.iter().zip(results).zip(expected) {
+        assert_eq!(format!("{:?}", result.unwrap()), expected, "for {input:?}");
+    }
+}
+
+/// `agree!(|a: A, b: B| -> R { .. }, inputs)` runs the body on both sides, for each tuple of arguments.
+macro_rules! agree {
+    (|$($name:tt: $ty:ty),*| -> $result:ty $body:block, $inputs:expr $(,)?) => {{
+        #[device]
+        fn function($($name: $ty),*) -> $result $body
+
+        #[kernel]
+        fn apply(it: Item, inputs: &[($($ty,)*)], results: &mut [Option<$result>]) {
+            let ($($name,)*) = inputs[it.global_id(0)];
+            results[it.global_id(0)] = Some(function($($name),*));
+        }
+
+        let inputs: Vec<($($ty,)*)> = IntoIterator::into_iter($inputs).collect();
+        $crate::support::compare(&inputs, |($($name,)*)| function($($name),*), |inputs, results| apply(inputs, results));
+    }};
+}
+
+/// Every pair of an `a` and a `b`.
+pub fn pairs<A: Copy, B: Copy>(a: &[A], b: &[B]) -> Vec<(A, B)> {
+    a.iter().flat_map(|a| b.iter().map(|b| (*a, *b))).collect()
+}
+
+/// Each value as a list of one argument.
+pub fn each<A>(values: impl IntoIterator<Item = A>) -> Vec<(A,)> {
+    values.into_iter().map(|value| (value,)).collect()
+}
