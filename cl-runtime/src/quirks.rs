@@ -13,8 +13,11 @@ pub(crate) enum Driver {
     Other,
 }
 
-/// PoCL and NVIDIA count the groups of a launch in 32 bits, and PoCL wraps silently.
+/// No query gives the most groups in a launch, and a driver that counted them in 32 bits would silently skip some.
 pub(crate) const MAX_GROUPS: u64 = i32::MAX as u64;
+
+/// NVIDIA reports success for a fill of more than 2^32 bytes that it has not done, so fills and copies go in pieces.
+pub(crate) const MAX_COMMAND_BYTES: usize = 1 << 30;
 
 static SINGLE_THREADED: AtomicBool = AtomicBool::new(false);
 
@@ -29,9 +32,9 @@ impl Driver {
         driver
     }
 
-    /// A driver may sit on a command until the queue is flushed. PoCL starts it at once, so the call is saved.
+    /// A driver may sit on a command until the queue is flushed. These two start it at once, so the call is saved.
     pub(crate) fn needs_flush(self) -> bool {
-        self != Self::Pocl
+        !matches!(self, Self::Nvidia | Self::Pocl)
     }
 
     /// PoCL compiles on its worker threads, which crash if `exit` destroys LLVM's globals under them.

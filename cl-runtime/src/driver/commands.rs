@@ -1,6 +1,7 @@
 //! Commands and their events. Offsets and sizes are in bytes, and the driver checks them against the buffer.
 
 use super::{CommandQueue, Event, Kernel, Mem, Status};
+use crate::quirks::MAX_COMMAND_BYTES;
 use crate::{Error, Result};
 use ocl::ffi;
 use smallvec::SmallVec;
@@ -70,19 +71,32 @@ impl CommandQueue {
 
     /// `pattern` must be a power of two up to 128 bytes long.
     pub(crate) fn fill(&self, mem: &Mem, bytes: Range<usize>, pattern: &[u8], after: &WaitList) -> Result<Event> {
-        let (size, pattern, offset, len) = (pattern.len(), pattern.as_ptr().cast(), bytes.start, bytes.len());
-        // SAFETY: the handles are valid, and the driver copies the pattern during the call.
-        after.enqueue(|count, after, event| unsafe {
-            call!(clEnqueueFillBuffer(self.raw(), mem.raw(), pattern, size, offset, len, count, after, event))
+        let (size, pattern) = (pattern.len(), pattern.as_ptr().cast());
+        self.in_pieces(bytes.len(), |done, len| {
+            let offset = bytes.start + done;
+            // SAFETY: the handles are valid, and the driver copies the pattern during the call.
+            after.enqueue(|count, after, event| unsafe {
+                call!(clEnqueueFillBuffer(self.raw(), mem.raw(), pattern, size, offset, len, count, after, event))
+            })
         })
     }
 
     pub(crate) fn copy(&self, from: &Mem, bytes: Range<usize>, to: &Mem, at: usize, after: &WaitList) -> Result<Event> {
-        let (offset, len) = (bytes.start, bytes.len());
-        // SAFETY: the handles are valid, and no host memory is involved.
-        after.enqueue(|count, after, event| unsafe {
-            call!(clEnqueueCopyBuffer(self.raw(), from.raw(), to.raw(), offset, at, len, count, after, event))
+        self.in_pieces(bytes.len(), |done, len| {
+            let (offset, at) = (bytes.start + done, at + done);
+            // SAFETY: the handles are valid, and no host memory is involved.
+            after.enqueue(|count, after, event| unsafe {
+                call!(clEnqueueCopyBuffer(self.raw(), from.raw(), to.raw(), offset, at, len, count, after, event))
+            })
         })
+    }
+
+    /// Calls `enqueue` with the start and length of each piece of `len` bytes, and returns the last event.
+    fn in_pieces(&self, len: usize, enqueue: impl Fn(usize, usize) -> Result<Event>) -> Result<Event> {
+        let piece = |done: usize| enqueue(done, MAX_COMMAND_BYTES.min(len - done));
+        let mut rest = (0..len).step_by(MAX_COMMAND_BYTES).skip(1);
+        // After a failure, nothing else would wait for the pieces that did get in.
+        rest.try_fold(piece(0)?, |_, done| piece(done)).inspect_err(|_| _ = self.finish())
     }
 
     /// # Safety

@@ -13,6 +13,9 @@ use std::thread;
 /// The size of one piece of pinned memory.
 const STAGE_BYTES: usize = 2 << 20;
 
+/// Below this, starting threads costs more than pinned memory saves.
+const MIN_STAGED_BYTES: usize = 8 << 20;
+
 /// One thread copies more slowly than the bus, so several share a large transfer.
 const MAX_THREADS: usize = 8;
 
@@ -65,7 +68,7 @@ impl Transfers {
     }
 
     fn worth_staging(&self, bytes: usize) -> bool {
-        self.discrete && bytes >= 2 * STAGE_BYTES
+        self.discrete && bytes >= MIN_STAGED_BYTES
     }
 
     /// Calls `transfer` with each piece, the byte at which it starts, and pinned memory to pass it through.
