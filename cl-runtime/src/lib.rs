@@ -1,5 +1,13 @@
 //! Write GPU kernels in safe, stable Rust and run them on any OpenCL device.
 
+#[cfg(test)]
+extern crate self as cl_runtime;
+
+/// Runs the manual's code as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/runtime.md")]
+struct Manual;
+
 mod buffer;
 mod context;
 mod device;

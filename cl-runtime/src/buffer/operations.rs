@@ -160,5 +160,5 @@ fn enqueue_fill(
             stream.queue.copy(mem, bytes.start..bytes.start + more, mem, bytes.start + done, &WaitList::default())
         })
         // No task stands for the copies that did get in.
-        .inspect_err(|_| _ = stream.queue.finish())
+        .inspect_err(|_| stream.queue.finish())
 }

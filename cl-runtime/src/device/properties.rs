@@ -64,6 +64,8 @@ pub(crate) struct Properties {
     pub(crate) compute_units: u32,
     pub(crate) global_memory: u64,
     pub(crate) max_allocation: u64,
+    /// In bytes.
+    pub(crate) sub_buffer_alignment: usize,
     pub(crate) local_memory: u64,
     /// For one work-item on a GPU or the host executor, and for a whole group on a CPU.
     pub(crate) private_memory: u64,
@@ -105,6 +107,7 @@ impl Properties {
             compute_units: ask(id, info::MaxComputeUnits)?.max(1),
             global_memory: ask(id, info::GlobalMemSize)?,
             max_allocation: ask(id, info::MaxMemAllocSize)?,
+            sub_buffer_alignment: (ask(id, info::MemBaseAddrAlign)? as usize / 8).max(1),
             local_memory: ask(id, info::LocalMemSize)?,
             private_memory: if cpu { quirks::cpu_group_private_bytes() } else { quirks::GPU_PRIVATE_BYTES },
             max_group_size: ask(id, info::MaxWorkGroupSize)?.max(1),
@@ -125,6 +128,7 @@ impl Properties {
             compute_units: 1,
             global_memory: memory,
             max_allocation: memory,
+            sub_buffer_alignment: 1,
             local_memory: 1 << 20,
             private_memory: 4 << 20,
             max_group_size: 1024,

@@ -34,9 +34,16 @@ impl CommandQueue {
         unsafe { call!(clFlush(self.raw())) }
     }
 
-    pub(crate) fn finish(&self) -> Result<()> {
-        // SAFETY: the queue is valid.
-        unsafe { call!(clFinish(self.raw())) }
+    /// Blocks until no command is running. It insists, because one that was left running could undo a later write. A
+    /// queue that fails every attempt has lost its device, and runs nothing more.
+    pub(crate) fn finish(&self) {
+        const ATTEMPTS: usize = 16;
+        for _ in 0..ATTEMPTS {
+            // SAFETY: the queue is valid.
+            if unsafe { call!(clFinish(self.raw())) }.is_ok() {
+                break;
+            }
+        }
     }
 
     pub(crate) fn read(&self, mem: &Mem, offset: usize, to: &mut [MaybeUninit<u8>]) -> Result<()> {
@@ -65,7 +72,7 @@ impl CommandQueue {
         // SAFETY: the list is one valid event.
         if unsafe { call!(clWaitForEvents(1, &event.raw())) }.is_err() {
             // The command failed, or the wait did and the command may still be running.
-            let _ = self.finish();
+            self.finish();
         }
     }
 
@@ -96,7 +103,7 @@ impl CommandQueue {
         let piece = |done: usize| enqueue(done, MAX_COMMAND_BYTES.min(len - done));
         let mut rest = (0..len).step_by(MAX_COMMAND_BYTES).skip(1);
         // After a failure, nothing else would wait for the pieces that did get in.
-        rest.try_fold(piece(0)?, |_, done| piece(done)).inspect_err(|_| _ = self.finish())
+        rest.try_fold(piece(0)?, |_, done| piece(done)).inspect_err(|_| self.finish())
     }
 
     /// # Safety
@@ -131,7 +138,8 @@ impl CommandQueue {
     pub(crate) unsafe fn unmap(&self, mem: &Mem, mapped: NonNull<c_void>) -> Result<()> {
         // SAFETY: the caller vouches for the pointer.
         unsafe { call!(clEnqueueUnmapMemObject(self.raw(), mem.raw(), mapped.as_ptr(), 0, null(), null_mut())) }?;
-        self.finish()
+        self.finish();
+        Ok(())
     }
 }
 

@@ -91,7 +91,7 @@ impl Context {
 }
 
 impl Mem {
-    /// A sub-buffer. The driver refuses an offset that is not aligned as the device wants.
+    /// A sub-buffer. It must start at a multiple of the device's alignment.
     pub(crate) fn part(&self, bytes: std::ops::Range<usize>) -> Result<Self> {
         let region = ffi::cl_buffer_region { origin: bytes.start, size: bytes.len() };
         let kind = ffi::CL_BUFFER_CREATE_TYPE_REGION;

@@ -32,6 +32,8 @@ mod context;
 mod handles;
 #[cfg(feature = "ocl-0_19")]
 mod import;
+#[cfg(test)]
+mod injection;
 mod program;
 mod status;
 
@@ -47,6 +49,8 @@ use std::ffi::c_void;
 use std::ptr::{NonNull, null_mut};
 
 fn checked(call: &'static str, function: impl FnOnce() -> i32) -> Result<()> {
+    #[cfg(test)]
+    let function = || injection::failure(call).unwrap_or_else(function);
     let _one_at_a_time = quirks::serialise();
     match function() {
         0 => Ok(()),

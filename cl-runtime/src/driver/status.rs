@@ -45,7 +45,6 @@ impl Status {
             CL_INVALID_ARG_SIZE | CL_INVALID_ARG_VALUE | CL_INVALID_MEM_OBJECT => {
                 "check the arguments against the kernel's parameters"
             }
-            CL_MISALIGNED_SUB_BUFFER_OFFSET => "pass the whole buffer, and the offset as an argument of its own",
             CL_INVALID_VALUE => "the driver may be too old for this call or query",
             _ => "check the driver's installation, or choose another device with CL_RUNTIME_DEVICE",
         }

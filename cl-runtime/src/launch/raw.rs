@@ -26,7 +26,8 @@ impl<'k> RawArguments<'k> {
         self
     }
 
-    /// Adds a `global const T*`. A sub-range must start at an address that the device can make a sub-buffer at.
+    /// Adds a `global const T*`. A sub-range must be aligned as
+    /// [`MemBaseAddrAlign`](crate::info::MemBaseAddrAlign) says.
     pub fn read<T: Plain>(mut self, slice: &'k Slice<T>) -> Self {
         self.0.read(slice);
         self
@@ -92,6 +93,13 @@ impl Queue {
 
         log::trace!("launching `{}` over {:?} on {}", kernel.name, &grid.global[..grid.rank], site.device);
         let (bindings, dependencies) = arguments.bind(Some(site))?;
+        let alignment = site.device.properties().sub_buffer_alignment;
+        if let Some(index) = (0..given).find(|&index| !is_aligned(&arguments, &bindings, index, alignment)) {
+            return refuse(format!(
+                "argument {index} does not start at a multiple of {alignment} bytes; \
+                 pass the whole buffer, and the offset as an argument of its own"
+            ));
+        }
         let task = stream.submit(dependencies, None, |after, _| {
             let mut kernel = lock(&kernel.built.kernel);
             // SAFETY: the caller vouches for the arguments and the kernel.
@@ -111,6 +119,14 @@ fn local_bytes(supplied: &Supplied) -> usize {
         Supplied::Local { element, len } => element.size().saturating_mul(*len),
         _ => 0,
     }
+}
+
+/// Not every driver checks this when it makes a sub-buffer.
+fn is_aligned(arguments: &Arguments, bindings: &Bindings, index: usize, alignment: usize) -> bool {
+    let (Supplied::Memory { view, .. }, Some(prepared)) = (&arguments.supplied[index], bindings.get(index)) else {
+        return true;
+    };
+    view.range.is_empty() || prepared.replica.bytes(&view.range).start.is_multiple_of(alignment)
 }
 
 /// Returns the sub-buffers, which must live until the enqueue.

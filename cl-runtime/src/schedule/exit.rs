@@ -68,7 +68,7 @@ extern "C" fn go_idle() {
     *write(&EXITING) = true;
     let streams: Vec<_> = lock(&STREAMS).iter().filter_map(Weak::upgrade).collect();
     for stream in streams {
-        let _ = stream.queue.finish();
+        stream.queue.finish();
     }
 }
 

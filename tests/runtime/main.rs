@@ -1,0 +1,16 @@
+//! The runtime, end to end, on the device that `CL_RUNTIME_DEVICE` names.
+
+mod buffers;
+mod devices;
+mod events;
+mod faults;
+mod groups;
+mod interop;
+mod kernels;
+mod limits;
+mod ordering;
+mod process;
+mod ranges;
+mod raw;
+mod scale;
+mod support;

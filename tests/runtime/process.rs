@@ -1,0 +1,212 @@
+//! Starting, exiting, and the environment.
+
+use crate::kernels::*;
+use crate::support::*;
+use cl_runtime::prelude::*;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Barrier;
+
+fn run_a_kernel(queue: &Queue) {
+    let mut out = queue.zeroed(8).unwrap();
+    queue.parallel_for(8, fill(5, &mut out)).unwrap();
+    assert_eq!(out.to_vec().unwrap(), [5; 8]);
+}
+
+/// Prints what the runtime logs.
+struct Logger;
+
+impl log::Log for Logger {
+    fn enabled(&self, _: &log::Metadata) -> bool {
+        true
+    }
+
+    fn log(&self, record: &log::Record) {
+        println!("{}", record.args());
+    }
+
+    fn flush(&self) {}
+}
+
+fn print_the_log() {
+    log::set_logger(&Logger).unwrap();
+    log::set_max_level(log::LevelFilter::Trace);
+}
+
+fn files_in(folder: &Path) -> Vec<PathBuf> {
+    fs::read_dir(folder).unwrap().map(|file| file.unwrap().path()).collect()
+}
+
+#[test]
+fn threads_start_together_and_build_a_program_once() {
+    let scenario = Scenario::new(|| {
+        print_the_log();
+        let start = Barrier::new(8);
+        std::thread::scope(|scope| {
+            for _ in 0..8 {
+                scope.spawn(|| {
+                    start.wait();
+                    run_a_kernel(&opencl_queue());
+                });
+            }
+        });
+    });
+    for _ in 0..3 {
+        let (log, _) = scenario.run(|command| command.env("CL_RUNTIME_CACHE", "off"));
+        assert_eq!((log.matches("built `").count(), log.matches("launching `fill`").count()), (1, 8), "{log}");
+    }
+}
+
+/// An empty cache makes PoCL compile on its worker threads, which is when an exit can catch it out.
+fn with_cold_caches(scenario: &Scenario) {
+    let cache = tempfile::tempdir().unwrap();
+    scenario.run(|command| command.env("POCL_CACHE_DIR", cache.path()).env("CL_RUNTIME_CACHE", "off"));
+}
+
+#[test]
+fn a_process_may_exit_with_work_pending() {
+    with_cold_caches(&Scenario::new(|| {
+        let queue = opencl_queue();
+        let (source, mut out) = (queue.zeroed(4).unwrap(), queue.zeroed(4).unwrap());
+        for _ in 0..5 {
+            queue.parallel_for(4, slow_copy(rounds(&queue), &source, &mut out)).unwrap();
+        }
+        std::process::exit(0);
+    }));
+}
+
+#[test]
+fn a_process_may_exit_while_another_thread_launches() {
+    with_cold_caches(&Scenario::new(|| {
+        let (launched, first_launch) = std::sync::mpsc::channel();
+        std::thread::spawn(move || {
+            let queue = opencl_queue();
+            let (source, mut out) = (queue.zeroed(4).unwrap(), queue.zeroed(4).unwrap());
+            while queue.parallel_for(4, add(0, &mut out)).is_ok() {
+                let _ = launched.send(());
+                let _ = queue.parallel_for(4, copy(&source, &mut out));
+            }
+        });
+        first_launch.recv().unwrap();
+    }));
+}
+
+fn without_drivers<'a>(command: &'a mut Command, vendors: &Path) -> &'a mut Command {
+    command.env_remove("LD_PRELOAD").env_remove("OCL_ICD_FILENAMES").env("OCL_ICD_VENDORS", vendors)
+}
+
+#[test]
+fn without_a_driver_kernels_run_on_the_host_with_one_warning() {
+    let scenario = Scenario::new(|| {
+        for queue in [queue(), queue()] {
+            assert!(queue.device().is_host());
+            run_a_kernel(&queue);
+        }
+        assert_eq!(Device::all().count(), 0);
+        println!("{:?}", Device::select(DeviceKind::Cpu).unwrap_err());
+    });
+    let vendors = tempfile::tempdir().unwrap();
+    fs::write(vendors.path().join("gone.icd"), "libgone.so\n").unwrap();
+    let (error, warnings) = scenario.run(|it| without_drivers(it, vendors.path()).env("CL_RUNTIME_DEVICE", ""));
+    assert_eq!(warnings.matches("warning:").count(), 1, "{warnings}");
+    assert!(error.contains("gone.icd names libgone.so"), "{error}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_program_starts_without_the_opencl_library() {
+    let scenario = Scenario::new(|| run_a_kernel(&queue()));
+    // The dynamic linker gives up at a library that it finds and cannot read.
+    let libraries = tempfile::tempdir().unwrap();
+    for name in ["libOpenCL.so", "libOpenCL.so.1"] {
+        fs::write(libraries.path().join(name), "").unwrap();
+    }
+    let (_, warning) = scenario
+        .run(|it| it.env_remove("LD_PRELOAD").env_remove("CL_RUNTIME_DEVICE").env("LD_LIBRARY_PATH", libraries.path()));
+    assert!(warning.contains("libOpenCL.so.1 is not installed"), "{warning}");
+}
+
+#[test]
+fn the_variable_chooses_the_device() {
+    let scenario = Scenario::new(|| match Queue::new() {
+        Ok(queue) => println!("chose {}", queue.device()),
+        Err(error) => println!("{error}"),
+    });
+    let choose = |setting: &str| scenario.run(|command| command.env("CL_RUNTIME_DEVICE", setting)).0;
+    let device = opencl_device();
+    assert!(choose("HOST").contains("chose host executor"));
+    assert!(choose(&device.name()[1..].to_uppercase()).contains(&format!("chose {device}")));
+    assert!(!choose("").contains("host executor"));
+    let error = choose("abacus");
+    assert!(["CL_RUNTIME_DEVICE=abacus", device.name(), "(host)"].iter().all(|it| error.contains(it)), "{error}");
+}
+
+#[test]
+fn a_bad_disk_cache_costs_only_a_rebuild() {
+    let scenario = Scenario::new(|| {
+        print_the_log();
+        run_a_kernel(&opencl_queue());
+    });
+    let rebuilds = |cache: &Path| {
+        let (log, _) = scenario.run(|command| command.env("CL_RUNTIME_CACHE", cache));
+        assert_ne!(log.contains("built `"), log.contains("from the disk cache"), "{log}");
+        log.contains("built `")
+    };
+    let cache = tempfile::tempdir().unwrap();
+    assert_eq!([rebuilds(cache.path()), rebuilds(cache.path())], [true, false]);
+
+    let [entry] = &files_in(cache.path())[..] else { panic!("expected one entry") };
+    let bytes = fs::read(entry).unwrap();
+    fs::write(entry, &bytes[..bytes.len() - 100]).unwrap();
+    assert_eq!([rebuilds(cache.path()), rebuilds(cache.path())], [true, false]);
+
+    // Nothing can be made below a file.
+    assert!(rebuilds(&entry.join("cache")));
+}
+
+#[test]
+fn the_source_can_be_dumped() {
+    let scenario = Scenario::new(|| run_a_kernel(&opencl_queue()));
+    let folder = tempfile::tempdir().unwrap();
+    scenario.run(|command| command.env("CL_RUNTIME_DUMP", folder.path()));
+    let [file] = &files_in(folder.path())[..] else { panic!("expected one file") };
+    let source = fs::read_to_string(file).unwrap();
+    assert!(source.contains("fill") && source.contains("-cl-std=CL1.2"), "{source}");
+    assert_eq!(scenario.run(|command| command.env("CL_RUNTIME_DUMP", "-")).1, source);
+}
+
+#[kernel]
+fn greet(it: Item, name: u32) {
+    if it.global_id(0) == 2 {
+        println!("hello from {name}");
+        eprintln!("{name} complains");
+    }
+}
+
+#[test]
+fn a_kernel_prints_before_its_launch_returns() {
+    let scenario = Scenario::new(|| {
+        for name in [7, 8] {
+            queue().parallel_for(4, greet(name)).unwrap();
+            println!("returned");
+        }
+    });
+    let (stdout, stderr) = scenario.run(|command| command);
+    assert!(stdout.contains("hello from 7\nreturned\nhello from 8\nreturned\n"), "{stdout}");
+    assert_eq!(stderr, "7 complains\n8 complains\n");
+}
+
+#[test]
+fn a_panic_on_the_host_executor_is_quiet_unless_a_backtrace_is_wanted() {
+    let scenario = Scenario::new(|| {
+        let queue = Queue::host();
+        queue.parallel_for(1, fill(1, &mut queue.zeroed(0).unwrap())).unwrap();
+        refused(queue.finish(), &["kernels.rs"]);
+        std::panic::catch_unwind(|| panic!("not in a kernel")).unwrap_err();
+    });
+    let (_, quiet) = scenario.run(|command| command);
+    assert!(quiet.contains("not in a kernel") && !quiet.contains("out of bounds"), "{quiet}");
+    let (_, loud) = scenario.run(|command| command.env("RUST_BACKTRACE", "1"));
+    assert!(loud.contains("out of bounds") && loud.matches("stack backtrace").count() == 2, "{loud}");
+}
