@@ -1,0 +1,65 @@
+//! The benchmark program. It needs nothing beside it but an OpenCL driver; `docs/performance.md` has the method.
+
+mod bench;
+mod data;
+mod limits;
+mod opencl;
+mod pytorch;
+mod report;
+mod row;
+mod rows;
+mod timing;
+
+use anyhow::{Result, ensure};
+use bench::Bench;
+use clap::Parser;
+use rows::BENCHMARKS;
+use std::process::ExitCode;
+
+/// Checks and times kernels written in safe Rust against hand-written OpenCL C, PyTorch and rayon.
+///
+/// Set CL_RUNTIME_DEVICE to gpu, cpu or part of a device's name to choose the device.
+#[derive(Parser)]
+struct Options {
+    /// Run only the benchmarks whose names contain one of these words
+    words: Vec<String>,
+
+    /// List the benchmarks
+    #[arg(long)]
+    list: bool,
+}
+
+fn main() -> ExitCode {
+    match run(&Options::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(Options { words, list }: &Options) -> Result<()> {
+    let names: Vec<_> = BENCHMARKS.iter().map(|(name, _)| *name).collect();
+    if *list {
+        println!("{}", names.join("\n"));
+        return Ok(());
+    }
+    for word in words {
+        ensure!(names.iter().any(|name| name.contains(word)), "no benchmark matches {word:?}: {}", names.join(", "));
+    }
+
+    let bench = Bench::new()?;
+    report::print_heading(&bench);
+    let mut failed = Vec::new();
+    for (name, benchmark) in BENCHMARKS {
+        let wanted = words.is_empty() || words.iter().any(|word| name.contains(word));
+        if wanted && let Err(error) = benchmark(&bench) {
+            eprintln!("{name}: {error:#}");
+            failed.push(*name);
+        }
+    }
+    report::print_footnotes(&bench);
+    ensure!(failed.is_empty(), "these benchmarks failed: {}", failed.join(", "));
+    Ok(())
+}

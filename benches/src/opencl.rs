@@ -1,0 +1,166 @@
+//! Hand-written OpenCL C, run through the thinnest layer over the driver.
+
+use crate::timing::{self, Batch};
+use anyhow::{Context as _, Result, ensure};
+use bytemuck::Pod;
+use ocl::core::{self, ArgVal, Event, Kernel, Mem};
+use ocl::enums::{DeviceInfo, DeviceInfoResult};
+use ocl::flags::MemFlags;
+use ocl::{Context, Device, Program, Queue};
+use std::fmt;
+
+/// The float settings of a kernel and of its peer.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Floats {
+    /// As on the host: no contraction, and correctly rounded division and square roots.
+    Exact,
+    Fast,
+}
+
+impl Floats {
+    pub const BOTH: [Self; 2] = [Self::Exact, Self::Fast];
+}
+
+impl fmt::Display for Floats {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Exact => "exact",
+            Self::Fast => "fast_math",
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Argument<'a> {
+    Buffer(&'a Mem),
+    Uint(u32),
+    Float(f32),
+}
+
+/// A kernel in OpenCL C with what it takes to launch it.
+#[derive(Clone, Copy)]
+pub struct CKernel<'a> {
+    pub source: &'a str,
+    pub name: &'a str,
+    pub floats: Floats,
+    /// Every argument but the last, which is the output.
+    pub inputs: &'a [Argument<'a>],
+    pub range: [usize; 2],
+    /// Group shapes to try; the fastest is used. Each must divide `range`.
+    pub groups: &'a [[usize; 2]],
+}
+
+/// Group shapes for kernels that run in any.
+pub const LINE_GROUPS: &[[usize; 2]] = &[[64, 1], [128, 1], [256, 1], [512, 1], [1024, 1]];
+pub const PLANE_GROUPS: &[[usize; 2]] = &[[16, 16], [32, 4], [32, 8], [64, 4], [32, 32], [128, 1], [256, 1], [512, 1]];
+
+pub struct RawDevice {
+    pub name: &'static str,
+    pub driver: String,
+    pub is_gpu: bool,
+    device: Device,
+    context: Context,
+    queue: Queue,
+}
+
+impl RawDevice {
+    /// Opens a context and a queue of its own on the runtime's device.
+    pub fn new(chosen: &cl_runtime::Device) -> Result<Self> {
+        ensure!(!chosen.is_host(), "the benchmarks need an OpenCL device, not the host executor");
+        let (platform, device) = (chosen.platform().to_ocl()?, chosen.to_ocl()?);
+        let context = Context::builder().platform(platform).devices(device).build()?;
+        Ok(Self {
+            name: chosen.name(),
+            driver: format!("{} {}", platform.name()?, device.info(DeviceInfo::DriverVersion)?),
+            is_gpu: chosen.is_gpu(),
+            queue: Queue::new(&context, device, None)?,
+            device,
+            context,
+        })
+    }
+
+    /// Chooses a problem's size: one that fills a GPU, or one that a CPU ends in good time.
+    pub fn size(&self, on_gpu: usize, on_cpu: usize) -> usize {
+        if self.is_gpu { on_gpu } else { on_cpu }
+    }
+
+    pub fn buffer<T: Pod>(&self, values: &[T]) -> Result<Mem> {
+        let bytes: &[u8] = bytemuck::cast_slice(values);
+        let flags = MemFlags::READ_WRITE | MemFlags::COPY_HOST_PTR;
+        // SAFETY: the driver copies the bytes before it returns.
+        Ok(unsafe { core::create_buffer(&self.context, flags, bytes.len(), Some(bytes)) }?)
+    }
+
+    pub fn read<T: Pod>(&self, buffer: &Mem, values: &mut [T]) -> Result<()> {
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(values);
+        // SAFETY: the read blocks, so `bytes` outlives it.
+        unsafe { core::enqueue_read_buffer(&self.queue, buffer, true, 0, bytes, None::<Event>, None::<&mut Event>) }?;
+        Ok(())
+    }
+
+    pub fn build(&self, source: &str, name: &str, floats: Floats) -> Result<Kernel> {
+        let (pragma, options) = match floats {
+            Floats::Exact if self.divides_exactly()? => (NO_CONTRACTION, "-cl-fp32-correctly-rounded-divide-sqrt"),
+            Floats::Exact => (NO_CONTRACTION, ""),
+            Floats::Fast => ("", "-cl-fast-relaxed-math"),
+        };
+        let program = Program::builder()
+            .devices(self.device)
+            .src(format!("{pragma}{source}"))
+            .cmplr_opt(format!("-cl-std=CL1.2 {options}"))
+            .build(&self.context)?;
+        Ok(core::create_kernel(&program, name)?)
+    }
+
+    fn divides_exactly(&self) -> Result<bool> {
+        let exact = core::DeviceFpConfig::CORRECTLY_ROUNDED_DIVIDE_SQRT;
+        let config = self.device.info(DeviceInfo::SingleFpConfig)?;
+        Ok(matches!(config, DeviceInfoResult::SingleFpConfig(config) if config.contains(exact)))
+    }
+
+    /// Launches of `kernel` into `output`, with the group shape that proves fastest. The arguments are set only once.
+    pub fn tuned(&self, kernel: CKernel, output: &Mem) -> Result<Batch<'_>> {
+        let built = self.build(kernel.source, kernel.name, kernel.floats)?;
+        set_arguments(&built, kernel.inputs.iter().copied().chain([Argument::Buffer(output)]))?;
+        let in_groups_of = |&group: &[usize; 2]| {
+            let (built, range) = (built.clone(), kernel.range);
+            timing::batch(move || self.enqueue(&built, range, group, None), || self.finish())
+        };
+        let mut shapes: Vec<_> = kernel.groups.iter().map(in_groups_of).collect();
+        // A device refuses groups that are too large for it.
+        shapes.retain_mut(|shape| shape(1).is_ok());
+        timing::fastest(shapes)?.with_context(|| format!("the device runs `{}` in no group shape", kernel.name))
+    }
+
+    pub fn enqueue(
+        &self,
+        kernel: &Kernel,
+        range: [usize; 2],
+        group: [usize; 2],
+        event: Option<&mut Event>,
+    ) -> Result<()> {
+        let dimensions = if range[1] == 1 { 1 } else { 2 };
+        let (range, group) = ([range[0], range[1], 1], Some([group[0], group[1], 1]));
+        // SAFETY: the kernels are this program's own, and each benchmark sizes their buffers for their range.
+        unsafe { core::enqueue_kernel(&self.queue, kernel, dimensions, None, &range, group, None::<Event>, event) }?;
+        Ok(())
+    }
+
+    pub fn finish(&self) -> Result<()> {
+        Ok(self.queue.finish()?)
+    }
+}
+
+const NO_CONTRACTION: &str = "#pragma OPENCL FP_CONTRACT OFF\n";
+
+pub fn set_arguments<'a>(kernel: &Kernel, arguments: impl IntoIterator<Item = Argument<'a>>) -> Result<()> {
+    for (index, argument) in (0..).zip(arguments) {
+        let value = match &argument {
+            Argument::Buffer(buffer) => ArgVal::mem(buffer),
+            Argument::Uint(value) => ArgVal::scalar(value),
+            Argument::Float(value) => ArgVal::scalar(value),
+        };
+        core::set_kernel_arg(kernel, index, value)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,90 @@
+"""Answers each line `FUNCTION SIZE` with `ok SECONDS` or `error REASON`. The argument names the GPU."""
+import math
+import statistics
+import sys
+import time
+
+try:
+    import torch
+except ImportError:
+    print("error python3 cannot import torch")
+    sys.exit()
+
+SCALAR = 0.4
+
+
+def stream(work, expected):
+    def prepare(n):
+        a, b, out = torch.rand(n), torch.rand(n), torch.full((n,), math.nan)
+        torch.testing.assert_close(work(a, b, out), expected(a, b), rtol=1e-4, atol=1e-6)
+        return lambda: work(a, b, out)
+
+    return prepare
+
+
+def gabor_filter(scale, orientation):
+    f, t = 0.25 / math.sqrt(2) ** scale, math.pi * orientation / 8
+    s = 3 * math.sqrt(math.log(2) / 2) / (math.pi * f)
+    r = math.ceil(3 * s * max(abs(math.cos(t)), abs(math.sin(t))))
+    y, x = torch.meshgrid(torch.arange(-r, r + 1), torch.arange(-r, r + 1), indexing="ij")
+    exponent = -(x * x + y * y) / (2 * s * s) + 2j * math.pi * f * (x * math.cos(t) + y * math.sin(t))
+    return x, y, torch.exp(exponent) / (2 * math.pi * s * s)
+
+
+def gabor(n):
+    filters = [gabor_filter(scale, orientation) for scale in range(5) for orientation in range(8)]
+    image, bank = torch.rand(n, n), torch.zeros(len(filters), n, n, dtype=torch.complex64)
+    for plane, (x, y, g) in zip(bank, filters):
+        plane[y, x] = g
+    bank = torch.fft.fft2(bank)
+
+    def work():
+        return torch.fft.ifft2(torch.fft.fft2(image) * bank).abs()
+
+    direct = torch.stack([(g * image[100 - y, 200 - x]).sum().abs() for x, y, g in filters])
+    torch.testing.assert_close(work()[:, 100, 200], direct, rtol=1e-4, atol=1e-6)
+    return work
+
+
+FUNCTIONS = {
+    "copy": stream(lambda a, b, out: out.copy_(a), lambda a, b: a),
+    "mul": stream(lambda a, b, out: torch.mul(a, SCALAR, out=out), lambda a, b: SCALAR * a),
+    "add": stream(lambda a, b, out: torch.add(a, b, out=out), lambda a, b: a + b),
+    "triad": stream(lambda a, b, out: torch.add(a, b, alpha=SCALAR, out=out), lambda a, b: a + SCALAR * b),
+    "dot": stream(lambda a, b, out: torch.dot(a, b), lambda a, b: (a * b).sum()),
+    "gabor": gabor,
+}
+
+
+def median_seconds(work):
+    """The method of timing.rs."""
+
+    def seconds(count):
+        start = time.perf_counter()
+        for _ in range(count):
+            work()
+        torch.cuda.synchronize()
+        return time.perf_counter() - start
+
+    seconds(1)
+    count = 1
+    while seconds(count) < 0.01:
+        count *= 2
+    return statistics.median(seconds(count) / count for _ in range(21))
+
+
+names = [torch.cuda.get_device_name(index) for index in range(torch.cuda.device_count())]
+if sys.argv[1] not in names:
+    print(f"error it has no GPU named {sys.argv[1]}")
+    sys.exit()
+torch.cuda.set_device(names.index(sys.argv[1]))
+torch.set_default_device("cuda")
+print("ok", torch.__version__)
+
+for request in sys.stdin:
+    function, size = request.split()
+    try:
+        print("ok", median_seconds(FUNCTIONS[function](int(size))))
+    except (AssertionError, RuntimeError) as error:
+        print("error", *str(error).split())
+    torch.cuda.empty_cache()

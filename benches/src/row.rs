@@ -1,0 +1,96 @@
+//! One row of the table: several ways to fill the same output, each checked and then timed.
+
+use crate::bench::Bench;
+use crate::opencl::CKernel;
+use crate::report::{self, Subject};
+use crate::timing::{self, Batch};
+use anyhow::{Context, Result};
+use bytemuck::Pod;
+use cl_runtime::prelude::*;
+
+/// Compares what was found with what was expected.
+type Check<'a, T> = Box<dyn Fn(&[T], &[T]) -> Result<()> + 'a>;
+
+pub struct Row<'a, T> {
+    bench: &'a Bench,
+    subject: Subject,
+    expected: Vec<T>,
+    check: Check<'a, T>,
+    peers: Vec<(&'static str, Batch<'a>)>,
+    rayon: Option<Batch<'a>>,
+    pytorch_seconds: Option<f64>,
+}
+
+impl<'a, T: DeviceType + Pod> Row<'a, T> {
+    /// `on_host` fills an output of `length` with rayon. It gives the expected result, and on a CPU it is a peer.
+    pub fn new(
+        bench: &'a Bench,
+        subject: Subject,
+        length: usize,
+        on_host: impl Fn(&mut [T]) + 'a,
+        check: impl Fn(&[T], &[T]) -> Result<()> + 'a,
+    ) -> Self {
+        let mut expected = poisoned(length);
+        on_host(&mut expected);
+        let rayon = (!bench.raw.is_gpu).then(|| {
+            let mut output = poisoned(length);
+            let run = move || {
+                on_host(std::hint::black_box(&mut output));
+                Ok(())
+            };
+            timing::batch(run, || Ok(()))
+        });
+        Self { bench, subject, expected, check: Box::new(check), peers: Vec::new(), rayon, pytorch_seconds: None }
+    }
+
+    pub fn against_c(self, kernel: CKernel) -> Result<Self> {
+        self.against_c_named("OpenCL C", kernel)
+    }
+
+    pub fn against_c_named(mut self, name: &'static str, kernel: CKernel) -> Result<Self> {
+        let raw = &self.bench.raw;
+        let mut found = poisoned(self.expected.len());
+        let output = raw.buffer(&found)?;
+        let mut launches = raw.tuned(kernel, &output)?;
+        raw.read(&output, &mut found)?;
+        (self.check)(&found, &self.expected).with_context(|| format!("the result of {name} is wrong"))?;
+        let with_output = move |count| {
+            // A kernel does not keep its arguments alive.
+            let _output = &output;
+            launches(count)
+        };
+        self.peers.push((name, Box::new(with_output)));
+        Ok(self)
+    }
+
+    /// `function` is a key of `FUNCTIONS` in `pytorch.py`.
+    pub fn against_pytorch(self, function: &str, size: usize) -> Result<Self> {
+        Ok(Self { pytorch_seconds: self.bench.pytorch.seconds(function, size)?, ..self })
+    }
+
+    /// Checks our kernel, times it along with the peers, and prints the row.
+    pub fn run(self, launch: impl Fn(&mut Buffer<T>) -> cl_runtime::Result<Event>) -> Result<()> {
+        let queue = &self.bench.queue;
+        let mut output = queue.buffer(&poisoned(self.expected.len()))?;
+        launch(&mut output)?;
+        (self.check)(&output.to_vec()?, &self.expected).context("our result is wrong")?;
+
+        let ours = timing::batch(|| Ok(launch(&mut output).map(drop)?), || Ok(queue.finish()?));
+        let (names, peers): (Vec<_>, Vec<_>) = self.peers.into_iter().chain(self.rayon.map(|b| ("rayon", b))).unzip();
+        let mut contenders = vec![ours];
+        contenders.extend(peers.into_iter().map(|peer| peer as Batch));
+        let seconds = timing::medians(&mut contenders)?;
+
+        let mut peers: Vec<_> = names.into_iter().zip(seconds[1..].iter().copied()).collect();
+        peers.extend(self.pytorch_seconds.map(|seconds| ("PyTorch", seconds)));
+        report::print_row(self.bench, self.subject, seconds[0], &peers);
+        Ok(())
+    }
+}
+
+/// All bits set, which is NaN in a float, so that an element that is never written fails its check.
+fn poisoned<T: Pod>(length: usize) -> Vec<T> {
+    let mut poison = T::zeroed();
+    bytemuck::bytes_of_mut(&mut poison).fill(0xFF);
+    vec![poison; length]
+}

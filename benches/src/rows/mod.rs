@@ -1,0 +1,46 @@
+//! The benchmarks. Each file holds a kernel as a user would write it; the `.cl` file beside it holds its peer.
+
+/// Defines one kernel twice: with exact floats under the first name, and with `fast_math` under the second.
+macro_rules! exact_and_fast {
+    (fn $exact:ident | $fast:ident $parameters:tt $body:tt) => {
+        #[kernel]
+        fn $exact $parameters $body
+
+        #[kernel(fast_math)]
+        fn $fast $parameters $body
+    };
+}
+
+mod dot;
+mod gabor;
+mod iterator_chain;
+mod launch;
+mod mandelbrot;
+mod matmul;
+mod nbody;
+mod spmv;
+mod stencil;
+mod stream;
+mod transpose;
+
+use crate::bench::Bench;
+
+type Benchmark = fn(&Bench) -> anyhow::Result<()>;
+
+pub const BENCHMARKS: &[(&str, Benchmark)] = &[
+    ("stream-copy", stream::run_copy),
+    ("stream-mul", stream::run_mul),
+    ("stream-add", stream::run_add),
+    ("stream-triad", stream::run_triad),
+    ("stream-dot", dot::run),
+    ("gabor", gabor::run),
+    ("matmul-naive", matmul::run_naive),
+    ("matmul-tiled", matmul::run_tiled),
+    ("stencil", stencil::run),
+    ("transpose", transpose::run),
+    ("nbody", nbody::run),
+    ("mandelbrot", mandelbrot::run),
+    ("iterator-chain", iterator_chain::run),
+    ("spmv", spmv::run),
+    ("launch", launch::run),
+];
