@@ -16,8 +16,12 @@ pub(crate) enum Driver {
 /// No query gives the most groups in a launch, and a driver that counted them in 32 bits would silently skip some.
 pub(crate) const MAX_GROUPS: u64 = i32::MAX as u64;
 
-/// NVIDIA reports success for a fill of more than 2^32 bytes that it has not done, so fills and copies go in pieces.
-pub(crate) const MAX_COMMAND_BYTES: usize = 1 << 30;
+/// NVIDIA's fill is not 64-bit clean: past 32 bits it reports success for work that it has not done, or breaks the
+/// context. So a range that ends beyond this byte is filled by copying.
+pub(crate) const MAX_FILL_END: usize = 1 << 30;
+
+/// A copy goes in pieces of this size, in case its length is cut short as a fill's is.
+pub(crate) const MAX_COPY_BYTES: usize = 1 << 30;
 
 static SINGLE_THREADED: AtomicBool = AtomicBool::new(false);
 

@@ -148,6 +148,7 @@ fn random_work_matches_a_model() {
                 27..32 => to.write(&vec![step; n]).map(|()| Some(vec![step; n])),
                 choice => {
                     let read = if choice < 36 { to.to_vec() } else { to.map().map(<[u32]>::to_vec) };
+                    let read = read.map_err(|error| assert!(error.fault().is_some(), "step {step}: {error}"));
                     assert_eq!(read.ok(), all(to_model), "seed {seed}, step {step}");
                     continue;
                 }

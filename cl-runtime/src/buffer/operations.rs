@@ -5,6 +5,7 @@ use super::storage::{Access, Prepared, View};
 use super::try_filled;
 use crate::Result;
 use crate::driver::{self, Mem, WaitList};
+use crate::quirks::MAX_FILL_END;
 use crate::schedule::{Dependencies, Stream, Task};
 use std::ops::Range;
 use std::sync::Arc;
@@ -150,7 +151,7 @@ fn enqueue_fill(
 ) -> Result<driver::Event> {
     let repeats = |size: usize| value.chunks(size).all(|part| Some(part) == value.get(..size));
     // The longest pattern, since drivers store one at a time.
-    if let Some(size) = PATTERN_SIZES.into_iter().rfind(|&size| repeats(size)) {
+    if let Some(size) = PATTERN_SIZES.into_iter().rfind(|&size| bytes.end <= MAX_FILL_END && repeats(size)) {
         return stream.queue.fill(mem, bytes, &value[..size], after);
     }
     let seed = stream.site.context.allocate_copy(value)?;

@@ -1,7 +1,7 @@
 //! Commands and their events. Offsets and sizes are in bytes, and the driver checks them against the buffer.
 
 use super::{CommandQueue, Event, Kernel, Mem, Status};
-use crate::quirks::MAX_COMMAND_BYTES;
+use crate::quirks::MAX_COPY_BYTES;
 use crate::{Error, Result};
 use ocl::ffi;
 use smallvec::SmallVec;
@@ -52,7 +52,7 @@ impl CommandQueue {
         let event = WaitList::default().enqueue(|count, after, event| unsafe {
             call!(clEnqueueReadBuffer(self.raw(), mem.raw(), ffi::CL_TRUE, offset, len, to, count, after, event))
         })?;
-        event.outcome("a read from the device")
+        self.outcome(&event, "a read from the device")
     }
 
     /// Returns once the bytes are on the device, so that other queues see them.
@@ -63,11 +63,24 @@ impl CommandQueue {
             call!(clEnqueueWriteBuffer(self.raw(), mem.raw(), ffi::CL_TRUE, offset, len, from, count, after, event))
         })?;
         // A blocking write may return as soon as the driver has taken a copy.
-        self.wait(&event);
-        event.outcome("a write to the device")
+        self.outcome(&event, "a write to the device")
     }
 
-    /// Blocks until one of this queue's commands has ended. [`Event::outcome`] tells how.
+    /// How one of this queue's commands ended. It blocks if the event is still pending, as it may be for a moment
+    /// after a blocking call has returned or a later command has ended.
+    pub(crate) fn outcome(&self, event: &Event, work: &'static str) -> Result<()> {
+        let mut status = event.status();
+        if !matches!(status, Ok(..=0)) {
+            self.wait(event);
+            status = event.status();
+        }
+        match status? {
+            0 => Ok(()),
+            code => Err(Error::Driver { call: work, status: Status(code) }),
+        }
+    }
+
+    /// Blocks until one of this queue's commands has ended. [`Self::outcome`] tells how.
     pub(crate) fn wait(&self, event: &Event) {
         // SAFETY: the list is one valid event.
         if unsafe { call!(clWaitForEvents(1, &event.raw())) }.is_err() {
@@ -78,30 +91,22 @@ impl CommandQueue {
 
     /// `pattern` must be a power of two up to 128 bytes long.
     pub(crate) fn fill(&self, mem: &Mem, bytes: Range<usize>, pattern: &[u8], after: &WaitList) -> Result<Event> {
-        let (size, pattern) = (pattern.len(), pattern.as_ptr().cast());
-        self.in_pieces(bytes.len(), |done, len| {
-            let offset = bytes.start + done;
-            // SAFETY: the handles are valid, and the driver copies the pattern during the call.
-            after.enqueue(|count, after, event| unsafe {
-                call!(clEnqueueFillBuffer(self.raw(), mem.raw(), pattern, size, offset, len, count, after, event))
-            })
+        let (size, pattern, offset, len) = (pattern.len(), pattern.as_ptr().cast(), bytes.start, bytes.len());
+        // SAFETY: the handles are valid, and the driver copies the pattern during the call.
+        after.enqueue(|count, after, event| unsafe {
+            call!(clEnqueueFillBuffer(self.raw(), mem.raw(), pattern, size, offset, len, count, after, event))
         })
     }
 
     pub(crate) fn copy(&self, from: &Mem, bytes: Range<usize>, to: &Mem, at: usize, after: &WaitList) -> Result<Event> {
-        self.in_pieces(bytes.len(), |done, len| {
-            let (offset, at) = (bytes.start + done, at + done);
+        let piece = |done: usize| {
+            let (offset, at, len) = (bytes.start + done, at + done, MAX_COPY_BYTES.min(bytes.len() - done));
             // SAFETY: the handles are valid, and no host memory is involved.
             after.enqueue(|count, after, event| unsafe {
                 call!(clEnqueueCopyBuffer(self.raw(), from.raw(), to.raw(), offset, at, len, count, after, event))
             })
-        })
-    }
-
-    /// Calls `enqueue` with the start and length of each piece of `len` bytes, and returns the last event.
-    fn in_pieces(&self, len: usize, enqueue: impl Fn(usize, usize) -> Result<Event>) -> Result<Event> {
-        let piece = |done: usize| enqueue(done, MAX_COMMAND_BYTES.min(len - done));
-        let mut rest = (0..len).step_by(MAX_COMMAND_BYTES).skip(1);
+        };
+        let mut rest = (0..bytes.len()).step_by(MAX_COPY_BYTES).skip(1);
         // After a failure, nothing else would wait for the pieces that did get in.
         rest.try_fold(piece(0)?, |_, done| piece(done)).inspect_err(|_| self.finish())
     }
@@ -154,14 +159,6 @@ impl Event {
 
     pub(crate) fn is_pending(&self) -> bool {
         self.status().is_ok_and(|status| status > 0)
-    }
-
-    /// How a command ended, once it has been waited for.
-    pub(crate) fn outcome(&self, work: &'static str) -> Result<()> {
-        match self.status()? {
-            0 => Ok(()),
-            code => Err(Error::Driver { call: work, status: Status(code) }),
-        }
     }
 
     /// When the command was queued, started and ended, in nanoseconds on the device's clock.

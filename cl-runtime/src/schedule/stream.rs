@@ -132,7 +132,8 @@ impl Stream {
         let mut faults = ring.read(&self.site, &records).into_iter();
         for Entry { task, record } in entries.range_mut(ended) {
             let fault = record.take().and_then(|_| faults.next()).unwrap_or(Ok(()));
-            let outcome = task.queued().map_or(Ok(()), |it| it.event.outcome("a command on the device")).and(fault);
+            let ran = task.queued().map_or(Ok(()), |it| self.queue.outcome(&it.event, "a command on the device"));
+            let outcome = ran.and(fault);
             if let Err(error) = &outcome {
                 unreported.get_or_insert_with(|| error.clone());
             }
