@@ -10,6 +10,7 @@ mod lower;
 mod message;
 mod module;
 mod passes;
+mod plan;
 mod program;
 mod rust_type;
 mod scalar;
@@ -20,6 +21,7 @@ mod types;
 
 pub use definition::KernelDef;
 pub use module::{CompileError, Input, InputKind, Module};
+pub use plan::{Check, LaunchFacts, Outcome, Plan};
 pub use program::{Argument, FAULT_WORDS, Fault, LOG_WORDS, Printed, Program};
 pub use scalar::Scalar;
 pub use target::{Family, Target};

@@ -24,6 +24,11 @@ pub enum Part {
 }
 
 impl Site {
+    /// The message with `_` for each value.
+    pub fn template(&self) -> String {
+        self.parts.iter().map(|part| if let Part::Text(text) = part { text } else { "_" }).collect()
+    }
+
     pub fn render(&self, values: &[u64]) -> String {
         let mut text = String::new();
         render(&self.parts, values, &mut text);

@@ -1,8 +1,10 @@
 //! The compiler's entry points.
 
 use crate::ir::{Kernel, Stmt, for_each_stmt};
-use crate::{KernelDef, Program, Scalar, Target, Type, emit, lower, passes};
+use crate::plan::{Check, LaunchFacts, Plan, Planner};
+use crate::{Family, KernelDef, Program, Scalar, Target, Type, emit, lower, passes};
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 /// Why a kernel cannot be compiled. The text names the Rust item and line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,6 +58,7 @@ pub struct Module {
     /// How many dimensions the range may have.
     pub dimensions: RangeInclusive<usize>,
     kernel: Kernel,
+    planner: Planner,
 }
 
 impl Module {
@@ -63,23 +66,36 @@ impl Module {
     pub fn compile(definition: &KernelDef) -> Result<Self, CompileError> {
         with_deep_stack(|| {
             let lower::Lowered { mut kernel, inputs, dimensions } = lower::lower(definition)?;
-            if !kernel.grouped {
-                passes::skip_excess_items(&mut kernel, *dimensions.end());
-            }
             passes::optimise(&mut kernel);
-            Ok(Self { name: kernel.name, inputs, dimensions, kernel })
+            Ok(Self { name: kernel.name, inputs, dimensions, planner: Planner::new(&kernel), kernel })
         })
     }
 
-    /// The OpenCL C for a device.
+    /// The OpenCL C for a device, fit for any launch.
     pub fn program(&self, target: &Target) -> Result<Program, CompileError> {
+        self.program_for(target, &Plan::default())
+    }
+
+    /// What can be assumed in a launch. Launches that are alike get the same plan, and then cost only a lookup.
+    pub fn plan(&self, family: Family, launch: &impl LaunchFacts) -> Arc<Plan> {
+        self.planner.plan(family, launch)
+    }
+
+    /// What becomes of each of the kernel's checks in a launch.
+    pub fn explain(&self, launch: &impl LaunchFacts) -> Vec<Check> {
+        self.planner.explain(&self.kernel, launch)
+    }
+
+    /// The OpenCL C for a device, fit only for the launches that get this plan.
+    pub fn program_for(&self, target: &Target, plan: &Plan) -> Result<Program, CompileError> {
         with_deep_stack(|| {
             self.check_features(target)?;
             let mut kernel = self.kernel.clone();
-            passes::finish(&mut kernel);
+            let merged = passes::finish(&mut kernel, plan, target.family, *self.dimensions.end());
             let emit::Emitted { source, entry, arguments, local_bytes, private_bytes } = emit::emit(&kernel, target);
-            let options = emit::options(kernel.floats, target);
-            Ok(Program { source, entry, options, arguments, local_bytes, private_bytes, sites: kernel.sites })
+            let (options, whole_groups, sites) =
+                (emit::options(kernel.floats, target), plan.shape.whole_groups, kernel.sites);
+            Ok(Program { source, entry, options, arguments, local_bytes, private_bytes, merged, whole_groups, sites })
         })
     }
 

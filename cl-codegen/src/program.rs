@@ -28,6 +28,10 @@ pub struct Program {
     pub local_bytes: usize,
     /// Bytes of private arrays for each work-item.
     pub private_bytes: usize,
+    /// How many items of an `Item` kernel each work-item runs, along dimension 0.
+    pub merged: usize,
+    /// The dimensions along which the groups of an `Item` kernel must divide its range.
+    pub whole_groups: [bool; 3],
     pub(crate) sites: Vec<Site>,
 }
 
@@ -46,6 +50,13 @@ pub enum Argument {
     Len(usize),
     /// Local memory sized at launch. Pass at least one byte.
     Local(usize),
+    /// Local memory that no input stands for.
+    Scratch {
+        /// Its size.
+        bytes: usize,
+        /// Whether that size is for each work-item of the group.
+        per_item: bool,
+    },
     /// The size of an `Item` kernel's range in one dimension, as a `u64`. The kernel skips items beyond it, so the
     /// runtime may round the global size up to whole groups.
     Extent(usize),

@@ -21,6 +21,8 @@ pub enum AdtKind {
     Struct,
     Enum,
     Tuple,
+    /// A struct around one argument, whose value is compiled into the program.
+    Specialized,
     /// A struct around one integer, which only atomic operations touch.
     Atomic,
 }

@@ -40,7 +40,7 @@ pub use driver::Status;
 pub use error::{Error, Resource, Result};
 pub use event::{Event, EventFuture, Profile};
 pub use fault::Fault;
-pub use launch::{Kernel, Launch, NdRange, RawArguments, RunsOver, Size};
+pub use launch::{Explanation, Kernel, Launch, NdRange, RawArguments, RunsOver, Size};
 pub use macros::{DeviceType, KernelParam, device, kernel};
 pub use param::DeviceClosure;
 pub use platform::Platform;

@@ -50,3 +50,112 @@ fn a_fault_before_a_barrier_hangs_nothing() {
     assert_eq!(fault.message(), "index out of bounds: the len is 1 but the index is 99");
     assert_eq!(fault.work_item(), [11]);
 }
+
+fn run(kernel: impl for<'k> FnOnce(&'k mut Slice<u32>) -> cl_runtime::Launch<'k, NdItem>) -> Result<Vec<u32>, String> {
+    let queue = queue();
+    let mut out = queue.zeroed(8).unwrap();
+    queue.parallel_for(NdRange::new(8, 4), kernel(&mut out)).unwrap();
+    out.to_vec().map_err(|error| fault_of(error).message().to_owned())
+}
+
+#[kernel]
+fn some_return_early(it: NdItem, count: usize, out: &mut [u32], mut tile: Local<[u32; 4]>) {
+    let (id, lane) = (it.global_id(0), it.local_id(0));
+    tile[lane] = id as u32 + 1;
+    if id >= count {
+        return;
+    }
+    for _ in 0..count - 1 {
+        it.barrier();
+        out[id] += tile[3 - lane];
+    }
+}
+
+#[test]
+fn items_that_return_do_not_hold_up_a_barrier() {
+    assert_eq!(run(|out| some_return_early(5, out)).unwrap(), [16, 12, 8, 4, 32, 0, 0, 0]);
+    // With everyone gone, the loop's bound is nonsense and must not be followed.
+    assert_eq!(run(|out| some_return_early(0, out)).unwrap(), [0; 8]);
+}
+
+#[kernel]
+fn until_settled(it: NdItem, out: &mut [u32], mut turns_left: Local<[u32; 1]>) {
+    if it.local_id(0) == 0 {
+        turns_left[0] = 2 + it.group_id(0) as u32;
+    }
+    it.barrier();
+    while turns_left[0] > 0 {
+        out[it.global_id(0)] += 1;
+        it.barrier();
+        if it.local_id(0) == 0 {
+            turns_left[0] -= 1;
+        }
+        it.barrier();
+    }
+    out[it.global_id(0)] += 10;
+}
+
+#[test]
+fn a_loop_around_barriers_may_be_steered_by_shared_memory() {
+    assert_eq!(run(|out| until_settled(out)).unwrap(), [12, 12, 12, 12, 13, 13, 13, 13]);
+}
+
+#[kernel]
+fn part_ways(it: NdItem, below: usize, out: &mut [u32]) {
+    if it.local_id(0) < below {
+        it.barrier();
+        out[it.global_id(0)] = 1;
+    } else {
+        it.barrier();
+        out[it.global_id(0)] = 2;
+    }
+}
+
+#[kernel]
+fn uneven_turns(it: NdItem, spread: usize, out: &mut [u32]) {
+    for _ in 0..2 + it.local_id(0) * spread {
+        it.barrier();
+    }
+    out[it.global_id(0)] = 1;
+}
+
+#[test]
+fn a_barrier_that_only_some_reach_is_a_fault() {
+    let split = Err("only some work-items of the group reached this barrier".into());
+    assert_eq!(run(|out| part_ways(2, out)), split);
+    assert_eq!(run(|out| part_ways(4, out)).unwrap(), [1; 8]);
+    assert_eq!(run(|out| part_ways(0, out)).unwrap(), [2; 8]);
+    assert_eq!(run(|out| uneven_turns(1, out)), split);
+    assert_eq!(run(|out| uneven_turns(0, out)).unwrap(), [1; 8]);
+}
+
+#[kernel]
+fn runs_off_the_end(it: NdItem, out: &mut [u32]) {
+    let mut at = it.global_id(0);
+    loop {
+        it.barrier();
+        out[at] = 1;
+        at += 8;
+    }
+}
+
+#[test]
+fn a_loop_that_only_a_fault_ends_does_end() {
+    assert!(run(|out| runs_off_the_end(out)).unwrap_err().starts_with("index out of bounds: the len is 8"));
+}
+
+#[kernel]
+fn overwrites_a_flag(it: NdItem, out: &mut [u32], mut flag: Local<[u32; 1]>) {
+    flag[0] = 0;
+    it.barrier();
+    if it.local_id(0) == 2 {
+        flag[0] = 7;
+    }
+    it.barrier();
+    out[it.global_id(0)] = flag[0];
+}
+
+#[test]
+fn a_barrier_makes_a_write_to_a_fixed_element_visible() {
+    assert_eq!(run(|out| overwrites_a_flag(out)).unwrap(), [7; 8]);
+}

@@ -4,3 +4,5 @@
 mod support;
 
 mod groups;
+mod proofs;
+mod snapshots;

@@ -70,8 +70,11 @@ pub fn emit(kernel: &Kernel, target: &Target) -> Emitted {
         header += &format!("#pragma OPENCL EXTENSION {extension} : enable\n");
     }
     let lines = |lines: &[String]| lines.iter().map(|line| format!("{line}\n")).collect::<String>();
+    let attribute =
+        kernel.group_size.map(|[x, y, z]| format!("__attribute__((reqd_work_group_size({x}, {y}, {z})))\n"));
+    let attribute = attribute.unwrap_or_default();
     let function = format!(
-        "kernel void {entry}({})\n{{\n{}{}}}\n",
+        "{attribute}kernel void {entry}({})\n{{\n{}{}}}\n",
         signature.parameters.iter().map(|parameter| format!("\n    {parameter}")).collect::<Vec<_>>().join(","),
         lines(&signature.prologue),
         lines(&emitter.lines),

@@ -3,7 +3,7 @@
 use super::Emitter;
 use super::expression::constant;
 use crate::ir::{Const, Memory, MemoryId, Space, Stmt, for_each_stmt};
-use crate::{Argument, Scalar, Type, TypeKind};
+use crate::{Argument, Family, Scalar, Type, TypeKind};
 use std::collections::BTreeSet;
 
 #[derive(Default)]
@@ -72,6 +72,11 @@ impl Emitter<'_> {
             Space::Private => {
                 signature.private_bytes = signature.private_bytes.saturating_add(ty.size());
                 signature.prologue.push(format!("    {};", self.types.declare(ty, &name)));
+            }
+            // PoCL takes a local array that a kernel declares to be unchanged by a barrier, but not one that is passed.
+            Space::Local if self.target.family == Family::Cpu => {
+                let scratch = Argument::Scratch { bytes: ty.size(), per_item: false };
+                signature.add(scratch, format!("local {}* {name}", self.types.element(element)));
             }
             Space::Local => {
                 signature.local_bytes = signature.local_bytes.saturating_add(ty.size().next_multiple_of(16));

@@ -8,10 +8,12 @@
 
 mod constant;
 mod op;
+mod rename;
 mod walk;
 
 pub use constant::{Const, fold};
 pub use op::{AtomicOp, Axis, Binary, Math, Unary};
+pub use rename::Renamer;
 pub use walk::{diverges, for_each_stmt, for_each_stmt_mut};
 
 use crate::definition::FloatMode;
@@ -185,6 +187,8 @@ pub struct Kernel {
     /// Whether it takes an `NdItem`.
     pub grouped: bool,
     pub floats: FloatMode,
+    /// The size of every group that will run it, if that is known.
+    pub group_size: Option<[usize; 3]>,
     pub vars: Vec<Variable>,
     pub memories: Vec<Memory>,
     pub sites: Vec<Site>,

@@ -98,6 +98,10 @@ impl Binary {
         }
     }
 
+    pub(crate) fn is_overflow_test(self) -> bool {
+        matches!(self, Self::AddOverflows | Self::SubOverflows | Self::MulOverflows)
+    }
+
     pub(crate) fn is_exact(self) -> bool {
         matches!(self, Self::AddExact | Self::SubExact | Self::MulExact)
     }
@@ -134,6 +138,18 @@ pub enum Axis {
     LocalSize,
     GroupId,
     GroupCount,
+}
+
+impl Axis {
+    /// The size that an id stays below.
+    pub(crate) fn bound(self) -> Option<Self> {
+        match self {
+            Self::GlobalId => Some(Self::GlobalSize),
+            Self::LocalId => Some(Self::LocalSize),
+            Self::GroupId => Some(Self::GroupCount),
+            _ => None,
+        }
+    }
 }
 
 /// A relaxed atomic operation on a 32- or 64-bit integer.

@@ -9,14 +9,14 @@
 use super::uniformity::{Control, Uniformity};
 use crate::ir::{
     Address, Axis, Binary, Block, Kernel, Label, MemoryId, Operand, Query, Report, Rvalue, Space, Step, Stmt, Unary,
-    Var,
+    Var, for_each_stmt_mut,
 };
-use crate::{Scalar, Type};
+use crate::{Family, Scalar, Type};
 
 const AWAKE: u32 = 0;
 const FINISHED: u32 = u32::MAX;
 
-pub fn run(kernel: &mut Kernel) {
+pub fn run(kernel: &mut Kernel, family: Family) {
     if !kernel.body.iter().any(Stmt::has_barrier) {
         return;
     }
@@ -41,7 +41,23 @@ pub fn run(kernel: &mut Kernel) {
         start.push(Stmt::Barrier(0));
     }
     start.append(&mut guarded);
+    if family == Family::Cpu {
+        end_turns_together(&mut start);
+    }
     kernel.body = start;
+}
+
+/// PoCL aborts on a loop with barriers if LLVM gives it several back edges. A barrier at its end leaves just one.
+fn end_turns_together(block: &mut Block) {
+    for_each_stmt_mut(block, &mut |stmt| {
+        if let Stmt::Loop(body, _) = stmt
+            && body.iter().any(Stmt::has_barrier)
+            && !matches!(body.iter().rfind(|stmt| !matches!(stmt, Stmt::Assign(..))), Some(Stmt::Barrier(_)))
+        {
+            let step = body.pop_if(|stmt| matches!(stmt, Stmt::Assign(..)));
+            body.extend([Stmt::Barrier(0)].into_iter().chain(step));
+        }
+    });
 }
 
 fn word(value: u32) -> Operand {
@@ -174,10 +190,10 @@ impl Guard<'_> {
             return;
         }
         let was_idle = self.may_idle;
-        if !ends_kernel && run.iter().any(|stmt| stmt.any(&mut |stmt| self.leaves_run(stmt))) {
-            let end = self.kernel.new_label();
-            self.redirect(&mut run, end);
-            run = vec![Stmt::Labelled(end, run)];
+        if let Some(first) = run.iter().position(|stmt| !ends_kernel && stmt.any(&mut |stmt| self.leaves_run(stmt))) {
+            let (end, mut rest) = (self.kernel.new_label(), run.split_off(first));
+            self.redirect(&mut rest, end);
+            run.push(Stmt::Labelled(end, rest));
             (self.may_idle, self.all_may_idle) = (true, true);
         }
         if was_idle {

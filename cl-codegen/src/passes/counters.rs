@@ -3,7 +3,7 @@
 //! An iterator steps before the body runs, so the body works on a copy of the counter. With the step last, the copy
 //! goes and the loop is a C `for`, which reads better and which drivers know how to unroll.
 
-use crate::ir::{Block, Kernel, Operand, Rvalue, Stmt, Var, for_each_stmt};
+use crate::ir::{Binary, Block, Kernel, Operand, Rvalue, Stmt, Var, for_each_stmt, for_each_stmt_mut};
 use std::collections::HashMap;
 
 pub fn run(kernel: &mut Kernel) {
@@ -40,14 +40,50 @@ fn visit(kernel: &mut Kernel, block: &mut Block, everywhere: &HashMap<Var, (usiz
         // Leaving the loop now skips a step, so the counter must start afresh each time and be read nowhere else.
         let own =
             |var: &Var| inside.get(var).is_some_and(|&(reads, writes)| writes == 1 && everywhere[var] == (reads, 2));
-        let starts = before.iter().rev().map_while(Stmt::target).filter(own).collect::<Vec<_>>();
-        starts.into_iter().for_each(|counter| sink_step(kernel, body, counter));
+        let starts = before
+            .iter()
+            .rev()
+            .map_while(|stmt| if let Stmt::Assign(var, start) = stmt { Some((*var, start)) } else { None });
+        let mut sunk: Vec<(Var, &Rvalue)> = Vec::new();
+        for (counter, start) in starts.filter(|(var, _)| own(var)) {
+            if !sink_step(kernel, body, counter) {
+                continue;
+            }
+            // `zip` and `enumerate` count in step, and one counter will do for all.
+            let is_fixed =
+                matches!(start, Rvalue::Use(value) if value.variable().is_none_or(|var| !kernel[var].mutable));
+            let in_step = |(other, other_start): &&(Var, &Rvalue)| {
+                *other_start == start && step(body, *other) == step(body, counter)
+            };
+            match sunk.iter().find(in_step).filter(|_| is_fixed) {
+                Some((other, _)) => share_counter(body, counter, *other),
+                None => sunk.push((counter, start)),
+            }
+        }
     }
 }
 
-fn sink_step(kernel: &mut Kernel, body: &mut Block, counter: Var) {
-    let Some(at) = body.iter().position(|stmt| stmt.target() == Some(counter)) else { return };
-    let Stmt::Assign(_, Rvalue::Use(Operand::Var(next))) = body[at] else { return };
+fn step(body: &Block, counter: Var) -> Option<(Binary, Operand)> {
+    body.iter().rev().find_map(|stmt| match stmt {
+        Stmt::Assign(var, Rvalue::Binary(op, _, by)) if *var == counter => Some((*op, *by)),
+        _ => None,
+    })
+}
+
+fn share_counter(body: &mut Block, counter: Var, other: Var) {
+    body.pop();
+    for_each_stmt_mut(body, &mut |stmt| {
+        stmt.operands_mut(&mut |operand| {
+            if *operand == Operand::Var(counter) {
+                *operand = Operand::Var(other);
+            }
+        });
+    });
+}
+
+fn sink_step(kernel: &mut Kernel, body: &mut Block, counter: Var) -> bool {
+    let Some(at) = body.iter().position(|stmt| stmt.target() == Some(counter)) else { return false };
+    let Stmt::Assign(_, Rvalue::Use(Operand::Var(next))) = body[at] else { return false };
     let fixed = |operand: &Operand| !matches!(operand, Operand::Var(var) if kernel[*var].mutable);
     let step = body[..at].iter().find_map(|stmt| match stmt {
         Stmt::Assign(var, step @ Rvalue::Binary(_, from, by)) if *var == next && !kernel[next].mutable => {
@@ -56,15 +92,14 @@ fn sink_step(kernel: &mut Kernel, body: &mut Block, counter: Var) {
         _ => None,
     });
     let read_later = mentions(&body[at + 1..]).contains_key(&counter);
-    let Some(step) = step.filter(|_| !read_later) else { return };
+    let Some(step) = step.filter(|_| !read_later) else { return false };
     let copy = Rvalue::Use(Operand::Var(counter));
     let copy_name = body[..at].iter().find_map(|stmt| match stmt {
         Stmt::Assign(var, value) if *value == copy && !kernel[*var].mutable => kernel[*var].name.clone(),
         _ => None,
     });
-    if copy_name.is_some() {
-        kernel.vars[counter.0].name = copy_name;
-    }
+    kernel.vars[counter.0].name = copy_name.or_else(|| Some("i".into()));
     body.remove(at);
     body.push(Stmt::Assign(counter, step));
+    true
 }

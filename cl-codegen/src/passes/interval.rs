@@ -31,6 +31,10 @@ impl Interval {
         (self.low == self.high).then_some(self.low)
     }
 
+    pub fn contains(self, value: i128) -> bool {
+        self.low <= value && value <= self.high
+    }
+
     pub fn is_empty(self) -> bool {
         self.low > self.high
     }

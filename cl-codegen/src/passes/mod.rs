@@ -3,45 +3,54 @@
 mod barriers;
 mod counters;
 mod dead_code;
-mod interval;
+pub mod interval;
+mod items;
 mod knowledge;
-mod simplify;
+mod narrow;
+mod polynomial;
+pub mod simplify;
+mod specialise;
 mod structure;
 mod tidy;
 mod uniformity;
+mod unroll;
+mod versions;
 
-use crate::ir::{Axis, Binary, Kernel, Label, Query, Rvalue, Stmt, Unary};
+use crate::Family;
+use crate::ir::Kernel;
+use crate::plan::Plan;
 
 /// What every device and launch shares.
 pub fn optimise(kernel: &mut Kernel) {
     structure::run(kernel);
     clean(kernel);
+    structure::flatten_loops(kernel);
     counters::run(kernel);
     clean(kernel);
 }
 
-/// The last steps before emission.
-pub fn finish(kernel: &mut Kernel) {
-    barriers::run(kernel);
+/// The steps from there to the emitter. Returns how many items each work-item runs.
+pub fn finish(kernel: &mut Kernel, plan: &Plan, family: Family, dimensions: usize) -> usize {
+    if plan.assumes_anything() {
+        specialise::run(kernel, plan);
+        narrow::run(kernel, plan);
+        optimise(kernel);
+    }
+    if plan.number > 0 {
+        versions::run(kernel, plan.shape.for_gpu);
+    }
+    if plan.shape.for_gpu {
+        unroll::run(kernel);
+    }
+    let merged = if kernel.grouped { 1 } else { items::run(kernel, &plan.shape, dimensions) };
+    barriers::run(kernel, family);
     tidy::run(kernel);
     dead_code::run(kernel);
+    merged
 }
 
 fn clean(kernel: &mut Kernel) {
     simplify::run(kernel, &|_| None);
     dead_code::run(kernel);
     structure::run(kernel);
-}
-
-/// Ends the work-items that only fill up the last group of an `Item` kernel.
-pub fn skip_excess_items(kernel: &mut Kernel, dimensions: usize) {
-    let mut guards = Vec::new();
-    for dimension in 0..dimensions as u8 {
-        let [id, size] = [Axis::GlobalId, Axis::GlobalSize]
-            .map(|axis| kernel.compute(&mut guards, Rvalue::Query(Query::Axis(axis, dimension))));
-        let inside = kernel.compute(&mut guards, Rvalue::Binary(Binary::Lt, id, size));
-        let outside = kernel.compute(&mut guards, Rvalue::Unary(Unary::Not, inside));
-        guards.push(Stmt::If(outside, vec![Stmt::Break(Label::EXIT)], Vec::new()));
-    }
-    kernel.body.splice(0..0, guards);
 }

@@ -2,6 +2,7 @@
 
 use super::interval::{self, Interval};
 use super::knowledge::{Fact, Knowledge, Value};
+use super::polynomial;
 use crate::Scalar;
 use crate::ir::{Axis, Binary, Block, Kernel, Label, Operand, Query, Rvalue, Stmt, Unary, Var, fold, for_each_stmt};
 use std::collections::{BTreeMap, HashMap};
@@ -9,11 +10,22 @@ use std::collections::{BTreeMap, HashMap};
 /// The range of a query, or of a load from an argument, where the launch is known.
 pub type Given<'a> = &'a dyn Fn(&Rvalue) -> Option<Interval>;
 
-pub fn run(kernel: &mut Kernel, given: Given) {
+/// What is known of all the values that a variable is given.
+#[derive(Clone, Copy)]
+pub struct Seen {
+    pub range: Interval,
+    /// No addition, subtraction or multiplication that gives one wraps.
+    pub exact: bool,
+}
+
+/// Says what it saw of each variable that is assigned where control can reach.
+pub fn run(kernel: &mut Kernel, given: Given) -> Vec<Option<Seen>> {
     let (body, known) = (std::mem::take(&mut kernel.body), Knowledge::new(kernel.vars.len()));
-    let mut out = Block::new();
-    Simplifier { kernel, given, known, labels: Vec::new() }.block(body, &mut out);
-    kernel.body = out;
+    let (mut out, seen) = (Block::new(), vec![None; kernel.vars.len()]);
+    let mut simplifier = Simplifier { kernel, given, known, labels: Vec::new(), seen };
+    simplifier.block(body, &mut out);
+    simplifier.kernel.body = out;
+    simplifier.seen
 }
 
 struct Simplifier<'a> {
@@ -22,6 +34,7 @@ struct Simplifier<'a> {
     known: Knowledge,
     /// Each open label, its mark, and what was known at each break to it.
     labels: Vec<(Label, usize, Vec<Vec<Fact>>)>,
+    seen: Vec<Option<Seen>>,
 }
 
 impl Simplifier<'_> {
@@ -66,6 +79,7 @@ impl Simplifier<'_> {
                 if let Some(var) = stmt.target() {
                     let value = self.known.unknown(self.kernel[var].ty);
                     self.known.hold(var, value);
+                    self.note(var, value, false);
                 }
                 let goes_on = !matches!(stmt, Stmt::Fault(_));
                 out.push(stmt);
@@ -139,8 +153,12 @@ impl Simplifier<'_> {
                 }
             }
         }
+        let wraps = matches!(rvalue, Rvalue::Binary(op, ..) if op.overflow_test().is_some());
         let value = self.evaluate(self.kernel[var].ty, computation);
-        if let Some(known) = self.operand_for(value) {
+        self.note(var, value, !wraps);
+        // A counter's step stays as it is, even if the loop has computed that value already.
+        let steps = matches!(rvalue, Rvalue::Binary(_, from, _) if from == Operand::Var(var));
+        if let Some(known) = self.operand_for(value).filter(|_| !steps) {
             rvalue = Rvalue::Use(known);
             if let Operand::Var(holder) = known
                 && self.kernel[holder].name.is_none()
@@ -155,11 +173,21 @@ impl Simplifier<'_> {
         }
     }
 
+    fn note(&mut self, var: Var, value: Value, exact: bool) {
+        let range = self.known.range(value);
+        let earlier = self.seen[var.0].unwrap_or(Seen { range, exact });
+        self.seen[var.0] = Some(Seen { range: range.union(earlier.range), exact: exact && earlier.exact });
+    }
+
     fn evaluate(&mut self, ty: Scalar, mut computation: Rvalue) -> Value {
         if let Some(value) = fold(&computation).or_else(|| self.identity(&computation)) {
             return value;
         }
         let range = (self.given)(&computation).or_else(|| self.range_of(&computation)).filter(|_| !ty.is_float());
+        let bound = match computation {
+            Rvalue::Query(Query::Axis(axis, dimension)) => axis.bound().map(|bound| Query::Axis(bound, dimension)),
+            _ => None,
+        };
         let value = match &mut computation {
             Rvalue::Load(address) if !self.kernel[address.memory].space.is_read_only() => self.known.unknown(ty),
             other => {
@@ -174,6 +202,11 @@ impl Simplifier<'_> {
         if let Some(range) = range {
             self.known.narrow(value, range);
         }
+        if let Some(bound) = bound {
+            let bound = self.evaluate(ty, Rvalue::Query(bound));
+            let inside = self.known.number(Scalar::Bool, Rvalue::Binary(Binary::Lt, value, bound));
+            self.known.assume(inside, true);
+        }
         self.known.resolved(value)
     }
 
@@ -183,8 +216,19 @@ impl Simplifier<'_> {
         let half = Scalar::ISIZE.max_value();
         Some(match *computation {
             Rvalue::Unary(op, a) => interval::unary(op, integer(a)?, known.range(a)),
-            Rvalue::Binary(op, a, b) => interval::binary(op, integer(a)?, known.range(a), known.range(b)),
+            Rvalue::Binary(op, a, b) => {
+                let (ty, relates) =
+                    (integer(a)?, matches!(op, Binary::Lt | Binary::Eq | Binary::Sub | Binary::SubExact));
+                let plain = interval::binary(op, ty, known.range(a), known.range(b));
+                match (relates && plain.single().is_none()).then(|| polynomial::difference(known, a, b)).flatten() {
+                    Some(difference) => plain.intersection(interval::binary(op, ty, difference, Interval::point(0))),
+                    None => plain,
+                }
+            }
             Rvalue::Select(_, a, b) => known.range(a).union(known.range(b)),
+            Rvalue::Query(Query::Axis(Axis::LocalSize, dimension)) if let Some(size) = self.kernel.group_size => {
+                Interval::point(size[usize::from(dimension)] as i128)
+            }
             Rvalue::Query(Query::Axis(Axis::LocalId, _)) => Interval::new(0, (1 << 20) - 1),
             Rvalue::Query(Query::Axis(Axis::LocalSize, _)) => Interval::new(1, 1 << 20),
             Rvalue::Query(Query::Axis(Axis::GlobalSize | Axis::GroupCount, _)) => Interval::new(1, 2 * half + 1),
@@ -215,6 +259,7 @@ impl Simplifier<'_> {
         let less = |a, b| known.is_true(&Rvalue::Binary(Binary::Lt, a, b));
         let low_bits = |mask: i128| mask >= 0 && (mask as u128 + 1).is_power_of_two();
         match op {
+            Binary::Sub | Binary::SubExact => polynomial::remainder(known, a, b),
             Binary::Eq if a == b => Some(Operand::TRUE),
             Binary::Lt if a == b || less(b, a) => Some(Operand::FALSE),
             Binary::Eq if less(a, b) || less(b, a) => Some(Operand::FALSE),

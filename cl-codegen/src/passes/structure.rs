@@ -1,6 +1,7 @@
 //! Turns jumps back into `if` and `else` where it can, and flattens guards.
 
-use crate::ir::{Block, Kernel, Label, Rvalue, Stmt, Unary, diverges, for_each_stmt_mut};
+use crate::ir::{Block, Kernel, Label, Operand, Rvalue, Stmt, Unary, diverges, for_each_stmt_mut};
+use crate::syntax::Unroll;
 
 /// Longer chains of `else` stay as jumps, since C compilers limit nesting.
 const MAX_NESTING: usize = 12;
@@ -13,25 +14,48 @@ pub fn run(kernel: &mut Kernel) {
     kernel.body = body;
 }
 
+/// Merges a loop that starts another into it. A filter searches for its next item in a loop of its own, which would
+/// keep a GPU's work-items waiting for each other.
+pub fn flatten_loops(kernel: &mut Kernel) {
+    let (mut body, mut changed) = (std::mem::take(&mut kernel.body), false);
+    for_each_stmt_mut(&mut body, &mut |stmt| {
+        if let Stmt::Loop(outer, _) = stmt
+            && !outer.iter().any(Stmt::has_barrier)
+        {
+            let next_turn = kernel.new_label();
+            if open_first_loop(outer, next_turn) {
+                (*outer, changed) = (vec![Stmt::Labelled(next_turn, std::mem::take(outer))], true);
+            }
+        }
+    });
+    kernel.body = body;
+    if changed {
+        run(kernel);
+    }
+}
+
+fn open_first_loop(block: &mut Block, next_turn: Label) -> bool {
+    match block.first_mut() {
+        Some(Stmt::Labelled(_, inner)) => open_first_loop(inner, next_turn),
+        Some(Stmt::Loop(turn, Unroll::Auto)) => {
+            *block = std::mem::take(turn);
+            block.push(Stmt::Break(next_turn));
+            open_first_loop(block, next_turn);
+            true
+        }
+        _ => false,
+    }
+}
+
 fn restructure(kernel: &mut Kernel, block: Block) -> Block {
     let mut out = Block::with_capacity(block.len());
     for mut stmt in block {
         stmt.blocks_mut().for_each(|inner| *inner = restructure(kernel, std::mem::take(inner)));
         match stmt {
-            Stmt::If(_, then, otherwise) if then.is_empty() && otherwise.is_empty() => {}
-            Stmt::If(condition, then, otherwise) => {
-                let guards_with_else = diverges(&otherwise) && (!diverges(&then) || otherwise.len() < then.len());
-                let (condition, then, mut otherwise) = match guards_with_else || then.is_empty() {
-                    true => (kernel.compute(&mut out, Rvalue::Unary(Unary::Not, condition)), otherwise, then),
-                    false => (condition, then, otherwise),
-                };
-                let rest = if diverges(&then) { std::mem::take(&mut otherwise) } else { Block::new() };
-                out.push(Stmt::If(condition, then, otherwise));
-                out.extend(rest);
-            }
+            Stmt::If(condition, then, otherwise) => push_branch(kernel, condition, then, otherwise, &mut out),
             Stmt::Labelled(label, mut body) => {
                 if can_absorb(&body, label, 0) {
-                    absorb(&mut body, label);
+                    absorb(kernel, &mut body, label);
                 } else {
                     drop_final_breaks(&mut body, label);
                 }
@@ -46,6 +70,20 @@ fn restructure(kernel: &mut Kernel, block: Block) -> Block {
         }
     }
     out
+}
+
+/// Appends an `if` whose first branch is not empty, and has no `else` if it jumps away.
+fn push_branch(kernel: &mut Kernel, mut condition: Operand, mut then: Block, mut otherwise: Block, out: &mut Block) {
+    if then.is_empty() && otherwise.is_empty() {
+        return;
+    }
+    if then.is_empty() || (diverges(&otherwise) && (!diverges(&then) || otherwise.len() < then.len())) {
+        condition = kernel.compute(out, Rvalue::Unary(Unary::Not, condition));
+        std::mem::swap(&mut then, &mut otherwise);
+    }
+    let rest = if diverges(&then) { std::mem::take(&mut otherwise) } else { Block::new() };
+    out.push(Stmt::If(condition, then, otherwise));
+    out.extend(rest);
 }
 
 fn first_break(block: &[Stmt], label: Label) -> Option<usize> {
@@ -66,17 +104,21 @@ fn can_absorb(block: &[Stmt], label: Label, nesting: usize) -> bool {
 }
 
 /// Moves what follows each guard into its `else`, so that every break to the label comes last and can go.
-fn absorb(block: &mut Block, label: Label) {
+fn absorb(kernel: &mut Kernel, block: &mut Block, label: Label) {
     let Some(at) = first_break(block, label) else { return };
     let rest = block.split_off(at + 1);
-    match &mut block[at] {
-        Stmt::Break(_) => drop(block.pop()),
-        stmt => {
-            if let Stmt::If(_, _, otherwise) = stmt {
-                otherwise.extend(rest);
-            }
-            stmt.blocks_mut().for_each(|inner| absorb(inner, label));
+    match block.pop() {
+        Some(Stmt::If(condition, mut then, mut otherwise)) => {
+            otherwise.extend(rest);
+            absorb(kernel, &mut then, label);
+            absorb(kernel, &mut otherwise, label);
+            push_branch(kernel, condition, then, otherwise, block);
         }
+        Some(Stmt::Labelled(inner_label, mut inner)) => {
+            absorb(kernel, &mut inner, label);
+            block.push(Stmt::Labelled(inner_label, inner));
+        }
+        _ => {}
     }
 }
 

@@ -56,7 +56,7 @@ pub(crate) fn launch(
     let footprint = compiled.footprint.get_or_make(|| Footprint::of(module, queue))?;
     let local = grid.local.unwrap_or([1; 3]);
     check_group(queue.device(), local)?;
-    check_local_memory(queue.device(), module, &footprint.program, arguments)?;
+    check_local_memory(queue.device(), module, &footprint.program, arguments, local)?;
 
     let (bindings, dependencies) = arguments.bind(None)?;
     let inputs = Inputs::new(arguments, &bindings)?;

@@ -73,6 +73,25 @@ impl<'k> Arguments<'k> {
         &self.bytes[start..start + element.size()]
     }
 
+    /// Lends the device bytes of an input, if it is a value.
+    pub(super) fn with_value<R>(
+        &self,
+        module: &Module,
+        input: usize,
+        lend: impl FnOnce(&[MaybeUninit<u8>]) -> R,
+    ) -> Option<R> {
+        let Supplied::Value { element, start } = self.supplied[input] else { return None };
+        let bytes = self.value_bytes(element, start);
+        if element.plain {
+            return Some(lend(bytes));
+        }
+        let ty = &module.inputs[input].ty;
+        let mut encoded: SmallVec<[u8; 64]> = smallvec::smallvec![0; ty.size()];
+        // SAFETY: these are the bytes of a value of the element's type.
+        unsafe { (element.encode)(bytes.as_ptr().cast(), ty, &mut encoded) };
+        Some(lend(crate::buffer::as_uninit(&encoded)))
+    }
+
     pub(super) fn check(&self, module: &Module) -> Result<()> {
         let refuse = |problem| Err(Error::Argument { kernel: module.name.into(), problem });
         let mismatch = || Err(Error::Internal { detail: format!("the arguments of `{}` do not fit it", module.name) });

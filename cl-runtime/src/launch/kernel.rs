@@ -42,7 +42,7 @@ impl Queue {
     /// Builds the kernel of a launch without running it. It is an `Err` on the host executor.
     pub fn build<I>(&self, launch: &Launch<'_, I>) -> Result<Kernel> {
         let site = self.opencl_site()?;
-        let variant = variants::choose(site, &*Compiled::of(launch.define)?)?;
+        let variant = variants::choose(site, &*Compiled::of(launch.define)?, None)?;
         Ok(Kernel { name: variant.name.into(), built: Arc::clone(&variant.built), site: Arc::clone(site) })
     }
 

@@ -17,9 +17,11 @@ pub(crate) fn check_local_memory(
     module: &Module,
     program: &Program,
     arguments: &Arguments,
+    group: [usize; 3],
 ) -> Result<()> {
     let sized_at_launch = program.arguments.iter().filter_map(|argument| match *argument {
         Argument::Local(input) => Some(local_bytes(module.inputs.get(input)?, arguments.supplied.get(input)?)),
+        Argument::Scratch { bytes, per_item } => Some(scratch_bytes(bytes, per_item, group)),
         _ => None,
     });
     let bytes = sized_at_launch.fold(program.local_bytes, usize::saturating_add);
@@ -28,6 +30,10 @@ pub(crate) fn check_local_memory(
 
 pub(super) fn local_bytes(input: &cl_codegen::Input, supplied: &Supplied) -> usize {
     input.ty.size().saturating_mul(supplied.len())
+}
+
+pub(super) fn scratch_bytes(bytes: usize, per_item: bool, group: [usize; 3]) -> usize {
+    bytes.saturating_mul(if per_item { volume(group) as usize } else { 1 })
 }
 
 /// Checks the shape of a group against the device alone.

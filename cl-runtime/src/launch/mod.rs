@@ -1,6 +1,8 @@
 //! Launching kernels.
 
 mod arguments;
+mod explanation;
+mod facts;
 mod kernel;
 mod limits;
 mod opencl;
@@ -11,6 +13,8 @@ mod variants;
 
 pub use arguments::Arguments;
 pub(crate) use arguments::{Bindings, Supplied};
+pub use explanation::Explanation;
+use facts::Facts;
 pub use kernel::Kernel;
 pub(crate) use limits::{check_group, check_local_memory};
 pub(crate) use range::Grid;
@@ -56,6 +60,18 @@ pub fn source(define: fn() -> KernelDef) -> Result<String> {
     Ok(Compiled::of(define)?.module.program(&Target::default()).map_err(Error::compile)?.source)
 }
 
+/// The compiled kernel, if the range and the arguments suit it.
+fn compile_for(define: Define, grid: &Grid, arguments: &Arguments) -> Result<std::sync::Arc<Compiled>> {
+    let compiled = Compiled::of(define)?;
+    let module = &compiled.module;
+    arguments.check(module)?;
+    if !module.dimensions.contains(&grid.rank) {
+        let accepted = module.dimensions.clone();
+        return Err(Error::Dimensions { kernel: module.name, given: grid.rank, accepted });
+    }
+    Ok(compiled)
+}
+
 impl Queue {
     /// Runs a kernel once for each point of a range, and returns without waiting for it.
     ///
@@ -70,13 +86,8 @@ impl Queue {
     }
 
     fn launch(&self, grid: Grid, define: Define, body: host::Body, arguments: &Arguments) -> Result<Event> {
-        let compiled = Compiled::of(define)?;
+        let compiled = compile_for(define, &grid, arguments)?;
         let module = &compiled.module;
-        arguments.check(module)?;
-        if !module.dimensions.contains(&grid.rank) {
-            let accepted = module.dimensions.clone();
-            return Err(Error::Dimensions { kernel: module.name, given: grid.rank, accepted });
-        }
         self.check_grid(&grid)?;
         log::trace!("launching `{}` over {:?} on {}", module.name, &grid.global[..grid.rank], self.device());
         match self.stream() {

@@ -1,6 +1,6 @@
 //! Launching a compiled kernel on an OpenCL device.
 
-use super::{Arguments, Bindings, Compiled, Grid, Supplied, limits, shape, variants};
+use super::{Arguments, Bindings, Compiled, Facts, Grid, Supplied, limits, shape, variants};
 use crate::buffer::try_filled;
 use crate::driver::{Kernel, Mem};
 use crate::schedule::{FaultSource, Stream, exit};
@@ -12,25 +12,27 @@ use std::sync::Arc;
 
 pub(super) fn launch(stream: &Arc<Stream>, compiled: &Compiled, grid: &Grid, arguments: &Arguments) -> Result<Event> {
     let (site, module) = (&stream.site, &compiled.module);
-    let variant = variants::choose(site, compiled)?;
+    grid.local.map_or(Ok(()), |local| limits::check_group(&site.device, local))?;
+    let variant = variants::choose(site, compiled, Some(&Facts { module, grid, arguments }))?;
     let program = &variant.program;
     let local = grid.local.unwrap_or_else(|| shape::choose(&site.device, &variant, grid));
-    let global = std::array::from_fn(|axis| grid.global[axis].next_multiple_of(local[axis]));
+    let work_items = [grid.global[0].div_ceil(program.merged), grid.global[1], grid.global[2]];
+    let global = std::array::from_fn(|axis| work_items[axis].next_multiple_of(local[axis]));
     limits::check_groups(&site.device, &variant.built, program.private_bytes, global, local)?;
-    limits::check_local_memory(&site.device, module, program, arguments)?;
+    limits::check_local_memory(&site.device, module, program, arguments, local)?;
 
     let log = variant.prints.then(|| site.context.allocate_copy(&try_filled(LOG_WORDS, 0u64)?)).transpose()?;
     let faults = variant.can_fault.then(|| FaultSource { variant: Arc::clone(&variant), rank: grid.rank });
     let (bindings, dependencies) = arguments.bind(Some(site))?;
     let task = stream.submit(dependencies, faults, |after, record| {
         let record = record.map(|record| (&*record.mem, record.word() as u32));
-        let call = Call { site, module, grid, arguments, bindings: &bindings, record, log: log.as_ref() };
+        let call = Call { site, module, grid, local, arguments, bindings: &bindings, record, log: log.as_ref() };
         let mut kernel = lock(&variant.built.kernel);
         let mut temporaries = Vec::new();
         for (index, &argument) in (0..).zip(&program.arguments) {
             temporaries.extend(call.set(&mut kernel, index, argument)?);
         }
-        // SAFETY: generated code checks its accesses against the lengths that were just set.
+        // SAFETY: generated code checks each access, unless its plan proves it in bounds for these very arguments.
         unsafe { stream.queue.launch(&mut kernel, &global[..grid.rank], Some(&local[..grid.rank]), after) }
     })?;
     bindings.commit(&task);
@@ -48,6 +50,7 @@ struct Call<'a, 'k> {
     site: &'a Site,
     module: &'a Module,
     grid: &'a Grid,
+    local: [usize; 3],
     arguments: &'a Arguments<'k>,
     bindings: &'a Bindings<'a>,
     record: Option<(&'a Mem, u32)>,
@@ -81,6 +84,9 @@ impl Call<'_, '_> {
             Argument::Local(input) => {
                 kernel.set_local(index, limits::local_bytes(&self.module.inputs[input], &supplied[input]))
             }
+            Argument::Scratch { bytes, per_item } => {
+                kernel.set_local(index, limits::scratch_bytes(bytes, per_item, self.local))
+            }
             Argument::Extent(axis) => number(kernel, self.grid.global[axis]),
             Argument::Faults => kernel.set_memory(index, self.record.map(|(mem, _)| mem)),
             // SAFETY: the compiler declares this argument as `uint`.
@@ -92,16 +98,7 @@ impl Call<'_, '_> {
 
     /// Lends the device bytes of a value.
     fn with_value<R>(&self, input: usize, lend: impl FnOnce(&[std::mem::MaybeUninit<u8>]) -> Result<R>) -> Result<R> {
-        let Supplied::Value { element, start } = self.arguments.supplied[input] else { return Err(self.mismatch()) };
-        let bytes = self.arguments.value_bytes(element, start);
-        if element.plain {
-            return lend(bytes);
-        }
-        let ty = &self.module.inputs[input].ty;
-        let mut encoded: smallvec::SmallVec<[u8; 64]> = smallvec::smallvec![0; ty.size()];
-        // SAFETY: these are the bytes of a value of the element's type.
-        unsafe { (element.encode)(bytes.as_ptr().cast(), ty, &mut encoded) };
-        lend(crate::buffer::as_uninit(&encoded))
+        self.arguments.with_value(self.module, input, lend).unwrap_or_else(|| Err(self.mismatch()))
     }
 
     fn mismatch(&self) -> Error {

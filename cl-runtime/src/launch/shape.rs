@@ -20,13 +20,17 @@ const CPU_GROUPS_PER_CORE: u64 = 4;
 pub(super) fn choose(device: &Device, variant: &Variant, grid: &Grid) -> [usize; 3] {
     let properties = device.properties();
     let most = variant.built.max_group_size.min(properties.max_group_size);
-    if properties.kind == DeviceKind::Cpu {
+    let mut local = if properties.kind == DeviceKind::Cpu {
         let by_stack = properties.private_memory / variant.program.private_bytes.max(1) as u64;
         let by_cores = grid.items() / (CPU_GROUPS_PER_CORE * u64::from(properties.compute_units));
         rows(grid.global, by_stack.min(by_cores).min(most as u64) as usize, properties.max_group_extent)
     } else {
         tiles(grid.global, most.min(GPU_GROUP), properties.max_group_extent)
+    };
+    for axis in (0..3).filter(|axis| variant.program.whole_groups[*axis]) {
+        local[axis] = local[axis].min(1 << grid.global[axis].trailing_zeros());
     }
+    local
 }
 
 /// A run along the first dimension that is long enough, which the driver's compiler turns into a vector loop.

@@ -1,10 +1,11 @@
 //! From a kernel's definition to a built program, each step taken once.
 
-use super::limits;
+use super::{Facts, limits};
 use crate::site::{Built, Site};
 use crate::sync::{Memo, Retry};
 use crate::{Error, Result};
-use cl_codegen::{Argument, KernelDef, Module, Program};
+use cl_codegen::{Argument, Family, KernelDef, Module, Program};
+use std::ffi::{OsStr, OsString};
 use std::sync::{Arc, LazyLock};
 
 /// Its address identifies a kernel with its generic arguments. One kernel may have several addresses.
@@ -38,14 +39,22 @@ pub(crate) struct Variant {
     pub(super) prints: bool,
 }
 
-/// The variants that have been built for a site.
+/// The variants that have been built for a site, by kernel and plan.
 #[derive(Default)]
-pub(crate) struct Variants(Memo<usize, Arc<Variant>>);
+pub(crate) struct Variants(Memo<(usize, usize), Arc<Variant>>);
 
-/// Chooses the program that runs a launch.
-pub(super) fn choose(site: &Site, compiled: &Compiled) -> Result<Arc<Variant>> {
-    site.variants.0.get_or_make(compiled.key, || {
-        let program = compiled.module.program(&site.device.properties().target).map_err(Error::compile)?;
+/// Chooses the program that runs a launch; without one, the program that fits any.
+pub(super) fn choose(site: &Site, compiled: &Compiled, launch: Option<&Facts>) -> Result<Arc<Variant>> {
+    static OPTIMISE: LazyLock<Option<OsString>> = LazyLock::new(|| std::env::var_os("CL_RUNTIME_OPTIMISE"));
+    let target = &site.device.properties().target;
+    let plan = match (launch, OPTIMISE.as_deref().and_then(OsStr::to_str)) {
+        (None, _) | (_, Some("0")) => Arc::default(),
+        // Lets a machine without a GPU test the code that one would get.
+        (Some(launch), Some("gpu")) => compiled.module.plan(Family::Gpu, launch),
+        (Some(launch), _) => compiled.module.plan(target.family, launch),
+    };
+    site.variants.0.get_or_make((compiled.key, plan.number), || {
+        let program = compiled.module.program_for(target, &plan).map_err(Error::compile)?;
         build(site, compiled.module.name, program)
     })
 }

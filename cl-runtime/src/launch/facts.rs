@@ -1,0 +1,33 @@
+//! A launch, as the compiler's proofs see it.
+
+use super::{Arguments, Grid};
+use cl_codegen::{LaunchFacts, Module};
+
+pub(super) struct Facts<'a, 'k> {
+    pub(super) module: &'a Module,
+    pub(super) grid: &'a Grid,
+    pub(super) arguments: &'a Arguments<'k>,
+}
+
+impl LaunchFacts for Facts<'_, '_> {
+    fn global_size(&self) -> [usize; 3] {
+        self.grid.global
+    }
+
+    fn local_size(&self) -> [usize; 3] {
+        self.grid.local.unwrap_or([1; 3])
+    }
+
+    fn len(&self, input: usize) -> usize {
+        self.arguments.supplied[input].len()
+    }
+
+    fn read(&self, input: usize, offset: usize, field: &mut [u8]) {
+        self.arguments.with_value(self.module, input, |bytes| {
+            for (byte, source) in field.iter_mut().zip(&bytes[offset..]) {
+                // SAFETY: only a plain value has uninitialised bytes, and those are padding, where no field lies.
+                *byte = unsafe { source.assume_init() };
+            }
+        });
+    }
+}

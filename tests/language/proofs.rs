@@ -1,0 +1,110 @@
+//! Checks that a launch proves away must be gone, and no fault may go with them.
+
+use crate::support::{fault_of, queue};
+use cl_runtime::Launch;
+use cl_runtime::prelude::*;
+
+fn ramp(len: usize) -> Vec<f32> {
+    (0..len).map(|i| (i % 97) as f32 - 40.0).collect()
+}
+
+/// Runs a launch on the device and on the host executor, and compares the outputs, or the lines of the faults.
+#[track_caller]
+fn same_as_host(
+    items: usize,
+    input: &[f32],
+    len: usize,
+    launch: impl for<'k> Fn(&'k Slice<f32>, &'k mut Slice<f32>) -> Launch<'k, Item>,
+) -> bool {
+    let [found, expected] = [queue(), Queue::host()].map(|queue| {
+        let (input, mut out) = (queue.buffer(input).unwrap(), queue.zeroed(len).unwrap());
+        queue.parallel_for(items, launch(&input, &mut out)).unwrap();
+        out.to_vec().map_err(|error| fault_of(error).line())
+    });
+    assert_eq!(found, expected);
+    found.is_ok()
+}
+
+#[kernel]
+fn row_excess(it: Item, width: usize, rows: &[f32], out: &mut [f32]) {
+    let i = it.global_id(0);
+    let row = &rows[i * width..(i + 1) * width];
+    for (k, (a, b)) in row.iter().zip(&rows[..width]).enumerate().filter(|(_, (a, b))| a > b) {
+        out[i] += (a - b) * row[k];
+    }
+}
+
+#[test]
+fn checks_return_as_soon_as_a_launch_needs_them() {
+    for (items, width, rows, out, fits) in
+        [(5, 3, 15, 5, true), (5, 3, 14, 5, false), (5, 3, 15, 4, false), (5, 4, 20, 5, true), (5, 5, 24, 5, false)]
+    {
+        assert_eq!(same_as_host(items, &ramp(rows), out, |rows, out| row_excess(width, rows, out)), fits);
+    }
+}
+
+#[kernel]
+fn shifted(it: Item, by: i32, values: &[f32], out: &mut [f32]) {
+    let i = it.global_id(0);
+    out[i] = values[(i as i32 + by) as usize];
+}
+
+#[test]
+fn a_proof_stretched_over_changing_arguments_stops_at_the_edge() {
+    let fitting = (-2..14)
+        .chain((-2..14).rev())
+        .filter(|by| same_as_host(6, &ramp(16), 6, |values, out| shifted(*by, values, out)));
+    assert_eq!(fitting.count(), 22);
+}
+
+#[test]
+fn large_launches_run_each_item_once() {
+    // Oclgrind interprets every item, so it gets only the smaller sizes.
+    let sizes = if queue().device().name().contains("Oclgrind") {
+        &[1 << 16][..]
+    } else {
+        &[1 << 16, 1 << 20, (1 << 20) + 1029]
+    };
+    for &n in sizes {
+        assert!(same_as_host(n, &ramp(n + 1), n + 5, |values, out| shifted(1, values, out)));
+    }
+}
+
+#[kernel]
+fn sparse_rows(it: Item, starts: &[u32], columns: &[u32], x: &[f32], y: &mut [f32]) {
+    let (row, mut sum) = (it.global_id(0), 0.5);
+    for k in starts[row] as usize..starts[row + 1] as usize {
+        sum += x[columns[k] as usize];
+    }
+    y[row] = sum;
+}
+
+#[test]
+fn a_loop_with_checks_on_data_raises_the_first_fault() {
+    let queue = queue();
+    let run = |starts: &[u32], columns: &[u32], x: &[f32]| {
+        let (starts, columns) = (queue.buffer(starts).unwrap(), queue.buffer(columns).unwrap());
+        let (x, mut y) = (queue.buffer(x).unwrap(), queue.zeroed(2).unwrap());
+        queue.parallel_for(2, sparse_rows(&starts, &columns, &x, &mut y)).unwrap();
+        y.to_vec().map_err(|error| fault_of(error).message().to_owned())
+    };
+    let outside = |len, index: u32| Err(format!("index out of bounds: the len is {len} but the index is {index}"));
+    assert_eq!(run(&[0, 1, 3], &[1, 0, 1], &[2.0, 4.0]), Ok(vec![4.5, 6.5]));
+    assert_eq!(run(&[3, 0, 0], &[1, 0, 1], &[]), Ok(vec![0.5, 0.5]));
+    assert_eq!(run(&[0, 0, 3], &[1, u32::MAX, 7], &[2.0, 4.0]), outside(2, u32::MAX));
+    assert_eq!(run(&[0, 1, u32::MAX], &[1, 0, 1], &[2.0, 4.0]), outside(3, 3));
+    assert_eq!(run(&[0, 0, 1], &[0], &[]), outside(0, 0));
+}
+
+#[test]
+fn explain_says_what_stays() {
+    let queue = queue();
+    let (rows, mut out) = (queue.buffer(&ramp(15)).unwrap(), queue.zeroed(5).unwrap());
+    let explanation = row_excess(3, &rows, &mut out).explain(5).unwrap();
+    assert_eq!(explanation.remaining().count(), 0, "{explanation}");
+    let explanation = row_excess(4, &rows, &mut out).explain(5).unwrap();
+    assert!(
+        explanation.to_string().contains("\"range end index _ out of range for slice of length _\" stays"),
+        "{explanation}"
+    );
+}
