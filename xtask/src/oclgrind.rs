@@ -17,7 +17,8 @@ struct Suite {
 
 const SUITES: &[Suite] = &[
     Suite { binary: "language", filter: &[] },
-    Suite { binary: "runtime", filter: &[] },
+    // A million launches take the simulator minutes.
+    Suite { binary: "runtime", filter: &["--skip", "a_million_launches"] },
     Suite { binary: "gabor_app", filter: &["bank::a_single_pixel"] },
 ];
 
