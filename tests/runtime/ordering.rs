@@ -54,7 +54,7 @@ fn a_write_waits_for_the_readers_on_every_queue() {
     let mut source = queues[0].buffer(&[7]).unwrap();
     let mut copies = queues.each_ref().map(|queue| queue.zeroed(1).unwrap());
     for (index, (queue, out)) in queues.iter().zip(&mut copies).enumerate() {
-        let rounds = if index == 0 { rounds(queue) } else { 0 };
+        let rounds = if index == 0 { 30 * rounds(queue) } else { 0 };
         queue.parallel_for(1, slow_copy(rounds, &source, out)).unwrap();
     }
     queues[2].parallel_for(1, fill(9, &mut source)).unwrap();
