@@ -101,7 +101,8 @@ fn a_million_launches_leave_memory_flat() {
                 warm = peak_memory();
             }
         }
-        let growth = peak_memory() - warm;
+        // The kernel counts pages loosely, so even a peak can fall a little.
+        let growth = peak_memory().saturating_sub(warm);
         assert!(growth < 4 << 20, "memory grew by {growth} bytes");
         assert_eq!(chained.get(0).unwrap(), 250_000);
         assert!(spread.to_vec().unwrap() == vec![1; 250_000]);
