@@ -35,6 +35,7 @@ pub fn record<T: Nominal + DeviceType>(fields: Vec<Field>) -> Type {
 macro_rules! nominal {
     ([$($generics:tt)*] $name:ident $(<$($argument:ty),*>)?: $kind:ident, |$this:pat_param| $index:expr,
         $($variant:ident = $discriminant:literal { $($field:tt: $ty:ty),* }),*) => {
+        #[diagnostic::do_not_recommend]
         impl<$($generics)*> $crate::nominal::Nominal for $name $(<$($argument),*>)? {
             const ADT: &'static cl_codegen::Adt = &cl_codegen::Adt {
                 name: stringify!($name),

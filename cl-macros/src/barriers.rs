@@ -7,8 +7,8 @@
 
 use crate::errors::Errors;
 use crate::options::Options;
-use crate::parameter::Kind;
-use crate::spelling;
+use crate::parameter::{Kind, respan};
+use crate::{body, spelling, subset};
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::punctuated::Punctuated;
@@ -43,11 +43,8 @@ struct Handle {
 
 pub fn prepare(signature: &mut Signature, body: &mut Block, is_kernel: bool, options: &Options, errors: &mut Errors) {
     RemoveUnroll.visit_block_mut(body);
-    let referent = |ty: &'_ Type| {
-        if let Type::Reference(reference) = spelling::bare(ty) { (*reference.elem).clone() } else { ty.clone() }
-    };
     let item = signature.inputs.iter().find_map(|input| match input {
-        FnArg::Typed(typed) if spelling::is_named(&referent(&typed.ty), "NdItem") => match &*typed.pat {
+        FnArg::Typed(typed) if spelling::is_named(referent(&typed.ty), "NdItem") => match &*typed.pat {
             Pat::Ident(item) => Some(item.ident.clone()),
             _ => None,
         },
@@ -57,7 +54,7 @@ pub fn prepare(signature: &mut Signature, body: &mut Block, is_kernel: bool, opt
     let mut handles = Vec::new();
     for input in &mut signature.inputs {
         let FnArg::Typed(typed) = input else { continue };
-        let is_local = spelling::is_named(&referent(&typed.ty), "Local");
+        let is_local = spelling::is_named(referent(&typed.ty), "Local");
         let refresh: fn(&Ident, &TokenStream) -> TokenStream = match (spelling::bare(&typed.ty), Kind::of(&typed.ty)) {
             (Type::Reference(reference), _) if is_local && reference.mutability.is_none() => {
                 errors
@@ -75,7 +72,7 @@ pub fn prepare(signature: &mut Signature, body: &mut Block, is_kernel: bool, opt
         };
         match &mut *typed.pat {
             Pat::Ident(binding) => {
-                binding.mutability.get_or_insert_default();
+                binding.mutability.get_or_insert(Token![mut](binding.ident.span()));
                 handles.push(Handle { name: binding.ident.clone(), refresh, can_be_passed: is_local, shadowed: false });
                 typed.attrs.push(parse_quote!(#[allow(unused_mut)]));
             }
@@ -91,6 +88,19 @@ pub fn prepare(signature: &mut Signature, body: &mut Block, is_kernel: bool, opt
         let (alias, refresh) = (format_ident!("__refresh_{name}"), refresh(name, &private));
         body.stmts.insert(0, parse_quote!(#[allow(unused_macros)] macro_rules! #alias { () => { #refresh }; }));
     }
+}
+
+fn referent(ty: &Type) -> &Type {
+    if let Type::Reference(reference) = spelling::bare(ty) { &reference.elem } else { ty }
+}
+
+/// A statement that fails to compile if the parameter's type is `NdItem` or `Local` under another name.
+pub fn refuse_alias(ty: &Type, options: &Options) -> Option<TokenStream> {
+    let ty = referent(ty);
+    let name = spelling::head(ty).filter(|_| !options.library && !subset::has_impl_trait(ty))?;
+    let is_known = spelling::is_primitive(name) || ["Item", "NdItem", "Local"].iter().any(|known| name == known);
+    let private = options.private();
+    (!is_known).then(|| quote_spanned!(name.span()=> #private::Alias::<#ty>::NEW.check(());))
 }
 
 struct RemoveUnroll;
@@ -135,6 +145,10 @@ fn is_whole(expr: &Expr, name: &Ident) -> bool {
     }
 }
 
+fn is_constructor(callee: &Expr) -> bool {
+    matches!(callee, Expr::Path(path) if spelling::case(spelling::last(&path.path)) != spelling::Case::Lower)
+}
+
 impl Rewriter<'_> {
     /// Visits a call's arguments. If the call may wait at a barrier, gives the statements that guard it.
     fn arguments(
@@ -170,11 +184,13 @@ impl Rewriter<'_> {
                 }
             }
         }
-        let private = self.private;
+        let (private, span) = (respan(self.private, span), Span::call_site().located_at(span));
         match arguments.last_mut() {
             _ if guards.is_empty() => return None,
-            Some(last @ (Expr::Path(_) | Expr::Closure(_) | Expr::Lit(_))) => *last = parse_quote!({ #guards #last }),
-            Some(last) => *last = parse_quote!(#private::then(#last, &{ #guards true })),
+            Some(last @ (Expr::Path(_) | Expr::Closure(_) | Expr::Lit(_))) => {
+                *last = parse_quote_spanned!(span=> { #guards #last })
+            }
+            Some(last) => *last = parse_quote_spanned!(span=> #private::then(#last, &{ #guards true })),
             None => {}
         }
         Some(guards)
@@ -189,10 +205,10 @@ impl VisitMut for Rewriter<'_> {
                 if !on_item {
                     self.visit_expr_mut(&mut call.receiver);
                 }
-                let waits = on_item && !QUERIES.iter().any(|query| call.method == query);
+                let waits = call.method == "barrier" || (on_item && !QUERIES.iter().any(|query| call.method == query));
                 self.arguments(&mut call.args, waits, call.method.span())
             }
-            Expr::Call(call) => {
+            Expr::Call(call) if !is_constructor(&call.func) => {
                 self.visit_expr_mut(&mut call.func);
                 self.arguments(&mut call.args, false, call.func.span())
             }
@@ -207,6 +223,28 @@ impl VisitMut for Rewriter<'_> {
         if let Some(guards) = guards {
             let private = self.private;
             *expr = parse_quote_spanned!(Span::call_site()=> #private::then(#expr, &{ #guards true }));
+        }
+    }
+
+    fn visit_macro_mut(&mut self, mac: &mut syn::Macro) {
+        if !spelling::mentions(&mac.tokens, &|name| *name == self.item) {
+            return;
+        }
+        let name = spelling::last(&mac.path);
+        if name == "matches" {
+            let Ok((mut value, pat, mut guard)) = mac.parse_body_with(body::matches_arguments) else { return };
+            [&mut value].into_iter().chain(&mut guard).for_each(|expr| self.visit_expr_mut(expr));
+            let guard = guard.map(|guard| quote!(if #guard));
+            mac.tokens = quote!(#value, #pat #guard);
+        } else if let Ok(mut arguments) = mac.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated) {
+            // The message quotes the condition as it was written.
+            if arguments.len() == 1 && (name == "assert" || name == "debug_assert") {
+                let text = format!("assertion failed: {}", body::source_text(&arguments[0]));
+                arguments.push(parse_quote!(#text));
+                arguments.insert(1, parse_quote!("{}"));
+            }
+            arguments.iter_mut().for_each(|argument| self.visit_expr_mut(argument));
+            mac.tokens = quote!(#arguments);
         }
     }
 

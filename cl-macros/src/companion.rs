@@ -2,7 +2,7 @@
 //! a closure that builds the function's definition.
 
 use crate::body::{self, Function};
-use crate::errors::Errors;
+use crate::errors::{self, Errors};
 use crate::options::Options;
 use crate::twins::AddTwins;
 use crate::{spelling, subset};
@@ -51,7 +51,7 @@ pub fn signature(original: &Signature, name: Ident, options: &Options) -> Signat
     }
     let result = match &original.output {
         ReturnType::Type(_, ty) if matches!(spelling::bare(ty), Type::Never(_)) => quote!(#private::Never),
-        ReturnType::Type(_, ty) if subset::has_impl_trait(ty) => quote!(#private::Never),
+        ReturnType::Type(_, ty) if subset::has_impl_trait(ty) => errors::as_type(subset::opaque_result(ty)),
         ReturnType::Type(_, ty) => quote!(#ty),
         ReturnType::Default => quote!(()),
     };

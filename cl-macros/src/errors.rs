@@ -1,7 +1,7 @@
 //! Gathers errors, so that the user sees them all at once.
 
 use proc_macro2::TokenStream;
-use quote::ToTokens;
+use quote::{ToTokens, quote};
 
 #[derive(Default)]
 pub struct Errors(Vec<syn::Error>);
@@ -22,9 +22,22 @@ impl Errors {
         other.0.into_iter().for_each(|error| self.add(error));
     }
 
+    pub fn into_result(self) -> syn::Result<()> {
+        let mut errors = self.0.into_iter();
+        let Some(mut all) = errors.next() else { return Ok(()) };
+        all.extend(errors);
+        Err(all)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
+}
+
+/// The error, in place of a type. rustc takes that type to be whatever is needed, and reports nothing more about it.
+pub fn as_type(error: syn::Error) -> TokenStream {
+    let error = error.into_compile_error();
+    quote!(<[(); #error] as ::core::iter::IntoIterator>::IntoIter)
 }
 
 impl ToTokens for Errors {

@@ -28,6 +28,9 @@ impl Parse for Input {
             written.push(input.parse()?);
             input.parse::<Token![,]>()?;
         }
+        if !input.peek(Token![|]) && !input.peek(Token![move]) {
+            return Err(input.error("expected a closure, as in `lambda!(|it| ..)` or `closure!(|x: f32| ..)`"));
+        }
         let closure = input.parse()?;
         input.parse::<Option<Token![,]>>()?;
         Ok(Self { options, written, closure })
@@ -139,7 +142,7 @@ pub fn launch(mut input: Input) -> TokenStream {
     barriers::remove_unroll(&mut body);
     quote!({
         #[allow(unused_imports)]
-        use #private::lending::*;
+        use #private::{lending::*, not_lending::*};
         #[allow(unused_mut)]
         let mut #arguments = #private::Arguments::default();
         #(#bindings)*
@@ -169,10 +172,9 @@ pub fn operation(mut input: Input) -> TokenStream {
     let captures = captures(&mut input, &params);
     let (sources, names): (Vec<_>, Vec<_>) = captures.iter().map(|capture| (&capture.source, &capture.name)).unzip();
     let [values, slot] = ["captures", "slot"].map(hidden);
-    let mutability = captures.iter().map(|capture| capture.written.then(|| quote!(mut)));
-    let pattern: Pat = parse_quote!((#(#mutability #names,)*));
+    let pattern: Pat = parse_quote!((#(#names,)*));
     if let Some(written) = captures.iter().find(|capture| capture.written) {
-        let message = "a device closure gets a copy of each variable, and cannot change it";
+        let message = "a device closure gets a copy of each variable, and cannot change it; return the new value";
         return syn::Error::new_spanned(&written.source, message).into_compile_error();
     }
     params.insert(0, (pattern.clone(), quote!(#slot)));

@@ -45,13 +45,13 @@ pub fn library(arguments: TokenStream, item: TokenStream) -> TokenStream {
 /// Lets a struct or enum live in buffers and be passed to kernels.
 #[proc_macro_derive(DeviceType, attributes(device_type))]
 pub fn derive_device_type(item: TokenStream) -> TokenStream {
-    syn::parse(item).and_then(|item| items::device_type(&item)).unwrap_or_else(syn::Error::into_compile_error).into()
+    items::device_type(&syn::parse_macro_input!(item)).into()
 }
 
 /// Lets a struct of slices and values be one kernel parameter.
 #[proc_macro_derive(KernelParam, attributes(device_type))]
 pub fn derive_kernel_param(item: TokenStream) -> TokenStream {
-    syn::parse(item).and_then(|item| items::kernel_param(&item)).unwrap_or_else(syn::Error::into_compile_error).into()
+    items::kernel_param(&syn::parse_macro_input!(item)).into()
 }
 
 /// The body of `lambda!`, which passes the crate's path first.

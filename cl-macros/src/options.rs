@@ -33,6 +33,12 @@ pub struct Options {
     pub extension: Option<Ident>,
 }
 
+impl Default for Options {
+    fn default() -> Self {
+        Self::new(parse_quote!(::cl_runtime))
+    }
+}
+
 impl Options {
     pub fn new(krate: Path) -> Self {
         Self { krate, floats: Floats::Exact, for_slices: false, library: false, with_std: false, extension: None }
@@ -41,8 +47,7 @@ impl Options {
     /// The options, and an error if there was one.
     pub fn parse(arguments: TokenStream, attribute: Attribute) -> (Self, TokenStream) {
         let library = attribute == Attribute::Library;
-        let krate = if library { parse_quote!(crate) } else { parse_quote!(::cl_runtime) };
-        let mut options = Self { library, ..Self::new(krate) };
+        let mut options = if library { Self { library, ..Self::new(parse_quote!(crate)) } } else { Self::default() };
         let parser = syn::meta::parser(|meta| {
             let name = meta.path.get_ident().map(Ident::to_string).unwrap_or_default();
             match (attribute, &name[..]) {
@@ -63,7 +68,7 @@ impl Options {
 
     /// From `#[device_type(crate = path)]` on a type.
     pub fn of_derive(attributes: &[syn::Attribute]) -> syn::Result<Self> {
-        let mut options = Self::new(parse_quote!(::cl_runtime));
+        let mut options = Self::default();
         for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("device_type")) {
             attribute.parse_nested_meta(|meta| match meta.path.is_ident("crate") {
                 true => meta.value()?.parse().map(|path| options.krate = path),

@@ -71,8 +71,13 @@ impl<'a> Kind<'a> {
             Self::Struct | Self::Other => quote!(Whole),
             _ => quote!(Many),
         };
-        let private = respan(private, ty.span());
-        quote_spanned!(ty.span()=> <#ty as #private::Param<#private::#marker>>)
+        let span = blame(ty);
+        let (private, mut tokens) = (respan(private, span), Vec::from_iter(quote!(#ty)));
+        for end in [0, tokens.len() - 1] {
+            let span = tokens[end].span().located_at(span);
+            tokens[end].set_span(span);
+        }
+        quote_spanned!(span=> <#(#tokens)* as #private::Param<#private::#marker>>)
     }
 
     /// The type that the launch passes. It is written out where it can be, so that rustc infers generics through it.
@@ -94,10 +99,16 @@ impl<'a> Kind<'a> {
             }
             _ => {
                 let param = self.param(&ty, private);
-                quote!(#param::Argument<#launch>)
+                quote_spanned!(blame(&ty)=> #param::Argument<#launch>)
             }
         }
     }
+}
+
+/// Where an error about a parameter's type points. Each use of the type has this span, so rustc shows the error once.
+pub fn blame(ty: &Type) -> proc_macro2::Span {
+    let culprit = if let Kind::Buffer { element, .. } = Kind::of(ty) { element } else { ty };
+    spelling::head(culprit).map_or_else(|| culprit.span(), syn::Ident::span)
 }
 
 /// The tokens with a span of the user's, so that an error about them points there.

@@ -33,9 +33,13 @@ pub fn check_signature(signature: &Signature, errors: &mut Errors) {
     if let ReturnType::Type(_, ty) = &signature.output {
         check_type(ty, errors);
         if has_impl_trait(ty) {
-            errors.at(ty, "a device function cannot return `impl Trait`; take a closure and call it instead");
+            errors.add(opaque_result(ty));
         }
     }
+}
+
+pub fn opaque_result(ty: &Type) -> syn::Error {
+    syn::Error::new_spanned(ty, "a device function cannot return `impl Trait`; take a closure and call it instead")
 }
 
 pub fn has_impl_trait(ty: &Type) -> bool {

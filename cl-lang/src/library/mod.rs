@@ -49,5 +49,5 @@ pub mod shadows {
     };
     pub use crate::item::{ItemMethods as _, NdItemMethods as _};
     pub use crate::local::LocalMethods as _;
-    pub use crate::probe::{OrderOfGenerics as _, OrderOfPrimitives as _};
+    pub use crate::probe::{AnyBase as _, CommonBase as _, OrderOfGenerics as _, OrderOfPrimitives as _};
 }

@@ -31,11 +31,11 @@ macro_rules! arities {
 
 arities!(A B C D E F G H I J K L M N O P);
 
-pub fn link<F: Companion<G, S>, G, S>(_: Slot<(F, G, S)>, function: F, _: G) -> F {
+pub fn link<F, G>(_: Slot<(F, G)>, (function, _): (F, G)) -> F {
     function
 }
 
-pub fn function<F: Companion<G, S>, G, S>(table: &mut Table, id: u32, _: Slot<(F, G, S)>) {
+pub fn function<F: Companion<G, S>, G, S>(table: &mut Table, id: u32, _: Slot<(F, G)>) {
     table.put(id, Probe::Path(F::CALLEE, RustType::of::<F>(), RustType::of::<G>()));
 }
 

@@ -6,12 +6,16 @@
 
 #![allow(missing_docs)]
 
+mod index;
 mod link;
 mod operators;
+mod refusals;
 mod values;
 
+pub use index::{AnyBase, CommonBase, Indexing, key};
 pub use link::{Companion, link};
-pub use operators::{OrderOfGenerics, OrderOfPrimitives};
+pub use operators::{Operands, OrderOfGenerics, OrderOfPrimitives};
+pub use refusals::{Alias, not_lending};
 pub use values::Primitive;
 pub(crate) use values::constant_of;
 
@@ -21,8 +25,8 @@ pub mod read {
     pub use super::operators::read::*;
     pub use super::values::read::*;
 
-    pub fn group<G: Copy + Fn(&mut super::Table)>(table: &mut super::Table, _: super::Slot<G>) {
-        super::conjure::<G>()(table);
+    pub fn group<G: Fn(&mut super::Table)>(table: &mut super::Table, _: super::Slot<G>) {
+        super::conjure_any::<G>()(table);
     }
 }
 
@@ -47,6 +51,11 @@ impl<T: ?Sized> Slot<T> {
     pub fn of(_: &mut T) -> Self {
         Self::NEW
     }
+}
+
+/// Cheaper to check than `Slot::NEW`.
+pub fn slot<T: ?Sized>() -> Slot<T> {
+    Slot::NEW
 }
 
 /// The two operands of an operator.
@@ -100,6 +109,11 @@ pub type Never = <fn() -> ! as Returns>::Output;
 
 /// Makes a closure that captures nothing.
 pub fn conjure<C: Copy>() -> C {
+    conjure_any()
+}
+
+/// Whether a closure is `Copy` stays an open obligation to the end of its function, and those are costly in numbers.
+fn conjure_any<C>() -> C {
     const { assert!(size_of::<C>() == 0, "device code cannot use a variable from outside") };
     // SAFETY: `C` is a closure of slots, which have no invariant, or of nothing. It has no bytes to get wrong.
     unsafe { std::mem::zeroed() }
@@ -131,7 +145,7 @@ pub fn any<T>() -> T {
     unreachable!("companions are never run")
 }
 
-pub fn group<G: Copy + Fn(&mut Table)>(_: Slot<G>, _: G) {}
+pub fn group<G: Fn(&mut Table)>(_: Slot<G>, _: G) {}
 
 pub fn get<T>(_: Slot<T>) -> T {
     any()
@@ -156,10 +170,6 @@ pub fn only<T: ?Sized>(_: Slot<Pair<T, ()>>, operand: &T) -> &T {
     operand
 }
 
-pub fn key<L: ?Sized, R>(_: Slot<Pair<L, R>>, index: R) -> R {
-    index
-}
-
 pub fn get_only<T>(_: Slot<Pair<T, ()>>) -> T {
     any()
 }
@@ -169,7 +179,7 @@ pub fn get_right<L, R>(_: Slot<Pair<L, R>>) -> R {
 }
 
 /// Ties a constant, or a constructor, as a closure that gives it.
-pub fn evaluate<T, C: Copy + Fn() -> T>(_: Slot<(T, C)>, constant: C) -> T {
+pub fn evaluate<T, C: Fn() -> T>(_: Slot<(T, C)>, constant: C) -> T {
     constant()
 }
 

@@ -1,22 +1,41 @@
 //! Probes for operators.
 //!
 //! Asking for an operator's twin at once would steer inference: if only `Mul<f32>` is marked, `m * 2.0` would mean that
-//! impl on the device while the host picks an unmarked `Mul<f64>`. So each reader takes a literal `0`, and asks through
-//! a trait that stays ambiguous until that literal falls back to `i32`, when the operands' types are settled.
+//! impl on the device while the host picks an unmarked `Mul<f64>`. So each reader takes the type of a `0`, and asks
+//! through a trait that stays ambiguous until that literal falls back to `i32`, when the operands' types are settled.
 
 use super::link::{binary, unary};
-use super::{Mutable, Pair, Primitive, Shared, Slot, Table, any};
+use super::{Pair, Primitive, Slot, Table, any};
 use crate::library::twin;
 use cl_codegen::definition::{Callee, Probe};
 
-pub trait Late<Operator, L: ?Sized, R: ?Sized> {
+pub trait Late<Op, L: ?Sized, R: ?Sized> {
     fn callee() -> Callee {
         any()
     }
 }
 
-impl<Operator, L: ?Sized, R: ?Sized> Late<Operator, L, R> for u8 {}
-impl<Operator, L: ?Sized, R: ?Sized> Late<Operator, L, R> for u16 {}
+#[diagnostic::do_not_recommend]
+impl<Op, L: ?Sized, R: ?Sized> Late<Op, L, R> for u8 {}
+
+#[diagnostic::do_not_recommend]
+impl<Op, L: ?Sized, R: ?Sized> Late<Op, L, R> for u16 {}
+
+impl<Op: Operator<L, R>, L: ?Sized, R: ?Sized> Late<Op, L, R> for i32 {
+    fn callee() -> Callee {
+        Op::callee()
+    }
+}
+
+pub trait Operator<L: ?Sized, R: ?Sized> {
+    fn callee() -> Callee;
+}
+
+/// The slots of the `0` and of an operator.
+///
+/// rustc goes over every open obligation at each step, so one for each operator would take quadratic time. It merges
+/// those that are equal when they are raised, and a method's are raised after its receiver's types are known.
+pub struct Operands<Z, P>(pub Slot<Z>, pub Slot<P>);
 
 macro_rules! operators {
     ($($reader:ident: [$($bounds:tt)*] $callee:expr;)*) => {
@@ -25,21 +44,18 @@ macro_rules! operators {
             $(pub enum $reader {})*
         }
 
-        $(impl<$($bounds)*> Late<names::$reader, L, R> for i32 {
+        $(impl<$($bounds)*> Operator<L, R> for names::$reader {
             fn callee() -> Callee {
                 $callee
             }
         })*
 
-        mod readers {
-            use super::*;
-
-            $(pub fn $reader<L: ?Sized, R: ?Sized, Z: Late<names::$reader, L, R>>(
-                table: &mut Table,
-                id: u32,
-                _: Slot<Pair<L, R>>,
-                _: Z,
-            ) {
+        #[allow(clippy::should_implement_trait)]
+        impl<Z, L: ?Sized, R: ?Sized> Operands<Z, Pair<L, R>> {
+            $(pub fn $reader(self, table: &mut Table, id: u32)
+            where
+                Z: Late<names::$reader, L, R>,
+            {
                 table.put(id, Probe::Callee(Z::callee()));
             })*
         }
@@ -75,49 +91,6 @@ operators! {
     le: [L: twin::PartialOrd<R> + ?Sized, R: ?Sized] binary(L::le_on_the_device);
     gt: [L: twin::PartialOrd<R> + ?Sized, R: ?Sized] binary(L::gt_on_the_device);
     ge: [L: twin::PartialOrd<R> + ?Sized, R: ?Sized] binary(L::ge_on_the_device);
-}
-
-/// Indexing, through as many references as `Depth` counts.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot be indexed by `{I}` in device code",
-    note = "mark its `Index` and `IndexMut` impls `#[device]`"
-)]
-pub trait Indexed<I, Mode, Depth> {
-    fn callee() -> Callee;
-}
-
-#[diagnostic::do_not_recommend]
-impl<L: twin::Index<I> + ?Sized, I> Indexed<I, Shared, ()> for L {
-    fn callee() -> Callee {
-        binary(L::index_on_the_device)
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<L: twin::IndexMut<I> + ?Sized, I> Indexed<I, Mutable, ()> for L {
-    fn callee() -> Callee {
-        binary(L::index_mut_on_the_device)
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<L: Indexed<I, Shared, Depth> + ?Sized, I, Mode, Depth> Indexed<I, Mode, [Depth; 1]> for &L {
-    fn callee() -> Callee {
-        L::callee()
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<L: Indexed<I, Mode, Depth> + ?Sized, I, Mode, Depth> Indexed<I, Mode, [Depth; 1]> for &mut L {
-    fn callee() -> Callee {
-        L::callee()
-    }
-}
-
-impl<L: Indexed<R, Mode, Depth> + ?Sized, R, Mode, Depth> Late<(Mode, Depth), L, R> for i32 {
-    fn callee() -> Callee {
-        L::callee()
-    }
 }
 
 /// How `?` on `Self` converts the error for a function that returns `R`.
@@ -159,18 +132,7 @@ pub trait OrderOfGenerics {
 impl<T: ?Sized> OrderOfGenerics for &Slot<T> {}
 
 pub mod read {
-    pub use super::readers::*;
     use super::*;
-
-    pub fn index<L: ?Sized, R, C, Mode, Depth, Z: Late<(Mode, Depth), L, R>>(
-        table: &mut Table,
-        id: u32,
-        _: Slot<Pair<L, R>>,
-        _: Slot<(C, Mode)>,
-        _: Z,
-    ) {
-        table.put(id, Probe::Callee(Z::callee()));
-    }
 
     pub fn conversion<L: Residual<R>, R>(table: &mut Table, id: u32, _: Slot<Pair<L, R>>) {
         table.put(id, Probe::Callee(L::conversion()));

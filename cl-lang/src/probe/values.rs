@@ -10,6 +10,7 @@ use cl_codegen::{Scalar, Type};
 /// A number, `bool` or `char`.
 #[diagnostic::on_unimplemented(
     message = "device code has no `{Self}` values",
+    label = "not a device number",
     note = "its numbers are the integers of up to 64 bits, `f32` and `f64`"
 )]
 pub trait Primitive: DeviceType {
@@ -18,6 +19,7 @@ pub trait Primitive: DeviceType {
 
 macro_rules! primitives {
     ($($ty:ty: $scalar:ident),*) => {$(
+        #[diagnostic::do_not_recommend]
         impl Primitive for $ty {
             const SCALAR: Scalar = Scalar::$scalar;
         }
@@ -37,6 +39,7 @@ pub(crate) fn constant_of<T: DeviceType>(value: T) -> Constant {
 /// The type of a constant. `Form` only keeps the impls apart.
 #[diagnostic::on_unimplemented(
     message = "a constant of type `{Self}` is not available in device code",
+    label = "not a `DeviceType`",
     note = "a constant must be a `DeviceType`, or a reference to one or to a slice of them"
 )]
 pub trait ConstantType<Form>: Sized {
@@ -70,6 +73,7 @@ impl<T: DeviceType> ConstantType<[(); 2]> for &[T] {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl ConstantType<[(); 3]> for &'static str {
     fn probe<C: Copy + Fn() -> Self>() -> Probe {
         Probe::Text(conjure::<C>()())
@@ -79,6 +83,7 @@ impl ConstantType<[(); 3]> for &'static str {
 /// The type of a path in camel case: a unit variant, or a function that builds a tuple variant.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not available in device code",
+    label = "not a device type",
     note = "add `#[derive(Clone, Copy, DeviceType)]` to the type; a constant needs an upper-case name"
 )]
 pub trait Constructor<Form> {

@@ -61,8 +61,11 @@ impl Translator<'_> {
         let parent = path.path.segments.iter().rev().nth(1).map(|segment| &segment.ident);
         let associated = path.qself.is_some()
             || parent.is_some_and(|parent| spelling::case(parent) != Case::Lower || spelling::is_primitive(parent));
-        let companion = if associated { self.associated_companion(path) } else { free_companion(path) };
-        (wrap("link", quote!(#slot, #path, #companion), ends), probe)
+        let pair = match associated.then(|| self.associated_companion(path)) {
+            Some(companion) => quote!((#path, #companion)),
+            None => with_free_companion(path),
+        };
+        (wrap("link", quote!(#slot, #pair), ends), probe)
     }
 
     fn associated_companion(&self, path: &ExprPath) -> TokenStream {
@@ -138,7 +141,7 @@ impl Translator<'_> {
 
 /// A function's companion lives in a type of the same name. `use` imports whichever namespaces a name has, so for a
 /// function without one the outer name shows through: std's companion, or a type that makes a clear error.
-fn free_companion(path: &ExprPath) -> TokenStream {
+fn with_free_companion(path: &ExprPath) -> TokenStream {
     let mut module_path = path.path.clone();
     let arguments =
         module_path.segments.last_mut().map(|last| std::mem::replace(&mut last.arguments, PathArguments::None));
@@ -152,7 +155,7 @@ fn free_companion(path: &ExprPath) -> TokenStream {
         use __cl::functions::#fallback as __callee;
         {
             use #module_path as __callee;
-            __callee::__device #arguments
+            (__callee #arguments, __callee::__device #arguments)
         }
     }}
 }

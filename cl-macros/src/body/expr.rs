@@ -56,7 +56,28 @@ impl Translator<'_> {
         &mut self,
         exprs: impl IntoIterator<Item = &'e Expr>,
     ) -> (Vec<TokenStream>, Vec<TokenStream>) {
-        unzip(exprs.into_iter().map(|expr| self.expr(expr)).collect())
+        unzip(exprs.into_iter().map(|expr| self.passed(expr)).collect())
+    }
+
+    /// An argument, element or initialiser. Only there is a bare name that is not a variable taken for a function.
+    pub(super) fn passed(&mut self, expr: &Expr) -> Out {
+        match bare(expr) {
+            Expr::Path(path)
+                if path
+                    .path
+                    .get_ident()
+                    .is_some_and(|name| spelling::case(name) == Case::Lower && !self.scopes.is_local(name)) =>
+            {
+                self.note_free(bare(expr), &Use::Read);
+                self.function_value(path)
+            }
+            _ => self.expr(expr),
+        }
+    }
+
+    fn function_value(&mut self, path: &syn::ExprPath) -> Out {
+        let (code, probe) = self.function(path);
+        out(code, quote!(__E::Item(#probe)))
     }
 
     pub(super) fn place(&mut self, expr: &Expr, usage: Use) -> Out {
@@ -82,7 +103,8 @@ impl Translator<'_> {
                 out(quote!(#op #code), quote!(__E::Deref(&#tree)))
             }
             Expr::Reference(syn::ExprReference { and_token, mutability, expr: inner, .. }) => {
-                let Out { code, tree } = self.place(inner, if mutability.is_some() { Use::Write } else { Use::Read });
+                let Out { code, tree } =
+                    if mutability.is_some() { self.place(inner, Use::Write) } else { self.passed(inner) };
                 let tree =
                     if mutability.is_some() { quote!(__E::BorrowMut(&#tree)) } else { quote!(__E::Borrow(&#tree)) };
                 out(quote!(#and_token #mutability #code), tree)
@@ -167,10 +189,9 @@ impl Translator<'_> {
                 let code = wrap("evaluate", quote!(#slot, || #path), spelling::ends(&path.to_token_stream()));
                 out(code, quote!(__E::Constructor(#probe, #text)))
             }
-            Case::Lower => {
-                let (code, probe) = self.function(path);
-                out(code, quote!(__E::Item(#probe)))
-            }
+            // Most likely a misspelt variable, which rustc reports once if nothing looks for its companion.
+            Case::Lower if path.path.get_ident().is_some() => self.constant(path.to_token_stream()),
+            Case::Lower => self.function_value(path),
         }
     }
 
@@ -194,13 +215,15 @@ impl Translator<'_> {
             Use::Write => quote!(__cl::MUTABLE),
             Use::Receiver(method, _) => quote!(#method),
         };
-        let probe = self.probe(span, "index", quote_spanned!(span=> #slot, #mode, 0));
-        let (base, key) = (self.base(&index.expr, usage), self.expr(&index.index));
-        let first = spelling::ends(&base.code).0;
-        let (base_code, key_code) = (super::operator::operand("left", &slot, base.code), key.code);
-        let (base_tree, key_tree, line) = (base.tree, key.tree, line(first));
-        let mut code = quote_spanned!(first=> (#base_code));
-        code.extend(quote_spanned!(span=> [__cl::key(#slot, #key_code)]));
+        let probe = self.late_probe(span, "Indexing", "index", quote!(#mode, #slot));
+        let (Out { code: base, tree: base_tree }, Out { code: key, tree: key_tree }) =
+            (self.base(&index.expr, usage), self.expr(&index.index));
+        let ((first, last), key_ends) = (spelling::ends(&base), spelling::ends(&key));
+        let (mut tied, line) = (quote_spanned!(first=> *__cl::Id(&(#base)).base), line(first));
+        tied.extend(quote_spanned!(last=> (#slot)));
+        let key = wrap("key", quote!(#slot, #key), key_ends);
+        let mut code = quote_spanned!(first=> (#tied));
+        code.extend(quote_spanned!(span=> [#key]));
         out(code, quote!(__E::Index(&#base_tree, &#key_tree, #probe, #line)))
     }
 

@@ -6,6 +6,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Error, Expr, Ident, Lit, LitStr, parse_quote};
 
+const FORMATS: &str = "width and precision must be numbers, and the style one of `?`, `x`, `X`, `b`, `o`, `e`, `E`";
+
 pub struct Message {
     pub arguments: Vec<Expr>,
     pub pieces: Vec<TokenStream>,
@@ -33,8 +35,9 @@ impl Message {
             names.push(name.map(Ident::to_string));
             message.arguments.push(value.clone());
         }
-        let (text, unsupported) =
-            (literal.value(), |what| Error::new(literal.span(), format!("device code cannot format `{{{what}}}`")));
+        let (text, unsupported) = (literal.value(), |what| {
+            Error::new(literal.span(), format!("device code cannot format `{{{what}}}`; {FORMATS}"))
+        });
         let mut rest = &text[..];
         while let Some(at) = rest.find(['{', '}']) {
             if rest[at..].starts_with("{{") || rest[at..].starts_with("}}") {

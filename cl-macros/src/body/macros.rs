@@ -3,7 +3,7 @@
 use super::format::Message;
 use super::{Out, Translator, line, out};
 use crate::{spelling, subset};
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::Span;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
@@ -43,6 +43,7 @@ impl Translator<'_> {
             }
             "matches" => {
                 let (value, pat, guard) = mac.parse_body_with(matches_arguments)?;
+                let guard = guard.map(|guard| quote!(if #guard));
                 parse_quote_spanned!(span=> match #value { #pat #guard => true, _ => false })
             }
             "dbg" => {
@@ -88,7 +89,7 @@ impl Translator<'_> {
     }
 }
 
-fn source_text(expr: &Expr) -> String {
+pub fn source_text(expr: &Expr) -> String {
     let tokens = expr.to_token_stream();
     // rustc prints its own tokens with the spacing that they were written with.
     proc_macro::TokenStream::from(tokens).to_string()
@@ -96,14 +97,15 @@ fn source_text(expr: &Expr) -> String {
 
 fn assertion(name: &str, arguments: &[Expr], mac: &Macro) -> syn::Result<Expr> {
     let span = spelling::last(&mac.path).span();
-    let too_few = || syn::Error::new_spanned(mac, format!("`{name}!` needs more arguments"));
+    // rustc reports missing arguments in the host's version.
+    let malformed = || Ok(parse_quote_spanned!(span=> panic!()));
     if name == "assert" {
-        let (condition, message) = arguments.split_first().ok_or_else(too_few)?;
+        let [condition, message @ ..] = arguments else { return malformed() };
         let text = format!("assertion failed: {}", source_text(condition));
         let message = if message.is_empty() { quote!("{}", #text) } else { quote!(#(#message),*) };
         return Ok(parse_quote_spanned!(span=> if #condition {} else { panic!(#message) }));
     }
-    let [a, b, message @ ..] = arguments else { return Err(too_few()) };
+    let [a, b, message @ ..] = arguments else { return malformed() };
     let [left, right] = ["left", "right"].map(|name| Ident::new(name, Span::mixed_site().located_at(span)));
     let operator = if name == "assert_eq" { quote_spanned!(span=> ==) } else { quote_spanned!(span=> !=) };
     let (custom, rest) = match message {
@@ -120,9 +122,9 @@ fn assertion(name: &str, arguments: &[Expr], mac: &Macro) -> syn::Result<Expr> {
     }))
 }
 
-fn matches_arguments(input: ParseStream) -> syn::Result<(Expr, Pat, Option<TokenStream>)> {
+pub fn matches_arguments(input: ParseStream) -> syn::Result<(Expr, Pat, Option<Expr>)> {
     let (value, _, pat) = (input.parse()?, input.parse::<Token![,]>()?, Pat::parse_multi_with_leading_vert(input)?);
     let guard = input.parse::<Option<Token![if]>>()?.map(|_| input.parse::<Expr>()).transpose()?;
     input.parse::<Option<Token![,]>>()?;
-    Ok((value, pat, guard.map(|guard| quote!(if #guard))))
+    Ok((value, pat, guard))
 }

@@ -1,9 +1,10 @@
 //! Translates a function body twice over: into a constant syntax tree, and into a copy that rustc type-checks.
 //!
-//! In the copy, each node that needs a type ties it to a zero-sized *slot*. Each block has a closure that reads its
+//! In the copy, each node that needs a type ties it to a zero-sized *slot*. A block has a closure that reads its
 //! slots into the function's table of probes, and the closure's type leaves through a slot of the enclosing block. The
 //! copy follows a `loop {}`, where rustc checks types but not borrows, so the probes may borrow as they please.
 
+mod block;
 mod call;
 mod control;
 mod expr;
@@ -14,11 +15,12 @@ mod operator;
 mod pattern;
 mod scope;
 
+pub use macros::{matches_arguments, source_text};
 pub use scope::Free;
 
 use crate::errors::Errors;
 use crate::options::Options;
-use crate::{companion, spelling, subset};
+use crate::{barriers, companion, spelling, subset};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Block, FnArg, Ident, ReturnType, Signature, Type};
@@ -66,6 +68,8 @@ struct Translator<'a> {
     /// The current block's entries for the table.
     entries: Vec<TokenStream>,
     table: Ident,
+    /// A slot that holds the type of a `0`, by which operators wait for the end of inference.
+    late: Ident,
 }
 
 /// Gives statements for the start of the companion, and its thunk.
@@ -83,7 +87,10 @@ pub fn translate(
                 let mutable = receiver.reference.is_none() && receiver.mutability.is_some();
                 (translator.receiver(receiver.self_token.span, mutable), &*receiver.ty)
             }
-            FnArg::Typed(typed) => (translator.irrefutable(&typed.pat), &*typed.ty),
+            FnArg::Typed(typed) => {
+                preamble.extend(barriers::refuse_alias(&typed.ty, options));
+                (translator.irrefutable(&typed.pat), &*typed.ty)
+            }
         };
         let source = if subset::has_impl_trait(ty) {
             // The type cannot be written again, so take it from the argument.
@@ -128,8 +135,8 @@ enum Returns<'a> {
 
 impl<'a> Translator<'a> {
     fn new(options: &'a Options, errors: &'a mut Errors, function: Option<Function<'a>>) -> Self {
-        let (scopes, table) = (scope::Scopes::default(), format_ident!("__table"));
-        Self { options, errors, function, scopes, probes: 0, slots: Vec::new(), entries: Vec::new(), table }
+        let (scopes, table, late) = (scope::Scopes::default(), format_ident!("__table"), format_ident!("__late"));
+        Self { options, errors, function, scopes, probes: 0, slots: Vec::new(), entries: Vec::new(), table, late }
     }
 
     fn thunk(mut self, name: &Ident, params: Vec<(Out, TokenStream)>, returns: Returns, body: Out) -> TokenStream {
@@ -153,7 +160,7 @@ impl<'a> Translator<'a> {
         let library = self.options.library || self.function.is_some_and(|function| function.tracks_caller);
         let (text, line, file) =
             (spelling::name(name), line(name.span()), quote_spanned!(name.span()=> ::core::file!()));
-        let Out { code, tree } = body;
+        let (Out { code, tree }, late) = (body, &self.late);
         quote! {
             move || {
                 use #private::{self as __cl, shadows::*};
@@ -171,6 +178,8 @@ impl<'a> Translator<'a> {
                 let #root = __cl::Slot::NEW;
                 let _ = || #annotation {
                     loop {}
+                    let #late = __cl::Slot::NEW;
+                    __cl::tie(#late, 0);
                     #slots
                     #(#bindings)*
                     #group
@@ -200,6 +209,15 @@ impl<'a> Translator<'a> {
         id
     }
 
+    /// A probe for an operator, which must not steer inference.
+    fn late_probe(&mut self, span: Span, holder: &str, reader: &str, slots: impl ToTokens) -> u32 {
+        let (id, table, late) = (self.probes, &self.table, &self.late);
+        let (holder, reader) = (Ident::new(holder, span), Ident::new(reader, span));
+        self.entries.push(quote_spanned!(span=> __cl::#holder(#late, #slots).#reader(#table, #id);));
+        self.probes += 1;
+        id
+    }
+
     /// A new slot, and the probe that reads it.
     fn probed_slot(&mut self, span: Span, reader: &str) -> (Ident, u32) {
         let slot = self.slot(span);
@@ -210,8 +228,13 @@ impl<'a> Translator<'a> {
     /// rustc slows down, or overflows its stack, on thousands of slots at once, so each statement declares its own.
     fn declare_slots(&mut self) -> TokenStream {
         let slots = std::mem::take(&mut self.slots);
-        let values = slots.iter().map(|_| quote!(__cl::Slot::NEW));
+        let values = slots.iter().map(|_| quote!(__cl::slot()));
         if slots.is_empty() { quote!() } else { quote!(let (#(#slots,)*) = (#(#values,)*);) }
+    }
+
+    fn group_entry(&self, group: &Ident) -> TokenStream {
+        let table = &self.table;
+        quote!(__cl::read::group(#table, #group);)
     }
 
     /// Hands the current entries to a slot.

@@ -62,7 +62,7 @@ impl Translator<'_> {
         }
         let (name, reader) = if matches!(op, UnOp::Neg(_)) { (quote!(Neg), "neg") } else { (quote!(Not), "not") };
         let slot = self.slot(span);
-        let (probe, line) = (self.probe(span, reader, quote_spanned!(span=> #slot, 0)), line(span));
+        let (probe, line) = (self.late_probe(span, "Operands", reader, &slot), line(span));
         let Out { code, tree } = if under_cast { self.cast_operand(&unary.expr) } else { self.expr(&unary.expr) };
         let code = match under_cast && is_number(&unary.expr) {
             true => quote_spanned!(span=> ('__operand: { if false { break '__operand __cl::get_only(#slot); } #code })),
@@ -80,7 +80,7 @@ impl Translator<'_> {
             return out(quote!(#left #op #right), quote!(__E::#node(&#a, &#b)));
         };
         let (slot, name) = (self.slot(span), Ident::new(name, Span::call_site()));
-        let probe = self.probe(span, reader, quote_spanned!(span=> #slot, 0));
+        let probe = self.late_probe(span, "Operands", reader, &slot);
         let (left, right) =
             (self.place(&binary.left, if assigns { Use::Write } else { Use::Read }), self.expr(&binary.right));
         let (a, b, line) = (left.tree, right.tree, line(spelling::ends(&left.code).0));

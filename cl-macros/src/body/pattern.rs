@@ -99,7 +99,7 @@ impl Translator<'_> {
                 let code = quote_spanned!(brace_token.span.join()=> #path { #(#members: #codes,)* #rest });
                 out(code, quote!(__P::Named(#name, &[#((#names, #trees)),*])))
             }
-            _ => self.error(pat, "device code cannot have this kind of pattern"),
+            _ => self.error(pat, "device code cannot have this kind of pattern; write it out, or use a `const`"),
         }
     }
 

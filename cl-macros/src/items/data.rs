@@ -66,14 +66,15 @@ pub fn expand(item: &DeriveInput, options: &Options, errors: &mut Errors) -> Tok
     let additions = variants(item).and_then(|variants| {
         let description = if described { quote!() } else { describe(item, &variants, options)? };
         let twins = super::derived::twins(item, &variants, &derives, options, errors);
-        let no_drop = (!derives.iter().any(|name| name == "Copy")).then(|| refuse_drop(item, options));
+        let no_drop =
+            (!derives.iter().any(|name| name == "Copy" || name == "KernelParam")).then(|| refuse_drop(item, options));
         Ok(quote!(#description #twins #no_drop))
     });
     let additions = additions.unwrap_or_else(Error::into_compile_error);
     quote!(#item #additions)
 }
 
-fn refuse_drop(item: &DeriveInput, options: &Options) -> TokenStream {
+pub fn refuse_drop(item: &DeriveInput, options: &Options) -> TokenStream {
     let (name, private) = (&item.ident, options.private());
     if item.generics.params.is_empty() {
         let message = format!("device code never runs `Drop`, which `{name}` or one of its fields needs");
@@ -110,6 +111,7 @@ pub fn describe(item: &DeriveInput, variants: &[Variant], options: &Options) -> 
     let (generics, arguments, where_clause) = item.generics.split_for_impl();
     Ok(quote! {
         #[automatically_derived]
+        #[diagnostic::do_not_recommend]
         impl #generics #private::Nominal for #name #arguments #where_clause {
             const ADT: &'static #private::Adt =
                 &#private::Adt { name: #text, kind: #private::AdtKind::#kind, variants: &[#(#declarations),*] };
@@ -144,16 +146,19 @@ fn check_field(ty: &Type, owner: &Ident, errors: &mut Errors) {
     }
 }
 
+pub fn late_device_attribute(item: &DeriveInput) -> Option<&syn::Attribute> {
+    item.attrs.iter().find(|attribute| spelling::last(attribute.path()) == "device")
+}
+
 pub fn device_type(item: &DeriveInput) -> syn::Result<TokenStream> {
     let (options, variants, name) = (Options::of_derive(&item.attrs)?, variants(item)?, &item.ident);
     let mut errors = Errors::default();
     let types: Vec<&Type> = variants.iter().flat_map(|variant| variant.fields).map(|field| &field.ty).collect();
     types.iter().for_each(|ty| check_field(ty, name, &mut errors));
-    if let Some(attribute) = item.attrs.iter().find(|attribute| spelling::last(attribute.path()) == "device") {
+    if let Some(attribute) = late_device_attribute(item) {
         return Err(Error::new_spanned(attribute, "put `#[device]` above the derives, so that it can see them"));
-    } else if !errors.is_empty() {
-        return Ok(quote!(#errors));
     }
+    errors.into_result()?;
     let (private, description) = (options.private(), describe(item, &variants, &options)?);
     let mut generics = item.generics.clone();
     for param in item.generics.type_params().map(|param| &param.ident) {
@@ -209,7 +214,7 @@ pub fn device_type(item: &DeriveInput) -> syn::Result<TokenStream> {
         let bounds = where_clause.map(|clause| clause.predicates.iter()).into_iter().flatten();
         // `for<'a>` lets a bound be false without being an error.
         quote!(#[automatically_derived] unsafe impl #impl_generics #private::Plain for #name #arguments
-            where #(#bounds,)* #(for<'__any> #types: #private::Plain,)* {})
+            where #(#bounds,)* for<'__any> Self: ::core::marker::Copy, #(for<'__any> #types: #private::Plain,)* {})
     });
     Ok(quote! {
         #description

@@ -39,15 +39,21 @@ pub fn expand(mut item: ItemImpl, options: &Options, errors: &mut Errors) -> Tok
         Some(_) if ["Eq", "Default"].iter().any(|name| spelling::last(&path) == name) => quote!(#item),
         Some(twin) => {
             device.trait_.iter_mut().for_each(|(_, path, _)| *path = twin.clone());
+            device.attrs.push(parse_quote!(#[diagnostic::do_not_recommend]));
+            if spelling::last(&path) == "IntoIterator" {
+                device.items.push(parse_quote!(type Device = <Self as #path>::IntoIter;));
+            }
             quote!(#item #device)
         }
         None => {
             let marker = super::traits::marker();
             if options.library {
                 item.items.retain(|member| !matches!(member, ImplItem::Fn(_)));
+                // Errors would otherwise list the library's impls, under paths that users cannot name.
+                item.attrs.retain(|attribute| spelling::last(attribute.path()) != "do_not_recommend");
+                item.attrs.push(parse_quote!(#[diagnostic::do_not_recommend]));
             } else {
-                let shadowing = shadowing_checks(&item, options);
-                item.items.push(parse_quote!(#[doc(hidden)] #marker { #shadowing }));
+                item.items.push(parse_quote!(#[doc(hidden)] #marker {}));
             }
             item.generics = device.generics;
             item.items.extend(device.items);
@@ -75,10 +81,6 @@ pub fn with_companions(item: &ItemImpl, options: &Options, errors: &mut Errors) 
     device.items = item.items.iter().filter_map(shadow).collect();
     AddTwins(options).visit_generics_mut(&mut device.generics);
     device
-}
-
-fn shadowing_checks(_: &ItemImpl, _: &Options) -> TokenStream {
-    quote!()
 }
 
 /// Declares a trait for the methods that the library adds to a foreign type.

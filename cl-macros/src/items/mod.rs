@@ -4,10 +4,8 @@ mod data;
 mod derived;
 mod impls;
 mod param_struct;
+mod stand_in;
 mod traits;
-
-pub use data::device_type;
-pub use param_struct::kernel_param;
 
 use crate::body::Function;
 use crate::errors::Errors;
@@ -15,7 +13,15 @@ use crate::options::Options;
 use crate::{barriers, companion, spelling};
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote};
-use syn::{Attribute, Block, Item, ItemFn, Signature, Visibility, parse_quote};
+use syn::{Attribute, Block, DeriveInput, Item, ItemFn, Signature, Visibility, parse_quote};
+
+pub fn device_type(item: &DeriveInput) -> TokenStream {
+    data::device_type(item).unwrap_or_else(|error| stand_in::device_type(item, error))
+}
+
+pub fn kernel_param(item: &DeriveInput) -> TokenStream {
+    param_struct::kernel_param(item).unwrap_or_else(|error| stand_in::kernel_param(item, error))
+}
 
 pub fn expand(options: &Options, tokens: TokenStream) -> TokenStream {
     let mut errors = Errors::default();
@@ -25,9 +31,11 @@ pub fn expand(options: &Options, tokens: TokenStream) -> TokenStream {
         Ok(Item::Trait(item)) => traits::expand(item, options, &mut errors),
         Ok(Item::Struct(item)) => data::expand(&item.into(), options, &mut errors),
         Ok(Item::Enum(item)) => data::expand(&item.into(), options, &mut errors),
-        other => {
+        // rustc has reported the syntax error.
+        Err(_) => tokens,
+        Ok(other) => {
             let message = match other {
-                Ok(Item::Fn(_)) => "put `#[device]` on the whole `impl` block, not on one method",
+                Item::Fn(_) => "put `#[device]` on the whole `impl` block, not on one method",
                 _ => "`#[device]` goes on a function, an `impl` block, a trait, a struct or an enum",
             };
             errors.add(syn::Error::new(Span::call_site(), message));

@@ -1,8 +1,10 @@
 //! `derive(KernelParam)`: a struct that stands for several kernel parameters, and its counterpart for the launch.
 
-use super::data::{describe, variants};
+use super::data::{describe, refuse_drop, variants};
+use crate::errors::Errors;
 use crate::options::Options;
 use crate::parameter::{Kind, SetLifetimes};
+use crate::subset;
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::visit_mut::VisitMut;
@@ -18,6 +20,9 @@ pub fn kernel_param(item: &DeriveInput) -> syn::Result<TokenStream> {
             "a `KernelParam` has one lifetime; for a struct of values, derive `DeviceType`",
         ));
     }
+    let mut errors = Errors::default();
+    fields.iter().for_each(|field| subset::check_type(&field.ty, &mut errors));
+    errors.into_result()?;
     let options = Options::of_derive(&item.attrs)?;
     let (private, description) = (options.private(), describe(item, &variants(item)?, &options)?);
     let (name, visibility, launch) = (&item.ident, &item.vis, Lifetime::new("'launch", Span::call_site()));
@@ -46,14 +51,16 @@ pub fn kernel_param(item: &DeriveInput) -> syn::Result<TokenStream> {
         params.push(param);
     }
     let (arguments_name, members) = (format_ident!("{name}Args"), fields.members());
+    let no_drop = refuse_drop(item, &options);
     let doc = format!("What a launch passes for a [`{name}`].");
     let ((impl_generics, arguments, where_clause), launch_arguments) =
         (generics.split_for_impl(), launch_generics.split_for_impl().1);
     Ok(quote! {
         #description
+        #no_drop
 
         #[doc = #doc]
-        #[allow(missing_debug_implementations)]
+        #[allow(missing_debug_implementations, unreachable_pub)]
         #visibility struct #arguments_name #launch_generics #where_clause { #(#declarations),* }
 
         #[automatically_derived]

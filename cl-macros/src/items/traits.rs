@@ -10,9 +10,9 @@ use syn::visit_mut::VisitMut;
 use syn::{ItemTrait, TraitItem, Visibility, parse_quote};
 
 /// An unmarked impl could override a method that the device would then take from the trait. Only a marked impl has
-/// this required item, and rustc's error for a missing one gives its name.
+/// this required item, and rustc's error gives its name when either side lacks it.
 pub fn marker() -> TokenStream {
-    quote!(fn device_attribute_on_this_impl())
+    quote!(fn device_attribute_on_both_trait_and_impl())
 }
 
 pub fn expand(mut item: ItemTrait, options: &Options, errors: &mut Errors) -> TokenStream {
@@ -43,7 +43,9 @@ pub fn expand(mut item: ItemTrait, options: &Options, errors: &mut Errors) -> To
                     host_version(&mut method.attrs, &mut method.sig, body, options, errors);
                 }
             }
-            TraitItem::Macro(invocation) => errors.at(invocation, "a macro cannot be expanded inside a device trait"),
+            TraitItem::Macro(invocation) => {
+                errors.at(invocation, "a macro cannot be expanded inside a device trait; have it write the whole trait")
+            }
             _ => {}
         }
     }

@@ -94,11 +94,9 @@ fn filter_run<const RUN: usize, const WAVE: bool>(
     sums
 }
 
-/// Element `index` of each of the first `STEP` lines. Checking first leaves the loop free of branches.
+/// Element `index` of each of the first `STEP` lines.
 #[device]
 fn across<const N: usize>(lines: &[[f32; N]], index: usize) -> [f32; STEP] {
-    assert!(index < N);
-    let lines = &lines[..STEP];
     let mut samples = [0.0; STEP];
     #[unroll]
     for k in 0..STEP {
@@ -125,27 +123,25 @@ pub fn filter_tiles<const ROW_WAVE: bool, const COLUMN_WAVE: bool>(
     let skipped = MAX_RADIUS - filter.radius as usize;
     let (left, top) = (it.group_id(0) * TILE_WIDTH, it.group_id(1) * TILE_HEIGHT);
     let band_start = it.group_id(1) * (it.group_count(0) * TILE_WIDTH + MARGINS);
-    // The remainder changes nothing, but it proves most indices into the tile at compile time.
-    let item = it.local_id(0) % GROUP_SIZE;
+    let item = it.local_id(0);
 
     let runs_per_row = TILE_WIDTH / ROW_RUN;
     for run in (item..(TILE_HEIGHT + steps * STEP) * runs_per_row).step_by(GROUP_SIZE) {
         let (row, column) = (run / runs_per_row, run % runs_per_row * ROW_RUN);
         let first = band_start + skipped + left + column;
-        let load = |k: usize| across(&bands[first + k..], skipped + row);
+        let load = |k: usize| across(&bands[first + k..first + k + STEP], skipped + row);
         let sums = filter_run::<ROW_RUN, ROW_WAVE>(&filter.row[..steps], load);
-        let tile_row = &mut tile[row];
         #[unroll]
         for j in 0..ROW_RUN {
-            tile_row[column + j] = sums[j].re;
-            tile_row[TILE_WIDTH + column + j] = sums[j].im;
+            tile[row][column + j] = sums[j].re;
+            tile[row][TILE_WIDTH + column + j] = sums[j].im;
         }
     }
     it.barrier();
 
     let (row, column) = (item / TILE_WIDTH * COLUMN_RUN, item % TILE_WIDTH);
     let filter_column = |column: usize| {
-        let load = |k: usize| across(&tile[row + k..], column);
+        let load = |k: usize| across(&tile[row + k..row + k + STEP], column);
         filter_run::<COLUMN_RUN, COLUMN_WAVE>(&filter.column[..steps], load)
     };
     let p = filter_column(column);

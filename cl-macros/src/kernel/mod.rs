@@ -1,33 +1,41 @@
 //! `#[kernel]`: a function that makes a launch, and a type of the same name that holds the kernel itself.
 
+mod check;
+
 use crate::body::Function;
 use crate::errors::Errors;
 use crate::options::{Floats, Options};
-use crate::parameter::{Kind, SetLifetimes};
+use crate::parameter::{self, Kind, SetLifetimes, respan};
 use crate::twins::AddTwins;
 use crate::{barriers, companion, items, spelling};
 use proc_macro2::{Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::visit_mut::VisitMut;
-use syn::{FnArg, GenericParam, Generics, Ident, ItemFn, Lifetime, Pat, ReturnType, Type, TypeParamBound, parse_quote};
+use syn::{FnArg, GenericParam, Generics, Ident, Item, ItemFn, Lifetime, Pat, Type, TypeParamBound, parse_quote};
 
 pub fn expand(options: &Options, item: TokenStream) -> TokenStream {
-    let Ok(mut function) = syn::parse2::<ItemFn>(item.clone()) else {
-        let error =
-            syn::Error::new(Span::call_site(), "`#[kernel]` goes on a function with a body").into_compile_error();
-        return quote!(#error #item);
+    let mut function = match syn::parse2(item.clone()) {
+        Ok(Item::Fn(function)) => function,
+        Ok(_) => {
+            let error = syn::Error::new(Span::call_site(), "`#[kernel]` goes on a function with a body");
+            return [error.into_compile_error(), item].into_iter().collect();
+        }
+        // rustc has reported the syntax error.
+        Err(_) => return item,
     };
     let mut errors = Errors::default();
     if let Some(FnArg::Receiver(receiver)) = function.sig.inputs.first() {
         errors.at(receiver, "a kernel cannot be a method; pass the value as a parameter, or use `lambda!`");
         return quote!(#errors #item);
     }
-    let item_type = check(&mut function, options, &mut errors);
+    let item_type = check::signature(&mut function, options, &mut errors);
+    check::parameters(&function, &item_type, &mut errors);
+    check::group_methods(&function, &mut errors);
     name_impl_traits(&mut function);
     let kernel = Kernel::new(&function, item_type, options);
     let (signature, block) = (&function.sig, &function.block);
-    let device_signature = companion::signature(signature, format_ident!("__device"), options);
+    let device_signature = companion::signature(signature, format_ident!("__kernel"), options);
     let device_body = match errors.is_empty() {
         true => {
             companion::body(Function { signature, is_free: true, tracks_caller: false }, block, options, &mut errors)
@@ -39,7 +47,7 @@ pub fn expand(options: &Options, item: TokenStream) -> TokenStream {
     let (constructor, entry_points) =
         (kernel.constructor(errors.is_empty()), kernel.entry_points(&host_signature, &host_body, errors.is_empty()));
     let (name, conditions, quiet) = (&signature.ident, companion::conditions(&function.attrs), companion::quiet());
-    let namespace = items::namespace(&function, &mut errors);
+    let (namespace, visibility) = (items::namespace(&function, &mut errors), &function.vis);
     quote! {
         #errors
         #constructor
@@ -47,33 +55,9 @@ pub fn expand(options: &Options, item: TokenStream) -> TokenStream {
         #conditions
         impl #name {
             #quiet #device_signature #device_body
+            // To device code that calls it, a kernel is an unmarked function.
+            #quiet #visibility const __device: () = ();
             #entry_points
-        }
-    }
-}
-
-/// Checks the signature and mends it, so that one mistake gives one error. Returns the type of the work-item.
-fn check(function: &mut ItemFn, options: &Options, errors: &mut Errors) -> Type {
-    let (signature, private) = (&mut function.sig, options.private());
-    if let ReturnType::Type(_, ty) = std::mem::replace(&mut signature.output, ReturnType::Default)
-        && !matches!(&*ty, Type::Tuple(unit) if unit.elems.is_empty())
-    {
-        errors.at(ty, "a kernel cannot return a value; write it to a `&mut [T]` or `&mut T` parameter");
-    }
-    if let Some(keyword) = signature.unsafety {
-        errors.at(keyword, "a kernel cannot be `unsafe`; put an `unsafe` block inside it");
-    }
-    match signature.inputs.first() {
-        Some(FnArg::Typed(first)) if ["Item", "NdItem"].iter().any(|name| spelling::is_named(&first.ty, name)) => {
-            (*first.ty).clone()
-        }
-        _ => {
-            errors.at(
-                &signature.ident,
-                "a kernel's first parameter must be its work-item: `it: Item`, or `it: NdItem` for work-groups",
-            );
-            signature.inputs.insert(0, parse_quote!(_: #private::Item));
-            parse_quote!(#private::Item)
         }
     }
 }
@@ -183,6 +167,7 @@ impl<'a> Kernel<'a> {
         let (mut inputs, mut bindings) = (Vec::new(), Vec::new());
         for (name, ty) in &self.parameters {
             let (kind, param) = (Kind::of(ty), self.param(ty));
+            let span = parameter::blame(ty);
             let value = match kind {
                 Kind::FixedLocal => quote!(()),
                 _ => {
@@ -192,10 +177,10 @@ impl<'a> Kernel<'a> {
                         quote!(impl Sized)
                     };
                     inputs.push(quote!(#name: #argument));
-                    quote!(#name)
+                    respan(&quote!(#name), span)
                 }
             };
-            bindings.push(quote_spanned!(ty.span()=> #param::bind(#value, &mut #arguments);));
+            bindings.push(quote_spanned!(span=> #param::bind(#value, &mut #arguments);));
         }
         let mut generics = self.generics.clone();
         generics.params.insert(0, parse_quote!(#launch));
@@ -217,28 +202,46 @@ impl<'a> Kernel<'a> {
             false => quote!(loop {}),
         };
         let attrs = attrs.iter().filter(|attribute| !attribute.path().is_ident("expect"));
-        quote! {
+        let quiet = quote!(#[allow(unused_mut, unused_variables, non_snake_case, clippy::all, clippy::pedantic)]);
+        // With the user's span, a kernel that is unused or undocumented gets the warning that a function would.
+        quote_spanned! {sig.fn_token.span=>
             #(#attrs)*
-            #[allow(unused_mut, unused_variables, non_snake_case, clippy::too_many_arguments, clippy::used_underscore_binding)]
+            #quiet
             #vis fn #name #generics(#(#inputs),*) -> #private::Launch<#launch, #item> #where_clause { #body }
         }
     }
 
     fn entry_points(&self, host_signature: &syn::Signature, host_body: &syn::Block, is_sound: bool) -> TokenStream {
         let (private, item, quiet) = (self.options.private(), &self.item, companion::quiet());
-        let (generics, where_clause, vis) = (&self.generics, &self.generics.where_clause, &self.function.vis);
+        let (generics, where_clause) = (&self.generics, &self.generics.where_clause);
+        // rustc lints no item that is wholly the macro's. `allow(dead_code)` would keep the kernel alive too.
+        let vis = self.function.vis.to_token_stream().into_iter().map(|mut token| {
+            token.set_span(Span::call_site());
+            token
+        });
+        let vis = TokenStream::from_iter(vis);
         let (turbofish, to_body) = (self.turbofish(false), self.turbofish(true));
         let source = |body| {
             quote! {
                 /// The OpenCL C of this kernel. It needs no device.
-                #[allow(dead_code, clippy::missing_errors_doc)]
+                #[allow(clippy::missing_errors_doc)]
                 #vis fn source #generics() -> #private::Result<::std::string::String> #where_clause { #body }
             }
         };
         if !is_sound {
             return source(quote!(loop {}));
         }
-        let source = source(quote!(#private::source(Self::__define #turbofish)));
+        // Naming the kernel checks its parameters again. With their span, rustc sees the repeat for what it is.
+        let name = &self.function.sig.ident;
+        let is_value =
+            |ty: &&Type| matches!(Kind::of(ty), Kind::Other) && !spelling::head(ty).is_some_and(spelling::is_primitive);
+        let span = self.parameters.iter().map(|(_, ty)| ty).find(is_value).map_or(name.span(), parameter::blame);
+        let mention = respan(&if generics.params.is_empty() { quote!(#name) } else { quote!(#name #turbofish) }, span);
+        let source = source(quote! {
+            // A kernel whose source is asked for is not dead code.
+            let _ = #mention;
+            #private::source(Self::__define #turbofish)
+        });
         let params: Vec<_> = self.parameters.iter().map(|(_, ty)| self.param(ty)).collect();
         let anything = (0..=params.len()).map(|_| quote!(#private::any()));
         let floats = match self.options.floats {
@@ -255,7 +258,7 @@ impl<'a> Kernel<'a> {
                 let slot = #private::Slot::NEW;
                 let _ = || {
                     loop {}
-                    Self::__device #to_body(#(#anything),*).returned(slot)
+                    Self::__kernel #to_body(#(#anything),*).returned(slot)
                 };
                 #private::KernelDef {
                     function: #private::callee(slot),
@@ -275,12 +278,18 @@ impl<'a> Kernel<'a> {
         let (private, item, mut generics) = (self.options.private(), &self.item, self.generics.clone());
         generics.params.extend(signature.generics.lifetimes().cloned().map(GenericParam::Lifetime));
         let [work_item, inputs] = ["item", "inputs"].map(|name| Ident::new(name, Span::mixed_site()));
-        let values =
-            self.parameters.iter().map(|(_, ty)| self.param(ty)).map(|param| quote!(#param::on_host(&mut #inputs)));
+        let values = self.parameters.iter().map(|(_, ty)| {
+            let param = self.param(ty);
+            quote_spanned!(parameter::blame(ty)=> #param::on_host(&mut #inputs))
+        });
+        // Only its lifetime shows that a struct must be borrowed anew at each barrier.
+        let lifetimes = spelling::is_named(item, "NdItem").then(|| quote!(#[deny(elided_lifetimes_in_paths)]));
         let bindings =
             signature.inputs.iter().zip([quote!(#work_item)].into_iter().chain(values)).map(|(input, value)| {
-                let FnArg::Typed(syn::PatType { attrs, pat, .. }) = input else { return quote!() };
-                quote!(#(#attrs)* let #pat = #value;)
+                let FnArg::Typed(syn::PatType { attrs, pat, colon_token, ty }) = input else { return quote!() };
+                let annotation = (!self.is_closure(ty)).then(|| quote!(#colon_token #ty));
+                let lifetimes = lifetimes.as_ref().filter(|_| matches!(Kind::of(ty), Kind::Other));
+                quote!(#(#attrs)* #lifetimes let #pat #annotation = #value;)
             });
         let is_lint = |attribute: &&syn::Attribute| {
             ["allow", "expect", "warn", "deny"].iter().any(|level| attribute.path().is_ident(level))

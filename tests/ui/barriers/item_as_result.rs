@@ -1,0 +1,8 @@
+use cl_runtime::prelude::*;
+
+#[device]
+fn same(it: NdItem) -> NdItem {
+    it
+}
+
+fn main() {}

@@ -1,0 +1,14 @@
+use cl_runtime::prelude::*;
+
+macro_rules! sides {
+    () => {
+        const SIDES: u32;
+    };
+}
+
+#[device]
+trait Shape {
+    sides!();
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use cl_runtime::prelude::*;
+
+#[kernel]
+fn wait(it: Item) {
+    it.barrier();
+}
+
+fn main() {}

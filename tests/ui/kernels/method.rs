@@ -1,0 +1,10 @@
+use cl_runtime::prelude::*;
+
+struct Filter;
+
+impl Filter {
+    #[kernel]
+    fn apply(&self, _it: Item) {}
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use cl_runtime::prelude::*;
+
+#[kernel]
+struct Filter;
+
+fn main() {}

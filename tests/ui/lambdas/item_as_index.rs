@@ -1,0 +1,7 @@
+use cl_runtime::prelude::*;
+
+fn launch(queue: &Queue, mut y: Buffer<f32>) {
+    queue.parallel_for(4, lambda!(|i| y[i] = 0.0)).unwrap();
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use cl_runtime::prelude::*;
+
+#[device]
+fn digits(n: u32) -> usize {
+    format!("{n}").len()
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use cl_runtime::prelude::*;
+
+#[device]
+fn show(x: f32) {
+    println!(concat!("x = ", "{}"), x);
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use cl_runtime::prelude::*;
+
+#[device]
+fn digits(n: u32) -> usize {
+    n.to_string().len()
+}
+
+fn main() {}

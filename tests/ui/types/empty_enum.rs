@@ -1,0 +1,6 @@
+use cl_runtime::prelude::*;
+
+#[derive(Clone, Copy, DeviceType)]
+enum Nothing {}
+
+fn main() {}

@@ -1,0 +1,12 @@
+use cl_runtime::prelude::*;
+
+enum Mode {
+    Fast,
+}
+
+#[device]
+fn mode() -> Mode {
+    Mode::Fast
+}
+
+fn main() {}

@@ -1,0 +1,10 @@
+#![deny(dead_code)]
+
+use cl_runtime::prelude::*;
+
+#[kernel]
+fn clear(it: Item, y: &mut [f32]) {
+    y[it.global_id(0)] = 0.0;
+}
+
+fn main() {}
