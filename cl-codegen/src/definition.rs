@@ -48,7 +48,7 @@ pub enum Probe {
 }
 
 /// What the compiler itself implements. Everything else is written in device Rust on top of these.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 pub enum Intrinsic {
     /// An operator on primitives, with Rust's checks.
     UnaryOperator(UnaryOp),
@@ -81,6 +81,14 @@ pub enum Intrinsic {
     /// The same along a fixed dimension, without tying the kernel to a number of dimensions.
     FixedAxis(Axis, u8),
     Barrier,
+    /// A barrier that no work-item may miss, not even by having returned.
+    Collective,
+    /// Whether the device takes inline PTX, as `Shuffle` and `AtomicOp::AddFloat` need.
+    HasPtx,
+    /// `(value, lane)`.
+    Shuffle,
+    /// A reference to the given element of local memory that has one of this type for each work-item.
+    Scratch(fn() -> Type),
     /// Acts on the first field of the struct behind the first argument.
     Atomic(AtomicOp),
 }
@@ -115,6 +123,14 @@ pub enum Parameter {
         len: Option<usize>,
     },
     Struct(&'static Adt, Vec<Parameter>),
+    /// A struct whose first field refers to a private total that starts as `identity`. When the kernel has returned,
+    /// `commit` gets the `target` and that total.
+    Reduction {
+        adt: &'static Adt,
+        target: Box<Parameter>,
+        identity: Constant,
+        commit: Callee,
+    },
     /// A closure written in host code: a function whose first parameter is the tuple of its captures.
     Closure(Callee, Box<Parameter>),
 }

@@ -1,24 +1,39 @@
 //! The types and standard library of the kernel language. Use them through `cl-runtime`.
 
+mod arena;
+mod atomic;
 mod device_type;
+mod group;
+#[cfg(feature = "half-2")]
+mod half;
 pub mod host;
 mod item;
 mod library;
 mod local;
 mod nominal;
 mod probe;
+pub mod reduce;
+mod specialized;
 mod std_types;
+mod vector;
+mod view;
 
+pub use arena::{ArenaMut, ArenaRef, Handle};
+pub use atomic::{Atomic, AtomicNumber};
 pub use device_type::{DeviceType, Plain};
 pub use item::{Item, NdItem};
 pub use library::bounds::{DeviceFloat, DeviceInt, DeviceNum};
 pub use local::Local;
 pub use num_complex::Complex;
+pub use specialized::Specialized;
+pub use vector::Vector;
+pub use view::{View, ViewMut};
 
 /// What the macros' expansions refer to. Nothing here is a stable interface.
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod __private {
+    pub use crate::atomic::Element;
     pub use crate::library::{compare::compare_variants, functions, shadows, twin};
     pub use crate::nominal::*;
     pub use crate::probe::*;

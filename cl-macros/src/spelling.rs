@@ -46,7 +46,7 @@ pub fn shadow(method: &Ident) -> Ident {
 
 pub fn is_primitive(ident: &Ident) -> bool {
     let integers = ["i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32", "u64", "u128", "usize"];
-    integers.iter().chain(&["f32", "f64", "bool", "char", "str"]).any(|primitive| ident == primitive)
+    integers.iter().chain(&["f16", "f32", "f64", "bool", "char", "str"]).any(|primitive| ident == primitive)
 }
 
 /// The type without the parentheses, visible or not, around it.

@@ -201,6 +201,8 @@ pub enum Resource {
     GroupSize,
     /// Work-items along one dimension of a group.
     GroupExtent,
+    /// Values in one arena.
+    ArenaValues,
     /// Groups in one launch.
     Groups,
     /// Work-items in one launch.
@@ -216,6 +218,7 @@ impl Resource {
             Self::PrivateMemory => "move the kernel's large arrays into a buffer",
             Self::GroupPrivateMemory => "use smaller groups, or move the kernel's large arrays into a buffer",
             Self::GroupSize | Self::GroupExtent => "use smaller groups",
+            Self::ArenaValues => "use several arenas",
             Self::Groups | Self::WorkItems => "split the range over several launches",
         }
     }
@@ -231,6 +234,7 @@ impl fmt::Display for Resource {
             Self::GroupPrivateMemory => "bytes of private memory in a group",
             Self::GroupSize => "work-items in a group",
             Self::GroupExtent => "work-items along one dimension of a group",
+            Self::ArenaValues => "values in an arena",
             Self::Groups => "groups in a launch",
             Self::WorkItems => "work-items in a launch",
         })

@@ -3,11 +3,7 @@
 #[cfg(test)]
 extern crate self as cl_runtime;
 
-/// Runs the manual's code as a test.
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/runtime.md")]
-struct Manual;
-
+mod arena;
 mod buffer;
 mod context;
 mod device;
@@ -31,7 +27,9 @@ mod schedule;
 mod site;
 mod sync;
 
+pub use arena::Arena;
 pub use buffer::{Buffer, Slice, SliceMut, SliceRef};
+pub use cl_lang::{ArenaMut, ArenaRef, Atomic, AtomicNumber, Handle, Specialized, Vector, View, ViewMut, reduce};
 pub use cl_lang::{Complex, DeviceFloat, DeviceInt, DeviceNum, DeviceType, Item, Local, NdItem, Plain};
 pub use context::{Context, ContextBuilder};
 pub use device::{Aspect, Device, DeviceKind, Selector};
@@ -42,7 +40,7 @@ pub use event::{Event, EventFuture, Profile};
 pub use fault::Fault;
 pub use launch::{Explanation, Kernel, Launch, NdRange, RawArguments, RunsOver, Size};
 pub use macros::{DeviceType, KernelParam, device, kernel};
-pub use param::DeviceClosure;
+pub use param::{DeviceClosure, Shaped};
 pub use platform::Platform;
 pub use queue::{Queue, QueueBuilder};
 

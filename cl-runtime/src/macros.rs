@@ -24,7 +24,7 @@
 /// | Argument | Effect |
 /// |---|---|
 /// | `fused` | `a * b + c` may round once. |
-/// | `fast_math` | The driver may also reorder float arithmetic and use approximate functions. |
+/// | `fast_math` | The driver may also reorder float arithmetic, flush subnormals to zero and use approximate functions. |
 /// | `crate = path` | Where `cl_runtime` is, if it is renamed or re-exported. |
 #[doc(inline)]
 pub use cl_macros::kernel;

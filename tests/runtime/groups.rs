@@ -137,7 +137,7 @@ fn part_ways(it: NdItem, out: &mut [u32]) {
 
 #[test]
 fn waiting_at_different_barriers_is_an_error() {
-    let queue = Queue::host();
+    let queue = queue();
     let mut out = queue.zeroed(4).unwrap();
     let launched = queue.parallel_for(NdRange::new(4, 4), part_ways(&mut out));
     refused(launched.and_then(|event| event.wait()), &["barrier", "groups.rs"]);

@@ -1,6 +1,7 @@
 //! The runtime, end to end, on the device that `CL_RUNTIME_DEVICE` names.
 
 mod buffers;
+mod cooperation;
 mod devices;
 mod events;
 mod faults;
@@ -13,4 +14,5 @@ mod process;
 mod ranges;
 mod raw;
 mod scale;
+mod structures;
 mod support;

@@ -3,8 +3,9 @@
 use super::Emitter;
 use super::helpers::Helper;
 use super::types::{field_name, scalar_name, variant_name};
+use super::wide_loads::Lane;
 use crate::ir::{Address, Axis, Binary, Const, Math, MemoryId, Operand, Query, Rvalue, Space, Step, Unary};
-use crate::{AdtKind, Argument, Scalar, TypeKind};
+use crate::{AdtKind, Argument, Family, Scalar, TypeKind};
 
 /// How tightly an expression holds together.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -111,6 +112,13 @@ impl Emitter<'_> {
                 let [condition, a, b] = [condition, a, b].map(|operand| self.operand(operand).at_least(Level::Or));
                 Text(format!("{condition} ? {a} : {b}"), Level::Loose)
             }
+            Rvalue::Load(ref address)
+                if let Some(Lane { chunk, lanes, lane }) = self.wide_loads.lane(self.kernel, address) =>
+            {
+                let element = self.address(&Address { memory: address.memory, path: address.path[..1].to_vec() });
+                let ty = self.types.scalar(self.kernel.type_at(address));
+                Text::atom(format!("((global const {ty}{lanes}*)&{element})[{chunk}].s{lane}"))
+            }
             Rvalue::Load(ref address) => {
                 let stored = Text::atom(self.address(address));
                 if self.kernel.type_at(address) == Scalar::Bool {
@@ -159,12 +167,14 @@ impl Emitter<'_> {
             Unary::Cast(to) if ty.is_float() && !to.is_float() => self.helper(Helper::FloatToInt(ty, to), &[operand]),
             Unary::Cast(to) => self.operand(operand).cast(to),
             Unary::Reinterpret(to) => Text::call(&format!("as_{}", scalar_name(to)), [self.argument(operand)]),
+            Unary::FromHalf => self.helper(Helper::FromHalf, &[operand]),
+            Unary::ToHalf => self.helper(Helper::ToHalf, &[operand]),
             Unary::CountOnes => Text::call("popcount", [self.argument(operand)]).cast(Scalar::U32),
             Unary::LeadingZeros => Text::call("clz", [self.argument(operand)]).cast(Scalar::U32),
         }
     }
 
-    fn helper(&mut self, helper: Helper, args: &[Operand]) -> Text {
+    pub(super) fn helper(&mut self, helper: Helper, args: &[Operand]) -> Text {
         self.helpers.insert(helper);
         Text::call(&helper.name(), args.iter().map(|arg| self.operand(*arg)).collect::<Vec<_>>())
     }
@@ -211,7 +221,7 @@ impl Emitter<'_> {
     fn native_division(&mut self, a: Operand, b: Operand) -> Text {
         let one = a == Operand::Const(Const::float(Scalar::F32, 1.0));
         match b.variable().and_then(|var| self.inlined.get(var)) {
-            Some(Rvalue::Math(Math::Sqrt, args)) if one => Text::call("native_rsqrt", [self.operand(args[0])]),
+            Some(Rvalue::Math(Math::Sqrt, args)) if one => Text::call("rsqrt", [self.operand(args[0])]),
             _ if one => Text::call("native_recip", [self.operand(b)]),
             _ => Text::call("native_divide", [self.operand(a), self.operand(b)]),
         }
@@ -228,6 +238,7 @@ impl Emitter<'_> {
                 self.used.insert(Argument::Extent(dimension.into()));
                 return Text::atom(format!("extent{dimension}"));
             }
+            Query::HasPtx => return constant(Const::int(Scalar::USIZE, (self.target.family == Family::Nvidia).into())),
             Query::Axis(axis, dimension) => (axis, dimension),
         };
         let function = match axis {

@@ -13,6 +13,11 @@ pub enum Helper {
     /// With this many values.
     Fault(usize),
     Print(usize),
+    FromHalf,
+    ToHalf,
+    Shuffle,
+    /// On a float of this type, in this address space.
+    AddFloat(Scalar, &'static str),
     Atomics64,
     ExtendedAtomics64,
 }
@@ -26,6 +31,10 @@ impl Helper {
             Self::FloatToInt(from, to) => format!("cast_{}_to_{}", from.rust_name(), to.rust_name()),
             Self::Fault(values) => format!("fault{values}"),
             Self::Print(values) => format!("print{values}"),
+            Self::FromHalf => "f16_to_f32".into(),
+            Self::ToHalf => "f32_to_f16".into(),
+            Self::Shuffle => "shuffle_lanes".into(),
+            Self::AddFloat(ty, space) => format!("add_{space}_{}", ty.rust_name()),
             Self::Atomics64 | Self::ExtendedAtomics64 => String::new(),
         }
     }
@@ -66,6 +75,31 @@ impl Helper {
                 ];
                 body.extend(fill_record(values));
                 (format!("void {name}(global ulong* printed, uint site{})", parameters(values)), body)
+            }
+            Self::FromHalf => {
+                (format!("float {name}(ushort bits)"), vec!["return vload_half(0, (const half*)&bits);".into()])
+            }
+            Self::ToHalf => {
+                let body = ["ushort bits;", "vstore_half_rte(x, 0, (half*)&bits);", "return bits;"];
+                (format!("ushort {name}(float x)"), body.map(String::from).into())
+            }
+            Self::Shuffle => {
+                let ptx =
+                    r#"asm volatile("shfl.sync.idx.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(got) : "r"(x), "r"(lane));"#;
+                (format!("uint {name}(uint x, uint lane)"), ["uint got;", ptx, "return got;"].map(String::from).into())
+            }
+            Self::AddFloat(ty, space) => {
+                let (float, bits) = (scalar_name(ty), scalar_name(ty.unsigned()));
+                let (ptx_space, register) =
+                    (if space == "local" { "shared" } else { space }, if ty == Scalar::F32 { 'f' } else { 'd' });
+                let ptx = format!(
+                    r#"asm volatile("atom.{ptx_space}.add.{} %0, [%1], %2;" : "={register}"(old) : "l"((ulong)at), "{register}"(as_{float}(x)) : "memory");"#,
+                    ty.rust_name()
+                );
+                (
+                    format!("{bits} {name}(volatile {space} {bits}* at, {bits} x)"),
+                    vec![format!("{float} old;"), ptx, format!("return as_{bits}(old);")],
+                )
             }
             Self::Atomics64 | Self::ExtendedAtomics64 => return None,
         };

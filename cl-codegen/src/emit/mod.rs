@@ -8,6 +8,7 @@ mod scopes;
 mod signature;
 mod statement;
 mod types;
+mod wide_loads;
 
 use crate::definition::FloatMode;
 use crate::ir::{Kernel, Label};
@@ -29,6 +30,7 @@ struct Emitter<'a> {
     types: types::Types,
     inlined: inlining::Inlined<'a>,
     scopes: scopes::Scopes,
+    wide_loads: wide_loads::WideLoads,
     helpers: BTreeSet<helpers::Helper>,
     /// What the body has turned out to need from the launch.
     used: BTreeSet<Argument>,
@@ -48,6 +50,7 @@ pub fn emit(kernel: &Kernel, target: &Target) -> Emitted {
         types: types::Types::new(target.fp64),
         scopes: scopes::Scopes::plan(kernel, &inlined),
         inlined,
+        wide_loads: if target.family == Family::Cpu { Default::default() } else { wide_loads::WideLoads::plan(kernel) },
         helpers: BTreeSet::new(),
         used: BTreeSet::new(),
         lines: Vec::new(),
@@ -93,7 +96,7 @@ pub fn emit(kernel: &Kernel, target: &Target) -> Emitted {
 pub fn options(floats: FloatMode, target: &Target) -> String {
     let floats = match floats {
         // `-cl-fast-relaxed-math` would also assume that there is no NaN, which weakens casts and assertions.
-        FloatMode::Fast => " -cl-unsafe-math-optimizations",
+        FloatMode::Fast => " -cl-unsafe-math-optimizations -cl-denorms-are-zero",
         _ if target.exact_divide_sqrt => " -cl-fp32-correctly-rounded-divide-sqrt",
         _ => "",
     };

@@ -83,6 +83,10 @@ impl Emitter<'_> {
                 let declaration = self.types.declare(ty, &name);
                 signature.prologue.push(format!("    local {declaration} __attribute__((aligned(16)));"));
             }
+            Space::Scratch => {
+                let scratch = Argument::Scratch { bytes: element.size(), per_item: true };
+                signature.add(scratch, format!("local {}* {name}", self.types.element(element)));
+            }
             Space::LocalSizedAtLaunch(input) => {
                 signature.add(Argument::Local(input), format!("local {}* {name}", self.types.element(element)));
             }

@@ -3,9 +3,9 @@
 use super::Emitter;
 use super::helpers::Helper;
 use super::types::scalar_name;
-use crate::Argument;
-use crate::ir::{Address, AtomicOp, Label, Operand, Report, Space, Stmt, Var};
+use crate::ir::{Address, AtomicOp, Label, Meeting, Operand, Report, Space, Stmt, Var};
 use crate::syntax::Unroll;
+use crate::{Argument, Scalar};
 
 /// What lies right after a statement.
 #[derive(Clone, Default)]
@@ -84,7 +84,7 @@ impl<'a> Emitter<'a> {
     /// `start` is the first clause of the `for` that the statement will be.
     fn stmt(&mut self, stmt: &'a Stmt, depth: usize, mut after: After, start: Option<String>) {
         match stmt {
-            Stmt::Assign(..) | Stmt::Atomic(..) => {
+            Stmt::Assign(..) | Stmt::Atomic(..) | Stmt::Shuffle(..) => {
                 let text = self.assignment(stmt);
                 self.line(depth, text + ";");
             }
@@ -119,6 +119,7 @@ impl<'a> Emitter<'a> {
                     self.line(depth, "return;");
                 }
             }
+            Stmt::Barrier(Meeting::Shuffle(_)) => {}
             Stmt::Barrier(_) => self.line(depth, "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"),
         }
     }
@@ -127,6 +128,7 @@ impl<'a> Emitter<'a> {
         let (var, value) = match stmt {
             Stmt::Assign(var, value) => (*var, self.rvalue(value).0),
             Stmt::Atomic(var, op, address, values) => (*var, self.atomic(*op, address, values)),
+            Stmt::Shuffle(var, value, lane) => (*var, self.helper(Helper::Shuffle, &[*value, *lane]).0),
             _ => return String::new(),
         };
         let name = self.names.var(self.kernel, var);
@@ -231,7 +233,7 @@ impl<'a> Emitter<'a> {
     fn atomic(&mut self, op: AtomicOp, address: &Address, values: &[Operand]) -> String {
         let ty = self.kernel.type_at(address);
         let (name, basic) = match op {
-            AtomicOp::Load | AtomicOp::Add => ("add", true),
+            AtomicOp::Load | AtomicOp::Add | AtomicOp::AddFloat => ("add", true),
             AtomicOp::Swap => ("xchg", true),
             AtomicOp::CompareExchange => ("cmpxchg", true),
             AtomicOp::Sub => ("sub", true),
@@ -247,7 +249,12 @@ impl<'a> Emitter<'a> {
         let values = if op == AtomicOp::Load { &[Operand::int(ty, 0)] } else { values };
         let values: String = values.iter().map(|value| format!(", {}", self.operand(*value).0)).collect();
         let space = if matches!(self.kernel[address.memory].space, Space::Global { .. }) { "global" } else { "local" };
-        let family = if ty.size() == 8 { "atom" } else { "atomic" };
-        format!("{family}_{name}((volatile {space} {}*)&{}{values})", scalar_name(ty), self.address(address))
+        let mut function = format!("{}_{name}", if ty.size() == 8 { "atom" } else { "atomic" });
+        if op == AtomicOp::AddFloat {
+            let helper = Helper::AddFloat(if ty.size() == 8 { Scalar::F64 } else { Scalar::F32 }, space);
+            self.helpers.insert(helper);
+            function = helper.name();
+        }
+        format!("{function}((volatile {space} {}*)&{}{values})", scalar_name(ty), self.address(address))
     }
 }

@@ -59,7 +59,7 @@ impl Const {
 /// The operand that `value` is known to equal, from its constant operands alone.
 pub fn fold(value: &Rvalue) -> Option<Operand> {
     match *value {
-        Rvalue::Unary(op, a) => Some(Operand::Const(unary(op, a.constant()?))),
+        Rvalue::Unary(op, a) => unary(op, a.constant()?).map(Operand::Const),
         Rvalue::Binary(op, Operand::Const(a), Operand::Const(b)) => {
             if a.ty.is_float() { real(op, a, b) } else { integer(op, a, b) }.map(Operand::Const)
         }
@@ -73,8 +73,9 @@ pub fn fold(value: &Rvalue) -> Option<Operand> {
     }
 }
 
-fn unary(op: Unary, a: Const) -> Const {
-    match op {
+fn unary(op: Unary, a: Const) -> Option<Const> {
+    Some(match op {
+        Unary::FromHalf | Unary::ToHalf => return None,
         Unary::Neg if a.ty.is_float() => Const { bits: a.bits ^ a.sign_bit(), ..a },
         Unary::Neg => Const::int(a.ty, -a.integer()),
         Unary::Not if a.ty == Scalar::Bool => Const::bool(a.bits == 0),
@@ -83,7 +84,7 @@ fn unary(op: Unary, a: Const) -> Const {
         Unary::Reinterpret(ty) => Const { ty, ..a },
         Unary::CountOnes => Const::int(Scalar::U32, a.bits.count_ones().into()),
         Unary::LeadingZeros => Const::int(Scalar::U32, (a.bits.leading_zeros() - (64 - a.ty.bits())).into()),
-    }
+    })
 }
 
 fn integer(op: Binary, a: Const, b: Const) -> Option<Const> {
@@ -154,7 +155,7 @@ fn identity(op: Binary, a: Operand, b: Operand) -> Option<Operand> {
     if fixed.ty.is_float() || !commutes {
         return None;
     }
-    let full = fixed == unary(Unary::Not, Const::int(fixed.ty, 0));
+    let full = Some(fixed) == unary(Unary::Not, Const::int(fixed.ty, 0));
     match (op, fixed.integer()) {
         (AddOverflows | SubOverflows, 0) | (MulOverflows, 0 | 1) => Some(Operand::FALSE),
         (Add | AddExact | Sub | SubExact | Or | Xor | Shl | Shr, 0) | (Mul | MulExact | Div, 1) => Some(variable),

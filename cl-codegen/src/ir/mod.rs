@@ -67,6 +67,8 @@ pub enum Space {
     /// Local memory of a fixed size.
     Local,
     LocalSizedAtLaunch(usize),
+    /// Local memory with an element for each work-item.
+    Scratch,
 }
 
 impl Space {
@@ -139,6 +141,8 @@ pub enum Query {
     Axis(Axis, u8),
     /// The length of an input.
     Len(usize),
+    /// 1 on a device that takes inline PTX, and 0 on others.
+    HasPtx,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -175,8 +179,23 @@ pub enum Stmt {
     Fault(Report),
     /// Reports, and goes on.
     Report(Report),
-    /// The site is the fault to raise if only some work-items arrive.
+    Barrier(Meeting),
+    /// The variable gets the first operand, a `u32`, from the lane that the second names. Only for NVIDIA, and only
+    /// after a [`Meeting::Shuffle`].
+    Shuffle(Var, Operand, Operand),
+}
+
+/// Who must come to a barrier. The number is the site of the fault to raise if some do not.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Meeting {
+    /// One that a pass has put where every work-item passes.
+    Certain,
+    /// All that have not finished.
     Barrier(usize),
+    /// All, since each contributes a value.
+    Collective(usize),
+    /// All, but nothing goes through memory, so no barrier is emitted.
+    Shuffle(usize),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -186,6 +205,8 @@ pub struct Kernel {
     pub line: u32,
     /// Whether it takes an `NdItem`.
     pub grouped: bool,
+    /// An `Item` kernel that skips the items beyond its range by itself, since they have work at its end.
+    pub skips_excess_items: bool,
     pub floats: FloatMode,
     /// The size of every group that will run it, if that is known.
     pub group_size: Option<[usize; 3]>,
@@ -253,6 +274,23 @@ impl Kernel {
             TypeKind::Scalar(scalar) | TypeKind::Adt { tag: crate::Tag::Index(scalar), .. } => *scalar,
             _ => Scalar::U32,
         }
+    }
+}
+
+impl Type {
+    /// Where a path leads, in bytes, if its indices are constants inside their arrays.
+    pub(crate) fn offset_of(&self, path: &[Step]) -> Option<usize> {
+        let Some((step, rest)) = path.split_first() else { return Some(0) };
+        let (inner, offset) = match (*step, self.kind()) {
+            (Step::Index(index), TypeKind::Array(element, len)) => {
+                (element, element.size() * usize::try_from(index.integer()?).ok().filter(|index| index < len)?)
+            }
+            (Step::Field { variant, index }, _) => {
+                self.fields(variant).get(index).map(|field| (&field.ty, field.offset))?
+            }
+            _ => return Some(0),
+        };
+        Some(offset + inner.offset_of(rest)?)
     }
 }
 

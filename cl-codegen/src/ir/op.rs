@@ -13,6 +13,9 @@ pub enum Unary {
     Cast(Scalar),
     /// Keeps the bits; the sizes are equal.
     Reinterpret(Scalar),
+    /// From the bits of an `f16` to an `f32`.
+    FromHalf,
+    ToHalf,
     CountOnes,
     LeadingZeros,
 }
@@ -22,6 +25,8 @@ impl Unary {
         match self {
             Self::Neg | Self::Not => operand,
             Self::Cast(to) | Self::Reinterpret(to) => to,
+            Self::FromHalf => Scalar::F32,
+            Self::ToHalf => Scalar::U16,
             Self::CountOnes | Self::LeadingZeros => Scalar::U32,
         }
     }
@@ -160,6 +165,8 @@ pub enum AtomicOp {
     /// The operands are the expected value and the new one.
     CompareExchange,
     Add,
+    /// Adds the bits as floats. Only for NVIDIA, which flushes a subnormal `f32` to zero.
+    AddFloat,
     Sub,
     And,
     Or,

@@ -76,8 +76,9 @@ impl Lowering {
             let more = l.binary(Binary::Lt, index, Operand::usize(len));
             let finished = l.not(more);
             l.emit(Stmt::If(finished, vec![Stmt::Break(done)], Block::new()));
-            l.emit(Stmt::Assign(counter, Rvalue::Binary(Binary::AddExact, index, Operand::usize(1))));
-            body(l, index)
+            body(l, index)?;
+            l.emit(Stmt::Assign(counter, Rvalue::Binary(Binary::AddExact, Operand::Var(counter), Operand::usize(1))));
+            Ok(())
         })?;
         self.emit(Stmt::Labelled(done, vec![Stmt::Loop(turn, Unroll::Auto)]));
         Ok(())

@@ -1,12 +1,11 @@
 //! The functions that the compiler itself implements.
 
 use super::memory::extended;
-use super::value::{Array, Base, Head, Place, Value};
+use super::value::{Array, Base, Place, Value};
 use super::{Flow, Lowering};
+use crate::Scalar;
 use crate::definition::Intrinsic;
-use crate::ir::{Address, AtomicOp, Axis, Binary, Operand, Query, Rvalue, Step, Stmt};
-use crate::message::Part;
-use crate::{Scalar, Type, TypeKind};
+use crate::ir::{Address, AtomicOp, Axis, Binary, Meeting, Operand, Query, Rvalue, Step, Stmt};
 
 impl Lowering {
     pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, args: Vec<Value>) -> Flow<Value> {
@@ -14,7 +13,14 @@ impl Lowering {
             (Intrinsic::Identity, [value]) => return Ok(value.clone()),
             (Intrinsic::BlankArray(len), []) => return Ok(Value::Array(Array::Blank(len))),
             (Intrinsic::Read, [Value::Ref(place)]) => return self.read(place),
-            (Intrinsic::Barrier, _) => return self.barrier(),
+            (Intrinsic::Barrier, _) => return self.barrier(Meeting::Barrier),
+            (Intrinsic::Collective, _) => return self.barrier(Meeting::Collective),
+            (Intrinsic::Shuffle, [value, Value::Scalar(lane)]) => return self.shuffle(value, *lane),
+            (Intrinsic::Scratch(element), [Value::Scalar(index)]) => return Ok(self.scratch(element(), *index)),
+            (Intrinsic::HasPtx, []) => {
+                let answer = self.query(Query::HasPtx);
+                self.binary(Binary::Eq, answer, Operand::usize(1))
+            }
             (Intrinsic::OverflowChecks, []) => {
                 if self.overflow_checks {
                     Operand::TRUE
@@ -108,43 +114,5 @@ impl Lowering {
             }
             _ => l.error("an atomic must lie in a buffer or in local memory"),
         })
-    }
-
-    fn barrier(&mut self) -> Flow<Value> {
-        // The macros have the borrow checker enforce this; here is the backstop for what they cannot see.
-        let holder =
-            self.frames.iter().skip(1).find(|frame| frame.arguments.iter().any(|arg| self.borrows_shared(arg)));
-        if let Some(name) = holder.filter(|frame| !frame.function.library).map(|frame| frame.function.name) {
-            return self.error(format_args!(
-                "`{name}` holds a reference into shared memory across a barrier, while other work-items may write \
-                 there; pass it the whole `Local` or an index"
-            ));
-        }
-        let site = self.site(None, vec![Part::Text("only some work-items of the group reached this barrier")]);
-        self.emit(Stmt::Barrier(site));
-        Ok(Value::unit())
-    }
-
-    fn borrows_shared(&self, value: &Value) -> bool {
-        match value {
-            Value::Ref(place) => place.locations().any(|location| match &location.base {
-                Base::Memory(memory, _, ty) => self.kernel[*memory].space.is_shared() && !is_atomic(ty),
-                Base::Frozen(value) => self.borrows_shared(value),
-                Base::Cell(..) => false,
-            }),
-            Value::Compound(compound) => {
-                matches!(compound.head, Head::Adt(adt) if adt != crate::Adt::LOCAL)
-                    && compound.fields().any(|field| self.borrows_shared(field))
-            }
-            _ => false,
-        }
-    }
-}
-
-fn is_atomic(ty: &Type) -> bool {
-    match ty.kind() {
-        TypeKind::Array(element, _) => is_atomic(element),
-        TypeKind::Adt { adt, .. } => adt.kind == crate::AdtKind::Atomic,
-        TypeKind::Scalar(_) => false,
     }
 }

@@ -12,6 +12,7 @@ mod closure;
 mod control;
 mod expr;
 mod format;
+mod group;
 mod intrinsic;
 mod join;
 mod memory;
@@ -86,6 +87,8 @@ struct Lowering {
     /// Constant arrays already placed in memory.
     tables: Vec<(Value, Location)>,
     calls: usize,
+    /// The calls that end the kernel's reductions.
+    commits: Vec<(crate::definition::Callee, Vec<Value>)>,
 }
 
 /// A call being inlined.

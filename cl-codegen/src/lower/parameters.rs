@@ -3,7 +3,7 @@
 use super::value::{Base, Head, Location, Value, Window};
 use super::{Flow, Lowering};
 use crate::definition::{FnDef, KernelDef, Parameter};
-use crate::ir::{Operand, Query, Space};
+use crate::ir::{Axis, Binary, Operand, Query, Space};
 use crate::syntax::Pat;
 use crate::{Input, InputKind, Type};
 
@@ -19,7 +19,25 @@ impl Lowering {
             };
             args.push(self.parameter(name, parameter)?);
         }
-        self.call(definition.function, args).map(drop)
+        if self.commits.is_empty() {
+            return self.call(definition.function, args).map(drop);
+        }
+        let inside = if self.kernel.grouped { Operand::TRUE } else { self.is_inside_range() };
+        self.when(inside, |l| l.call(definition.function, args).map(drop))?;
+        std::mem::take(&mut self.commits).into_iter().try_for_each(|(commit, args)| self.call(commit, args).map(drop))
+    }
+
+    /// The id is computed from its parts, since the optimiser takes the global id itself to be inside.
+    fn is_inside_range(&mut self) -> Operand {
+        self.kernel.skips_excess_items = true;
+        (0..3).fold(Operand::TRUE, |inside, dimension| {
+            let axes = [Axis::GroupId, Axis::LocalSize, Axis::LocalId, Axis::GlobalSize];
+            let [group, width, lane, size] = axes.map(|axis| self.query(Query::Axis(axis, dimension)));
+            let first = self.binary(Binary::Mul, group, width);
+            let id = self.binary(Binary::Add, first, lane);
+            let within = self.binary(Binary::Lt, id, size);
+            self.binary(Binary::And, inside, within)
+        })
     }
 
     fn parameter(&mut self, name: &str, parameter: &Parameter) -> Flow<Value> {
@@ -41,6 +59,12 @@ impl Lowering {
                     _ => self.parameter(name, field),
                 });
                 return Ok(Value::record(Head::Adt(adt), fields.collect::<Flow<_>>()?));
+            }
+            Parameter::Reduction { adt, ref target, ref identity, commit } => {
+                let target = self.parameter(name, target)?;
+                let total = Value::Ref(self.variable(name, &super::memory::constant(identity))?.into());
+                self.commits.push((commit, vec![target, total.clone()]));
+                return Ok(Value::record(Head::Adt(adt), vec![total, Value::unit()]));
             }
             Parameter::Closure(callee, ref captures) => {
                 return Ok(Value::record(Head::HostClosure(callee), vec![self.parameter(name, captures)?]));

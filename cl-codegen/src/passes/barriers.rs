@@ -8,8 +8,8 @@
 
 use super::uniformity::{Control, Uniformity};
 use crate::ir::{
-    Address, Axis, Binary, Block, Kernel, Label, MemoryId, Operand, Query, Report, Rvalue, Space, Step, Stmt, Unary,
-    Var, for_each_stmt_mut,
+    Address, Axis, Binary, Block, Kernel, Label, Meeting, MemoryId, Operand, Query, Report, Rvalue, Space, Step, Stmt,
+    Unary, Var, for_each_stmt_mut,
 };
 use crate::{Family, Scalar, Type};
 
@@ -38,7 +38,7 @@ pub fn run(kernel: &mut Kernel, family: Family) {
     if let Some(Ballot { slots, round }) = guard.ballot {
         start.push(Stmt::Assign(round, Rvalue::Use(word(0))));
         start.extend((0..2).map(|question| Stmt::Store(slot(slots, word(0), question), word(0))));
-        start.push(Stmt::Barrier(0));
+        start.push(Stmt::Barrier(Meeting::Certain));
     }
     start.append(&mut guarded);
     if family == Family::Cpu {
@@ -55,7 +55,7 @@ fn end_turns_together(block: &mut Block) {
             && !matches!(body.iter().rfind(|stmt| !matches!(stmt, Stmt::Assign(..))), Some(Stmt::Barrier(_)))
         {
             let step = body.pop_if(|stmt| matches!(stmt, Stmt::Assign(..)));
-            body.extend([Stmt::Barrier(0)].into_iter().chain(step));
+            body.extend([Stmt::Barrier(Meeting::Certain)].into_iter().chain(step));
         }
     });
 }
@@ -226,7 +226,12 @@ impl Guard<'_> {
     fn skeleton_stmt(&mut self, stmt: Stmt, control: &Control, out: &mut Block) {
         let inner = self.skeleton.uniformity.inside(&stmt, control);
         match stmt {
-            Stmt::Barrier(site) if control.is_divergent() => self.doubtful_barrier(site, out),
+            Stmt::Barrier(Meeting::Barrier(site)) if control.is_divergent() => {
+                self.doubtful_barrier(site, FINISHED, out)
+            }
+            Stmt::Barrier(Meeting::Collective(site) | Meeting::Shuffle(site)) if self.may_idle => {
+                self.doubtful_barrier(site, AWAKE, out)
+            }
             Stmt::If(condition, then, otherwise) => {
                 let before = self.all_may_idle;
                 let then = self.block(then, inner.clone(), false);
@@ -299,8 +304,9 @@ impl Guard<'_> {
         self.all_may_idle = false;
     }
 
-    fn doubtful_barrier(&mut self, site: usize, out: &mut Block) {
-        let (awake, finished) = (self.state_is(AWAKE, out), self.state_is(FINISHED, out));
+    /// A barrier that faults if some work-items are awake, and some neither that nor `excused`.
+    fn doubtful_barrier(&mut self, site: usize, excused: u32, out: &mut Block) {
+        let (awake, finished) = (self.state_is(AWAKE, out), self.state_is(excused, out));
         let present = self.kernel.compute(out, Rvalue::Binary(Binary::Or, awake, finished));
         let asleep = self.kernel.compute(out, Rvalue::Unary(Unary::Not, present));
         let [anyone_awake, anyone_asleep] = self.vote([awake, asleep], out);
@@ -329,7 +335,7 @@ impl Guard<'_> {
         for (question, condition) in conditions.into_iter().enumerate() {
             out.push(Stmt::If(condition, vec![Stmt::Store(slot(slots, now, question), word(1))], Block::new()));
         }
-        out.push(Stmt::Barrier(0));
+        out.push(Stmt::Barrier(Meeting::Certain));
         let answers = std::array::from_fn(|question| {
             let votes = kernel.compute(out, Rvalue::Load(slot(slots, now, question)));
             kernel.compute(out, Rvalue::Binary(Binary::Eq, votes, word(1)))

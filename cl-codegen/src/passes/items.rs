@@ -20,7 +20,7 @@ pub fn run(kernel: &mut Kernel, shape: &Shape, dimensions: usize) -> usize {
     let merged = if shape.may_merge { items_to_merge(kernel) } else { 1 };
     let mut start = Block::new();
     for dimension in usize::from(merged > 1)..dimensions {
-        if !shape.whole_groups[dimension] {
+        if !shape.whole_groups[dimension] && !kernel.skips_excess_items {
             let id = query(kernel, Axis::GlobalId, dimension as u8, &mut start);
             skip_beyond_range(kernel, id, dimension as u8, &mut start);
         }

@@ -15,6 +15,10 @@ struct Numbered {
     ty: Scalar,
     definition: Option<Rvalue>,
     range: Interval,
+    /// For a loop counter, its start and its step: it takes no values in between.
+    lattice: Option<(i128, i128)>,
+    /// It is computed from a variable that a loop changes.
+    turns: bool,
     /// A variable that held it when last seen.
     holder: Option<Var>,
 }
@@ -40,8 +44,22 @@ impl Knowledge {
     }
 
     pub fn unknown(&mut self, ty: Scalar) -> Value {
-        self.values.push(Numbered { ty, definition: None, range: Interval::of(ty), holder: None });
+        self.values.push(Numbered {
+            ty,
+            definition: None,
+            range: Interval::of(ty),
+            lattice: None,
+            turns: false,
+            holder: None,
+        });
         Operand::Var(Var(self.values.len() - 1))
+    }
+
+    /// The value of a variable at the head of a loop, with its start and step if it has fixed ones.
+    pub fn changing(&mut self, ty: Scalar, lattice: Option<(i128, i128)>) -> Value {
+        let value = self.unknown(ty);
+        self.values.last_mut().into_iter().for_each(|numbered| (numbered.lattice, numbered.turns) = (lattice, true));
+        value
     }
 
     /// The value of a pure computation on values.
@@ -50,8 +68,12 @@ impl Knowledge {
             return *value;
         }
         let value = self.unknown(ty);
+        let mut turns = false;
+        computation.operands(&mut |operand| turns |= self.numbered(*operand).is_some_and(|numbered| numbered.turns));
         self.numbers.insert(computation.clone(), value);
-        self.values.last_mut().into_iter().for_each(|numbered| numbered.definition = Some(computation.clone()));
+        if let Some(numbered) = self.values.last_mut() {
+            (numbered.definition, numbered.turns) = (Some(computation), turns);
+        }
         value
     }
 
@@ -77,9 +99,12 @@ impl Knowledge {
         }
     }
 
-    /// The value as a constant, if its range has one member.
+    /// The value as a constant, if its range has one member. A counter stays a counter: with a constant for its step,
+    /// a loop would look endless to the driver, and PoCL miscompiles such loops.
     pub fn resolved(&self, value: Value) -> Value {
-        let single = self.numbered(value).filter(|numbered| !numbered.ty.is_float()).and_then(|n| n.range.single());
+        let may_fold =
+            |numbered: &&Numbered| numbered.ty == Scalar::Bool || !(numbered.ty.is_float() || numbered.turns);
+        let single = self.numbered(value).filter(may_fold).and_then(|numbered| numbered.range.single());
         single.map_or(value, |single| Operand::int(self.ty(value), single))
     }
 
@@ -107,7 +132,11 @@ impl Knowledge {
 
     /// Narrows a value's range. Returns false if that leaves nothing, so that this point cannot be reached.
     pub fn narrow(&mut self, value: Value, range: Interval) -> bool {
-        let narrowed = self.range(value).intersection(range);
+        let mut narrowed = self.range(value).intersection(range);
+        if let Some((start, step)) = self.numbered(value).and_then(|numbered| numbered.lattice) {
+            narrowed.low += (start - narrowed.low).rem_euclid(step);
+            narrowed.high -= (narrowed.high - start).rem_euclid(step);
+        }
         if let Operand::Var(number) = value
             && !narrowed.is_empty()
             && narrowed != self.range(value)

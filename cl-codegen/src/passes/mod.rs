@@ -6,6 +6,7 @@ mod dead_code;
 pub mod interval;
 mod items;
 mod knowledge;
+mod loop_head;
 mod narrow;
 mod polynomial;
 pub mod simplify;
@@ -31,10 +32,11 @@ pub fn optimise(kernel: &mut Kernel) {
 
 /// The steps from there to the emitter. Returns how many items each work-item runs.
 pub fn finish(kernel: &mut Kernel, plan: &Plan, family: Family, dimensions: usize) -> usize {
-    if plan.assumes_anything() {
+    if specialise::to_device(kernel, family) || plan.assumes_anything() {
         specialise::run(kernel, plan);
-        narrow::run(kernel, plan);
         optimise(kernel);
+        narrow::run(kernel, plan);
+        clean(kernel);
     }
     if plan.number > 0 {
         versions::run(kernel, plan.shape.for_gpu);

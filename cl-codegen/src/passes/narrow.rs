@@ -55,6 +55,12 @@ impl Narrower<'_> {
     }
 
     fn rvalue(&mut self, var: Var, mut value: Rvalue, out: &mut Block) -> Rvalue {
+        // The analysis sees no bound on a counter at the head of its loop, but a copy holds what the counter does.
+        if let (Rvalue::Use(source), None, false) = (&value, self.original[var.0], self.kernel[var].mutable)
+            && self.original(*source).is_some()
+        {
+            self.original[var.0] = Some(std::mem::replace(&mut self.kernel.vars[var.0].ty, Scalar::I32));
+        }
         let fits = self.original[var.0].is_some();
         match self.in_ints(&value, fits) {
             // Signed division needs extra steps for operands that here cannot be negative.

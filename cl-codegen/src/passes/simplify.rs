@@ -2,10 +2,9 @@
 
 use super::interval::{self, Interval};
 use super::knowledge::{Fact, Knowledge, Value};
-use super::polynomial;
+use super::{loop_head, polynomial};
 use crate::Scalar;
-use crate::ir::{Axis, Binary, Block, Kernel, Label, Operand, Query, Rvalue, Stmt, Unary, Var, fold, for_each_stmt};
-use std::collections::{BTreeMap, HashMap};
+use crate::ir::{Axis, Binary, Block, Kernel, Label, Operand, Query, Rvalue, Stmt, Unary, Var, fold};
 
 /// The range of a query, or of a load from an argument, where the launch is known.
 pub type Given<'a> = &'a dyn Fn(&Rvalue) -> Option<Interval>;
@@ -61,7 +60,7 @@ impl Simplifier<'_> {
                 out.push(Stmt::Labelled(label, inner));
             }
             Stmt::Loop(body, unroll) => {
-                self.forget_what_changes(&body);
+                loop_head::enter(self.kernel, &mut self.known, &body);
                 let mut inner = Block::new();
                 self.block(body, &mut inner);
                 out.push(Stmt::Loop(inner, unroll));
@@ -245,6 +244,11 @@ impl Simplifier<'_> {
         let known = &self.known;
         let (op, a, b) = match *computation {
             Rvalue::Use(value) => return Some(value),
+            Rvalue::Unary(Unary::Cast(to), value) => {
+                let &Rvalue::Unary(Unary::Cast(between), source) = known.definition(value)? else { return None };
+                let is_lossless = !to.is_float() && !between.is_float() && between.size() >= to.size();
+                return (is_lossless && known.ty(source) == to).then_some(source);
+            }
             Rvalue::Unary(Unary::Not, value) => {
                 return if let Rvalue::Unary(Unary::Not, inner) = known.definition(value)? {
                     Some(*inner)
@@ -275,56 +279,5 @@ impl Simplifier<'_> {
             Binary::Rem if x.low >= 0 && x.high < y.low => Some(a),
             _ => None,
         }
-    }
-
-    /// At the head of a loop, a variable that it assigns is unknown, except on the side that it only moves away from.
-    fn forget_what_changes(&mut self, body: &Block) {
-        let (mut temporaries, mut changes) = (HashMap::new(), BTreeMap::<Var, Vec<Option<&Rvalue>>>::new());
-        for_each_stmt(body, &mut |stmt| {
-            let value = if let Stmt::Assign(_, value) = stmt { Some(value) } else { None };
-            match stmt.target() {
-                Some(var) if self.kernel[var].mutable => changes.entry(var).or_default().push(value),
-                Some(var) => temporaries.extend(value.map(|value| (var, value))),
-                None => {}
-            }
-        });
-        for (var, assigned) in changes {
-            let ty = self.kernel[var].ty;
-            let mut range = Interval::of(ty);
-            if let Some(start) = self.known.held(var).filter(|_| !ty.is_float()).map(|value| self.known.range(value)) {
-                let moves =
-                    |up| assigned.iter().all(|value| value.is_some_and(|v| moves(v, var, ty, up, &temporaries)));
-                range = Interval::new(
-                    if moves(true) { start.low } else { range.low },
-                    if moves(false) { start.high } else { range.high },
-                );
-            }
-            let value = self.known.unknown(ty);
-            self.known.narrow(value, range);
-            self.known.hold(var, value);
-        }
-    }
-}
-
-/// Whether `value` is an earlier value of `var`, or one moved only up or only down from it.
-fn moves(value: &Rvalue, var: Var, ty: Scalar, up: bool, temporaries: &HashMap<Var, &Rvalue>) -> bool {
-    let from = |operand: Operand| match operand {
-        Operand::Var(source) => {
-            source == var || temporaries.get(&source).is_some_and(|v| moves(v, var, ty, up, temporaries))
-        }
-        Operand::Const(_) => false,
-    };
-    let natural = |step: Operand| !ty.is_signed() || step.integer().is_some_and(|step| step >= 0);
-    match *value {
-        Rvalue::Use(source) => from(source),
-        Rvalue::Binary(Binary::AddExact, source, step) => up && natural(step) && from(source),
-        Rvalue::Binary(Binary::SubExact, source, step) => !up && natural(step) && from(source),
-        Rvalue::Binary(Binary::MulExact, source, step) => {
-            up && !ty.is_signed() && step.integer() > Some(0) && from(source)
-        }
-        Rvalue::Binary(Binary::Div | Binary::Shr, source, _) => !up && !ty.is_signed() && from(source),
-        Rvalue::Binary(Binary::Min, source, _) => !up && from(source),
-        Rvalue::Binary(Binary::Max, source, _) => up && from(source),
-        _ => false,
     }
 }

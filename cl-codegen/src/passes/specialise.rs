@@ -1,7 +1,19 @@
-//! Writes what a plan assumes into the kernel.
+//! Writes what a device and a plan settle into the kernel.
 
-use crate::ir::{Block, Kernel, Operand, Rvalue, Stmt};
+use crate::Family;
+use crate::ir::{Block, Kernel, Operand, Query, Rvalue, Stmt, for_each_stmt_mut};
 use crate::plan::{Plan, Property};
+
+/// Answers the kernel's questions about the device. Returns whether it had any.
+pub fn to_device(kernel: &mut Kernel, family: Family) -> bool {
+    let mut asked = false;
+    for_each_stmt_mut(&mut kernel.body, &mut |stmt| {
+        if let Stmt::Assign(_, value @ Rvalue::Query(Query::HasPtx)) = stmt {
+            (*value, asked) = (Rvalue::Use(Operand::usize((family == Family::Nvidia).into())), true);
+        }
+    });
+    asked
+}
 
 pub fn run(kernel: &mut Kernel, plan: &Plan) {
     kernel.group_size = plan.group_size();

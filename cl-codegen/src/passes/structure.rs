@@ -49,7 +49,14 @@ fn open_first_loop(block: &mut Block, next_turn: Label) -> bool {
 
 fn restructure(kernel: &mut Kernel, block: Block) -> Block {
     let mut out = Block::with_capacity(block.len());
-    for mut stmt in block {
+    let mut stmts = block.into_iter().peekable();
+    while let Some(mut stmt) = stmts.next() {
+        // A loop keeps its own exit, which is how later passes know it.
+        if let (Stmt::Labelled(label, body), Some(Stmt::Break(onward))) = (&mut stmt, stmts.peek())
+            && !matches!(body.last(), Some(Stmt::Loop(..)))
+        {
+            retarget(body, *label, *onward);
+        }
         stmt.blocks_mut().for_each(|inner| *inner = restructure(kernel, std::mem::take(inner)));
         match stmt {
             Stmt::If(condition, then, otherwise) => push_branch(kernel, condition, then, otherwise, &mut out),
@@ -132,14 +139,18 @@ fn drop_final_breaks(block: &mut Block, label: Label) {
     }
 }
 
+fn retarget(block: &mut Block, from: Label, to: Label) {
+    for_each_stmt_mut(block, &mut |stmt| {
+        if *stmt == Stmt::Break(from) {
+            *stmt = Stmt::Break(to);
+        }
+    });
+}
+
 /// A jump to the end of the kernel is a return, which the handling of barriers needs to see.
 fn exit_directly(block: &mut Block) {
     while let Some(Stmt::Labelled(label, mut body)) = block.pop_if(|stmt| matches!(stmt, Stmt::Labelled(..))) {
-        for_each_stmt_mut(&mut body, &mut |stmt| {
-            if *stmt == Stmt::Break(label) {
-                *stmt = Stmt::Break(Label::EXIT);
-            }
-        });
+        retarget(&mut body, label, Label::EXIT);
         block.append(&mut body);
     }
     if let Some(stmt @ Stmt::If(..)) = block.last_mut() {

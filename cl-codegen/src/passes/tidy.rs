@@ -70,7 +70,9 @@ fn branch(kernel: &mut Kernel, mut condition: Operand, mut then: Block, mut othe
         out.append(&mut then);
         (condition, then) = (kernel.compute(out, Rvalue::Binary(Binary::And, condition, inner)), body);
     }
-    let between = out.iter().rev().take(MAX_SPECULATED).take_while(|stmt| can_speculate(kernel, stmt)).count();
+    let is_test =
+        |stmt: &&Stmt| can_speculate(kernel, stmt) && stmt.target().is_some_and(|var| kernel[var].ty == Scalar::Bool);
+    let between = out.iter().rev().take(MAX_SPECULATED).take_while(is_test).count();
     if let (Some(at), [Stmt::Break(_)], []) = (out.len().checked_sub(between + 1), &then[..], &otherwise[..])
         && let Stmt::If(earlier, same, none) = &out[at]
         && (same, none) == (&then, &otherwise)

@@ -1,7 +1,7 @@
 //! Tells the user what became of each check.
 
 use super::proof::Proof;
-use crate::ir::{Kernel, Operand, Space, Stmt, for_each_stmt};
+use crate::ir::{Kernel, Meeting, Operand, Space, Stmt, for_each_stmt};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A check in a kernel's source.
@@ -35,7 +35,9 @@ pub fn checks(kernel: &Kernel, proof: &Proof) -> Vec<Check> {
     let (mut conditions, mut barriers) = (BTreeMap::new(), BTreeSet::new());
     for_each_stmt(&kernel.body, &mut |stmt| match stmt {
         Stmt::Fault(report) => drop(conditions.entry(report.site).or_insert(None)),
-        Stmt::Barrier(site) => drop(barriers.insert(*site)),
+        Stmt::Barrier(Meeting::Barrier(site) | Meeting::Collective(site) | Meeting::Shuffle(site)) => {
+            _ = barriers.insert(*site)
+        }
         Stmt::If(Operand::Var(condition), then, _) if let Some(Stmt::Fault(report)) = then.last() => {
             conditions.insert(report.site, Some(*condition));
         }

@@ -1,6 +1,6 @@
 //! The numbers of a launch that a kernel's integers are computed from.
 
-use crate::ir::{Address, Axis, Const, Kernel, Query, Rvalue, Space, Step, Stmt, for_each_stmt};
+use crate::ir::{Address, Axis, Const, Kernel, Query, Rvalue, Space, Stmt, for_each_stmt};
 use crate::passes::interval::Interval;
 use crate::{AdtKind, Scalar, TypeKind};
 
@@ -49,21 +49,9 @@ pub fn of(kernel: &Kernel) -> Vec<Fact> {
 
 fn argument(kernel: &Kernel, address: &Address) -> Option<Fact> {
     let Space::Argument(input) = kernel[address.memory].space else { return None };
-    let (mut ty, mut offset, mut is_fixed) = (&kernel[address.memory].ty, 0, false);
-    for step in &address.path {
-        match (*step, ty.kind()) {
-            (Step::Index(index), TypeKind::Array(element, len)) => {
-                let index = usize::try_from(index.integer()?).ok().filter(|index| index < len)?;
-                (ty, offset) = (element, offset + index * element.size());
-            }
-            (Step::Field { variant, index }, TypeKind::Adt { adt, .. }) => {
-                let field = &ty.fields(variant)[index];
-                (ty, offset, is_fixed) =
-                    (&field.ty, offset + field.offset, is_fixed || adt.kind == AdtKind::Specialized);
-            }
-            _ => {}
-        }
-    }
+    let ty = &kernel[address.memory].ty;
+    let offset = ty.offset_of(&address.path)?;
+    let is_fixed = matches!(ty.kind(), TypeKind::Adt { adt, .. } if adt.kind == AdtKind::Specialized);
     Some(Fact { source: Rvalue::Load(address.clone()), ty: kernel.type_at(address), field: (input, offset), is_fixed })
 }
 

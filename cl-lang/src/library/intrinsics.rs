@@ -59,6 +59,12 @@ declare! {
     window['a, T](&[T], usize, usize) -> &'a mut [T] = Intrinsic::Window;
     blank_array[T, const N: usize]() -> [T; N] = Intrinsic::BlankArray(N);
     barrier[]() -> () = Intrinsic::Barrier;
+    collective[]() -> () = Intrinsic::Collective;
+    has_ptx[]() -> bool = Intrinsic::HasPtx;
+    shuffle[T](T, usize) -> T = Intrinsic::Shuffle;
+    scratch['a, T: crate::DeviceType](usize) -> &'a mut T = Intrinsic::Scratch(T::device_type);
+    from_half[](u16) -> f32 = Intrinsic::Unary(Unary::FromHalf);
+    to_half[](f32) -> u16 = Intrinsic::Unary(Unary::ToHalf);
     local_id_along[const D: u8]() -> usize = Intrinsic::FixedAxis(Axis::LocalId, D);
     local_size_along[const D: u8]() -> usize = Intrinsic::FixedAxis(Axis::LocalSize, D);
     atomic_load[A, T](&A) -> T = Intrinsic::Atomic(AtomicOp::Load);
@@ -88,6 +94,7 @@ families! {
         global_id Axis::GlobalId, global_size Axis::GlobalSize, local_id Axis::LocalId, local_size Axis::LocalSize,
         group_id Axis::GroupId, group_count Axis::GroupCount;
     [A, T](&A, T) -> T = Intrinsic::Atomic:
-        atomic_swap AtomicOp::Swap, atomic_add AtomicOp::Add, atomic_sub AtomicOp::Sub, atomic_and AtomicOp::And,
+        atomic_swap AtomicOp::Swap, atomic_add AtomicOp::Add, atomic_add_float AtomicOp::AddFloat,
+        atomic_sub AtomicOp::Sub, atomic_and AtomicOp::And,
         atomic_or AtomicOp::Or, atomic_xor AtomicOp::Xor, atomic_min AtomicOp::Min, atomic_max AtomicOp::Max;
 }

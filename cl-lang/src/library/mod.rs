@@ -11,10 +11,10 @@ mod complex;
 mod convert;
 mod float;
 pub mod functions;
-mod integer;
+pub(crate) mod integer;
 pub(crate) mod intrinsics;
 mod iter;
-mod number;
+pub(crate) mod number;
 mod operators;
 mod option;
 mod slice;
@@ -47,6 +47,11 @@ pub mod shadows {
         From as _, FromPrimitive as _, Into as _, IntoIterator as _, Iterator as _, One as _, Ord as _, PartialEq as _,
         PartialOrd as _, ToPrimitive as _, Zero as _,
     };
+    pub use crate::arena::HandleMethods as _;
+    pub use crate::atomic::AtomicMethods as _;
+    pub use crate::group::GroupPrimitives as _;
+    #[cfg(feature = "half-2")]
+    pub use crate::half::HalfMethods as _;
     pub use crate::item::{ItemMethods as _, NdItemMethods as _};
     pub use crate::local::LocalMethods as _;
     pub use crate::probe::{AnyBase as _, CommonBase as _, OrderOfGenerics as _, OrderOfPrimitives as _};

@@ -13,6 +13,7 @@ mod refusals;
 mod values;
 
 pub use index::{AnyBase, CommonBase, Indexing, key};
+pub(crate) use link::binary;
 pub use link::{Companion, link};
 pub use operators::{Operands, OrderOfGenerics, OrderOfPrimitives};
 pub use refusals::{Alias, not_lending};

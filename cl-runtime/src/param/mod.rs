@@ -3,15 +3,18 @@
 #![allow(missing_docs)]
 
 mod closure;
+mod handles;
 mod lambda;
 
 pub use closure::{Closure, DeviceClosure, closure};
+pub use handles::Shaped;
 pub use lambda::{host_body, lambda, lending, on_host, parameter_of};
 
 use crate::launch::Arguments;
 use crate::{DeviceType, Item, Local, NdItem, Slice};
 use cl_codegen::Adt;
 use cl_codegen::definition::Parameter;
+use cl_lang::__private::Element;
 use cl_lang::host::RawInput;
 use std::ptr::NonNull;
 
@@ -51,6 +54,8 @@ impl<'a> Inputs<'a> {
 pub enum Whole {}
 pub enum Single {}
 pub enum Many {}
+pub enum SingleAtomic {}
+pub enum Atomics {}
 
 /// A type that a kernel can take.
 ///
@@ -182,8 +187,8 @@ unsafe impl<T: DeviceType> Param<Single> for &mut T {
     }
 }
 
-fn local<T: DeviceType>(len: Option<usize>) -> Parameter {
-    Parameter::Struct(Adt::LOCAL, vec![Parameter::Local { element: T::device_type(), len }])
+fn local<T: Element>(len: Option<usize>) -> Parameter {
+    Parameter::Struct(Adt::LOCAL, vec![Parameter::Local { element: T::element_type(), len }])
 }
 
 fn local_on_host<T, Contents: ?Sized>(inputs: &mut Inputs) -> Local<Contents> {
@@ -193,7 +198,7 @@ fn local_on_host<T, Contents: ?Sized>(inputs: &mut Inputs) -> Local<Contents> {
 }
 
 // SAFETY: one local memory of `T`.
-unsafe impl<T: DeviceType, const N: usize> Param<Many> for Local<[T; N]> {
+unsafe impl<T: Element, const N: usize> Param<Many> for Local<[T; N]> {
     type Argument<'k> = ();
 
     fn parameter() -> Parameter {
@@ -201,7 +206,7 @@ unsafe impl<T: DeviceType, const N: usize> Param<Many> for Local<[T; N]> {
     }
 
     fn bind((): (), arguments: &mut Arguments) {
-        arguments.local::<T>(N);
+        arguments.local::<T::Stored>(N);
     }
 
     fn on_host(inputs: &mut Inputs) -> Self {
@@ -210,7 +215,7 @@ unsafe impl<T: DeviceType, const N: usize> Param<Many> for Local<[T; N]> {
 }
 
 // SAFETY: one local memory of `T`.
-unsafe impl<T: DeviceType> Param<Many> for Local<[T]> {
+unsafe impl<T: Element> Param<Many> for Local<[T]> {
     type Argument<'k> = usize;
 
     fn parameter() -> Parameter {
@@ -218,7 +223,7 @@ unsafe impl<T: DeviceType> Param<Many> for Local<[T]> {
     }
 
     fn bind(len: usize, arguments: &mut Arguments) {
-        arguments.local::<T>(len);
+        arguments.local::<T::Stored>(len);
     }
 
     fn on_host(inputs: &mut Inputs) -> Self {

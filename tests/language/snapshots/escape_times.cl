@@ -44,8 +44,8 @@ kernel void k_escape_times(
             fault2(faults + fault_at, 0, len_points, v_i); // line 58
             return;
         }
-        double t1 = v_z_re * v_z_re - v_z_im * v_z_im + v_points[v_i].f_re;
-        double t2 = v_z_re * v_z_im + v_z_im * v_z_re + v_points[v_i].f_im;
+        double t1 = v_z_re * v_z_re - v_z_im * v_z_im + ((global const double2*)&v_points[v_i])[0].s0;
+        double t2 = v_z_re * v_z_im + v_z_im * v_z_re + ((global const double2*)&v_points[v_i])[0].s1;
         v_z_re = t1;
         v_z_im = t2;
         if (t1 * t1 + t2 * t2 > 4.0 && v_time > 1) {

@@ -1,0 +1,12 @@
+//! Runs the code in the README and the manual as doctests.
+
+#![cfg(doctest)]
+
+#[doc = include_str!("../README.md")]
+struct Readme;
+
+#[doc = include_str!("../docs/cooperation.md")]
+struct Cooperation;
+
+#[doc = include_str!("../docs/runtime.md")]
+struct Runtime;
