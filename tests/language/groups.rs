@@ -159,3 +159,76 @@ fn overwrites_a_flag(it: NdItem, out: &mut [u32], mut flag: Local<[u32; 1]>) {
 fn a_barrier_makes_a_write_to_a_fixed_element_visible() {
     assert_eq!(run(|out| overwrites_a_flag(out)).unwrap(), [7; 8]);
 }
+
+/// Runs one kernel for each of several modes, on the device and on the host executor.
+#[track_caller]
+fn same_as_host(
+    modes: u32,
+    kernel: impl for<'k> Fn(u32, &'k Slice<u32>, &'k mut Slice<u32>) -> cl_runtime::Launch<'k, NdItem>,
+) {
+    let order: Vec<u32> = (0..24).map(|i| (i * 7 + 3) % 12).collect();
+    for mode in 0..modes {
+        let [found, expected] = [queue(), Queue::host()].map(|queue| {
+            let (order, mut out) = (queue.buffer(&order).unwrap(), queue.zeroed(24).unwrap());
+            queue.parallel_for(NdRange::new(24, 12), kernel(mode, &order, &mut out)).unwrap();
+            out.to_vec().map_err(|error| fault_of(error).line())
+        });
+        assert_eq!(found, expected, "in mode {mode}");
+    }
+}
+
+#[kernel]
+fn nested_phases(it: NdItem, mode: u32, order: &[u32], out: &mut [u32], mut tile: Local<[u32; 12]>) {
+    let (id, lane) = (it.global_id(0), it.local_id(0));
+    let mut value = id as u32;
+    'rounds: for round in 0..order[it.group_id(0)] % 4 + 1 {
+        if mode == 1 && round == 1 {
+            continue;
+        }
+        for pass in 0..3 {
+            tile[lane] = value;
+            it.barrier();
+            value += tile[(order[id] + u32::from(mode == 2 && round == 2)) as usize];
+            it.barrier();
+            if mode == 3 && pass == round {
+                continue 'rounds;
+            } else if mode == 4 && value > 0 && pass == 1 {
+                break 'rounds;
+            } else if value % 3 == 0 {
+                continue;
+            }
+            value += 1;
+        }
+        if mode == 5 && lane > 3 + round as usize {
+            return;
+        }
+    }
+    out[id] = value;
+}
+
+#[kernel]
+fn optional_phases(it: NdItem, mode: u32, order: &[u32], out: &mut [u32], mut tile: Local<[u32; 12]>) {
+    let (id, lane) = (it.global_id(0), it.local_id(0));
+    let mut value = order[id];
+    if mode & 1 == 1 {
+        tile[lane] = value;
+        it.barrier();
+        value += tile[11 - lane];
+        it.barrier();
+    }
+    if lane == 0 {
+        value += order[..order[id] as usize].iter().sum::<u32>();
+    }
+    if mode & 2 == 2 {
+        value = tree_sum(it, &mut tile, value);
+    } else if it.group_id(0) == 1 {
+        value = it.group_broadcast(value, 100 / (4 - mode as usize) % 12);
+    }
+    out[id] = value;
+}
+
+#[test]
+fn control_flow_around_barriers_matches_the_host() {
+    same_as_host(6, |mode, order, out| nested_phases(mode, order, out));
+    same_as_host(5, |mode, order, out| optional_phases(mode, order, out));
+}
