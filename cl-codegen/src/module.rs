@@ -95,7 +95,18 @@ impl Module {
             let emit::Emitted { source, entry, arguments, local_bytes, private_bytes } = emit::emit(&kernel, target);
             let (options, whole_groups, sites) =
                 (emit::options(kernel.floats, target), plan.shape.whole_groups, kernel.sites);
-            Ok(Program { source, entry, options, arguments, local_bytes, private_bytes, merged, whole_groups, sites })
+            Ok(Program {
+                source,
+                entry,
+                options,
+                arguments,
+                local_bytes,
+                private_bytes,
+                group_size: kernel.group_size,
+                merged,
+                whole_groups,
+                sites,
+            })
         })
     }
 

@@ -28,6 +28,8 @@ pub struct Program {
     pub local_bytes: usize,
     /// Bytes of private arrays for each work-item.
     pub private_bytes: usize,
+    /// The only size of group that it can run in, if there is one.
+    pub group_size: Option<[usize; 3]>,
     /// How many items of an `Item` kernel each work-item runs, along dimension 0.
     pub merged: usize,
     /// The dimensions along which the groups of an `Item` kernel must divide its range.

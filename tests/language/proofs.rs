@@ -67,6 +67,11 @@ fn large_launches_run_each_item_once() {
     };
     for &n in sizes {
         assert!(same_as_host(n, &ramp(n + 1), n + 5, |values, out| shifted(1, values, out)));
+        assert!(same_as_host(n, &ramp(2 * n), n, |rows, out| row_excess(2, rows, out)));
+        let queue = queue();
+        let (values, mut out) = (queue.buffer(&ramp(n + 3)).unwrap(), queue.zeroed(n).unwrap());
+        queue.parallel_for(n, shifted(1, &values.slice(2..).unwrap(), &mut out)).unwrap();
+        assert_eq!(out.to_vec().unwrap(), ramp(n + 3)[3..]);
     }
 }
 

@@ -96,7 +96,7 @@ pub fn emit(kernel: &Kernel, target: &Target) -> Emitted {
 pub fn options(floats: FloatMode, target: &Target) -> String {
     let floats = match floats {
         // `-cl-fast-relaxed-math` would also assume that there is no NaN, which weakens casts and assertions.
-        FloatMode::Fast => " -cl-unsafe-math-optimizations -cl-denorms-are-zero",
+        FloatMode::Fast => " -cl-unsafe-math-optimizations",
         _ if target.exact_divide_sqrt => " -cl-fp32-correctly-rounded-divide-sqrt",
         _ => "",
     };

@@ -103,6 +103,9 @@ impl Emitter<'_> {
                     format!("global {}{}*", if writable { "" } else { "const " }, self.types.element(element));
                 // PoCL miscompiles `restrict` on memory that work-items use to talk to each other.
                 let restrict = if writable && exchanges { "" } else { " restrict" };
+                if self.kernel.no_offsets {
+                    return signature.add(Argument::Memory(input), format!("{pointer}{restrict} {name}"));
+                }
                 signature.add(Argument::Memory(input), format!("{pointer}{restrict} {base}"));
                 signature.add(Argument::Offset(input), format!("ulong {offset}"));
                 signature.prologue.push(format!("    {pointer} {name} = {base} + {offset};"));

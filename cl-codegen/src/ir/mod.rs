@@ -207,6 +207,8 @@ pub struct Kernel {
     pub grouped: bool,
     /// An `Item` kernel that skips the items beyond its range by itself, since they have work at its end.
     pub skips_excess_items: bool,
+    /// Every slice that it will get starts where its buffer does.
+    pub no_offsets: bool,
     pub floats: FloatMode,
     /// The size of every group that will run it, if that is known.
     pub group_size: Option<[usize; 3]>,

@@ -15,6 +15,22 @@ const MAX_MERGED: usize = 4;
 /// A longer kernel has enough to do while it waits.
 const MAX_STATEMENTS: usize = 80;
 
+const WIDE_GROUP: usize = 512;
+/// A longer kernel may need more registers than a wide group leaves it.
+const MAX_STATEMENTS_IN_WIDE_GROUP: usize = 200;
+
+/// Neighbouring items that loop mostly read the same cache lines, so more of them should run side by side.
+pub fn widen_groups(kernel: &mut Kernel) {
+    let (mut statements, mut loops, mut is_light) = (0, false, true);
+    for_each_stmt(&kernel.body, &mut |stmt| {
+        (statements, loops) = (statements + 1, loops || matches!(stmt, Stmt::Loop(..)));
+        is_light &= stmt.address().is_none_or(|at| !matches!(kernel[at.memory].space, Space::Private | Space::Scratch));
+    });
+    if loops && is_light && statements <= MAX_STATEMENTS_IN_WIDE_GROUP {
+        kernel.group_size = Some([WIDE_GROUP, 1, 1]);
+    }
+}
+
 /// Returns how many items each work-item runs.
 pub fn run(kernel: &mut Kernel, shape: &Shape, dimensions: usize) -> usize {
     let merged = if shape.may_merge { items_to_merge(kernel) } else { 1 };

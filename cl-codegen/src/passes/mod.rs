@@ -45,6 +45,10 @@ pub fn finish(kernel: &mut Kernel, plan: &Plan, family: Family, dimensions: usiz
         unroll::run(kernel);
     }
     let merged = if kernel.grouped { 1 } else { items::run(kernel, &plan.shape, dimensions) };
+    if family == Family::Nvidia && plan.shape.is_long_row {
+        items::widen_groups(kernel);
+    }
+    kernel.no_offsets = plan.shape.no_offsets;
     barriers::run(kernel, family);
     tidy::run(kernel);
     dead_code::run(kernel);

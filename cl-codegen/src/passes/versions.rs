@@ -7,7 +7,6 @@
 use crate::Scalar;
 use crate::ir::{Binary, Block, Kernel, Label, Operand, Query, Rvalue, Space, Stmt, Unary, Var};
 use crate::ir::{Renamer, for_each_stmt, for_each_stmt_mut};
-use crate::syntax::Unroll;
 use std::collections::HashMap;
 
 /// A loop that is meant to end in a fault may have an absurd bound, and must not be run to it.
@@ -192,10 +191,7 @@ impl Counted {
     fn speculate(&self, kernel: &mut Kernel, mut fast: Block, redo: Var) -> Block {
         let failed = kernel.new_var(Scalar::Bool, Some("failed".into()), true);
         for_each_stmt_mut(&mut fast, &mut |stmt| {
-            if let Stmt::Loop(body, unroll) = stmt {
-                if *unroll == Unroll::Auto {
-                    *unroll = Unroll::By(4);
-                }
+            if let Stmt::Loop(body, _) = stmt {
                 flag_checks(kernel, body, failed, &mut false);
                 body.insert(0, Stmt::Assign(failed, Rvalue::Use(Operand::FALSE)));
                 body.insert(

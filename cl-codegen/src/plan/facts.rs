@@ -15,6 +15,9 @@ pub trait LaunchFacts {
     /// The number of elements in a slice or in local memory.
     fn len(&self, input: usize) -> usize;
 
+    /// Whether any slice starts after the start of its buffer.
+    fn has_offsets(&self) -> bool;
+
     /// Copies a field from the device bytes of a value.
     fn read(&self, input: usize, offset: usize, field: &mut [u8]);
 }

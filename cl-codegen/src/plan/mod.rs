@@ -46,6 +46,10 @@ pub(crate) struct Shape {
     pub fixed: Vec<(Rvalue, Const)>,
     pub whole_groups: [bool; 3],
     pub may_merge: bool,
+    /// The range is one row, long enough to fill a GPU with wide groups.
+    pub is_long_row: bool,
+    /// Every slice starts where its buffer does.
+    pub no_offsets: bool,
     /// The code is shaped for a GPU.
     pub for_gpu: bool,
 }
@@ -104,7 +108,7 @@ impl Planner {
     }
 
     pub fn plan(&self, family: Family, launch: &impl LaunchFacts) -> Arc<Plan> {
-        let class = self.class(family, launch.global_size());
+        let class = self.class(family, launch);
         let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
         let covers = |covered: &Covered| {
             let mut bounds = self.facts.iter().zip(&covered.bounds);
@@ -141,13 +145,16 @@ impl Planner {
         self.facts.iter().map(|fact| Interval::point(fact.value(launch))).collect()
     }
 
-    fn class(&self, family: Family, size: [usize; 3]) -> (Shape, bool) {
+    fn class(&self, family: Family, launch: &impl LaunchFacts) -> (Shape, bool) {
+        let size = launch.global_size();
         let items = size.iter().fold(1usize, |items, extent| items.saturating_mul(*extent));
         let (shaped, is_gpu) = (items >= LARGE_LAUNCH && !self.grouped, family != Family::Cpu);
         let shape = Shape {
             fixed: Vec::new(),
             whole_groups: size.map(|extent| shaped && (extent.is_multiple_of(1024) || extent.is_power_of_two())),
             may_merge: shaped && is_gpu && items >= MERGED_LAUNCH && size[0] >= 1024,
+            is_long_row: shaped && size[0] == items && items >= 2 * LARGE_LAUNCH,
+            no_offsets: items >= LARGE_LAUNCH && !launch.has_offsets(),
             for_gpu: is_gpu,
         };
         (shape, items >= LARGE_LAUNCH)

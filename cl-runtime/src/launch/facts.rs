@@ -1,6 +1,6 @@
 //! A launch, as the compiler's proofs see it.
 
-use super::{Arguments, Grid};
+use super::{Arguments, Grid, Supplied};
 use cl_codegen::{LaunchFacts, Module};
 
 pub(super) struct Facts<'a, 'k> {
@@ -20,6 +20,13 @@ impl LaunchFacts for Facts<'_, '_> {
 
     fn len(&self, input: usize) -> usize {
         self.arguments.supplied[input].len()
+    }
+
+    fn has_offsets(&self) -> bool {
+        self.arguments
+            .supplied
+            .iter()
+            .any(|supplied| matches!(supplied, Supplied::Memory { view, .. } if view.range.start > 0))
     }
 
     fn read(&self, input: usize, offset: usize, field: &mut [u8]) {

@@ -15,7 +15,7 @@ pub(super) fn launch(stream: &Arc<Stream>, compiled: &Compiled, grid: &Grid, arg
     grid.local.map_or(Ok(()), |local| limits::check_group(&site.device, local))?;
     let variant = variants::choose(site, compiled, Some(&Facts { module, grid, arguments }))?;
     let program = &variant.program;
-    let local = grid.local.unwrap_or_else(|| shape::choose(&site.device, &variant, grid));
+    let local = grid.local.or(program.group_size).unwrap_or_else(|| shape::choose(&site.device, &variant, grid));
     let work_items = [grid.global[0].div_ceil(program.merged), grid.global[1], grid.global[2]];
     let global = std::array::from_fn(|axis| work_items[axis].next_multiple_of(local[axis]));
     limits::check_groups(&site.device, &variant.built, program.private_bytes, global, local)?;
