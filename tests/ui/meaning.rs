@@ -137,6 +137,65 @@ fn a_written_default_and_clone_are_the_ones_that_run() {
     assert_eq!(result_of(breed), 81);
 }
 
+#[test]
+fn a_ref_mut_pattern_goes_through_index_mut() {
+    #[device]
+    struct Counted {
+        value: (u32,),
+        writes: u32,
+    }
+
+    #[device]
+    impl std::ops::Index<usize> for Counted {
+        type Output = (u32,);
+
+        fn index(&self, _: usize) -> &(u32,) {
+            &self.value
+        }
+    }
+
+    #[device]
+    impl std::ops::IndexMut<usize> for Counted {
+        fn index_mut(&mut self, _: usize) -> &mut (u32,) {
+            self.writes += 1;
+            &mut self.value
+        }
+    }
+
+    #[kernel]
+    fn count(_: Item, out: &mut [u32]) {
+        let mut counted = Counted { value: (0,), writes: 0 };
+        let (ref mut value,) = counted[0];
+        *value += 10;
+        if let (ref mut value @ 10,) = counted[0] {
+            *value += 10;
+        }
+        match counted[0] {
+            (0,) => {}
+            (ref mut value,) => *value += 10,
+        }
+        out[0] = counted.value.0 + counted.writes;
+    }
+
+    assert_eq!(result_of(count), 33);
+}
+
+#[test]
+fn operators_take_the_fields_of_a_packed_struct() {
+    #[derive(Clone, Copy, DeviceType)]
+    #[repr(C, packed)]
+    struct Packed(u8, u32);
+
+    #[kernel]
+    fn compute(_: Item, out: &mut [u32]) {
+        let mut packed = [Packed(2, 5)];
+        packed[0].1 += 1;
+        out[0] = packed[0].1 * u32::from(packed[0].0);
+    }
+
+    assert_eq!(result_of(compute), 12);
+}
+
 /// What one work-item leaves in a buffer of one zero, on which the default device and the host must agree.
 fn result_of(kernel: impl Fn(&mut Slice<u32>) -> cl_runtime::Launch<Item>) -> u32 {
     let [device, host] = [Queue::new().unwrap(), Queue::host()].map(|queue| {

@@ -159,16 +159,16 @@ pub fn tie<T>(_: Slot<T>, value: T) -> T {
 
 pub fn at<T: ?Sized>(_: Slot<T>, _: &T) {}
 
-pub fn left<L: ?Sized, R: ?Sized>(_: Slot<Pair<L, R>>, operand: &L) -> &L {
-    operand
+pub fn left<'a, L: ?Sized, R: ?Sized>(_: Slot<Pair<L, R>>, _: *const L) -> &'a L {
+    any()
 }
 
-pub fn right<L: ?Sized, R: ?Sized>(_: Slot<Pair<L, R>>, operand: &R) -> &R {
-    operand
+pub fn right<'a, L: ?Sized, R: ?Sized>(_: Slot<Pair<L, R>>, _: *const R) -> &'a R {
+    any()
 }
 
-pub fn only<T: ?Sized>(_: Slot<Pair<T, ()>>, operand: &T) -> &T {
-    operand
+pub fn only<'a, T: ?Sized>(_: Slot<Pair<T, ()>>, _: *const T) -> &'a T {
+    any()
 }
 
 pub fn get_only<T>(_: Slot<Pair<T, ()>>) -> T {

@@ -96,7 +96,10 @@ impl Translator<'_> {
         let (pat, ty) =
             if let Pat::Type(typed) = &local.pat { (&*typed.pat, Some(&*typed.ty)) } else { (&local.pat, None) };
         ty.into_iter().for_each(|ty| subset::check_type(ty, self.errors));
-        let init = local.init.as_ref().map(|init| self.passed(&init.expr));
+        let init = local.init.as_ref().map(|init| match pat {
+            Pat::Ident(syn::PatIdent { by_ref: None, .. }) => self.passed(&init.expr),
+            _ => self.scrutinee(&init.expr, [pat]),
+        });
         let otherwise = local.init.as_ref().and_then(|init| init.diverge.as_ref()).map(|(_, block)| self.expr(block));
         let Out { code: pat_code, tree: pat_tree } =
             if otherwise.is_some() { self.refutable(pat) } else { self.irrefutable(pat) };

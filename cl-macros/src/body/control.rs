@@ -25,7 +25,7 @@ impl Translator<'_> {
             }
             Expr::Let(binding) => {
                 let (Out { code, tree }, Out { code: pat, tree: pat_tree }) =
-                    (self.expr(&binding.expr), self.refutable(&binding.pat));
+                    (self.scrutinee(&binding.expr, [&*binding.pat]), self.refutable(&binding.pat));
                 let (keyword, equals) = (binding.let_token, binding.eq_token);
                 out(quote!(#keyword #pat #equals #code), quote!(__E::Let(&#pat_tree, &#tree)))
             }
@@ -43,7 +43,8 @@ impl Translator<'_> {
                 )
             }
             Expr::Match(choice) => {
-                let (Out { code, tree }, keyword) = (self.expr(&choice.expr), choice.match_token);
+                let (Out { code, tree }, keyword) =
+                    (self.scrutinee(&choice.expr, choice.arms.iter().map(|arm| &arm.pat)), choice.match_token);
                 let (codes, trees) = unzip(choice.arms.iter().map(|arm| self.arm(arm)).collect());
                 let arms = quote_spanned!(choice.brace_token.span.join()=> { #(#codes,)* });
                 out(quote!(#keyword #code #arms), quote!(__E::Match(&#tree, &[#(#trees),*])))

@@ -9,11 +9,22 @@ use syn::spanned::Spanned;
 use syn::{BinOp, Expr, Ident, Lit, UnOp};
 
 /// Ties an operand's type to one side of a slot. The result is still a place.
-pub fn operand(side: &str, slot: &Ident, code: TokenStream) -> TokenStream {
+fn operand(side: &str, slot: &Ident, expr: &Expr, code: TokenStream) -> TokenStream {
     let ends = spelling::ends(&code);
+    // The field may be in a packed struct, where no reference can point.
+    let raw = (matches!(bare(expr), Expr::Field(_)) && is_place(expr)).then(|| quote_spanned!(ends.0=> raw const));
     let mut deref = quote_spanned!(ends.0=> *);
-    deref.extend(wrap(side, quote_spanned!(ends.0=> #slot, &(#code)), ends));
+    deref.extend(wrap(side, quote_spanned!(ends.0=> #slot, &#raw (#code)), ends));
     deref
+}
+
+fn is_place(expr: &Expr) -> bool {
+    match bare(expr) {
+        Expr::Field(field) => is_place(&field.base),
+        Expr::Path(path) => path.path.get_ident().is_some_and(|name| spelling::case(name) == spelling::Case::Lower),
+        Expr::Unary(unary) => matches!(unary.op, UnOp::Deref(_)),
+        other => matches!(other, Expr::Index(_)),
+    }
 }
 
 /// The operator's name in the tree, the function that reads its probe, and whether it assigns.
@@ -66,7 +77,7 @@ impl Translator<'_> {
         let Out { code, tree } = if under_cast { self.cast_operand(&unary.expr) } else { self.expr(&unary.expr) };
         let code = match under_cast && is_number(&unary.expr) {
             true => quote_spanned!(span=> ('__operand: { if false { break '__operand __cl::get_only(#slot); } #code })),
-            false => operand("only", &slot, code),
+            false => operand("only", &slot, &unary.expr, code),
         };
         out(quote!(#op #code), quote!(__E::Unary(__S::UnaryOp::#name, &#tree, #probe, #line)))
     }
@@ -84,7 +95,8 @@ impl Translator<'_> {
         let (left, right) =
             (self.place(&binary.left, if assigns { Use::Write } else { Use::Read }), self.expr(&binary.right));
         let (a, b, line) = (left.tree, right.tree, line(spelling::ends(&left.code).0));
-        let (left, right) = (operand("left", &slot, left.code), operand("right", &slot, right.code));
+        let (left, right) =
+            (operand("left", &slot, &binary.left, left.code), operand("right", &slot, &binary.right, right.code));
         let mut code = quote!(#left #op #right);
         if !assigns {
             return out(code, quote!(__E::Binary(__S::BinaryOp::#name, &#a, &#b, #probe, #line)));

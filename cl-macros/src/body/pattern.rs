@@ -5,6 +5,7 @@ use super::{Out, Translator, optional, out, unzip};
 use crate::spelling::{self, Case};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
+use syn::visit::Visit;
 use syn::{Expr, Ident, Pat, RangeLimits};
 
 #[derive(Clone, Copy)]
@@ -19,6 +20,20 @@ impl Translator<'_> {
     pub(super) fn receiver(&mut self, span: Span, mutable: bool) -> Out {
         let (id, name) = (self.scopes.declare(&Ident::new("self", span), mutable, None), receiver_name());
         out(quote!(mut #name), quote!(__P::Bind(#id, __S::BindingMode::Default, __cl::None)))
+    }
+
+    /// What patterns are matched against. A `ref mut` among them borrows it mutably.
+    pub(super) fn scrutinee<'p>(&mut self, expr: &Expr, pats: impl IntoIterator<Item = &'p Pat>) -> Out {
+        struct Finder(bool);
+        impl Visit<'_> for Finder {
+            fn visit_pat_ident(&mut self, binding: &syn::PatIdent) {
+                self.0 |= binding.by_ref.is_some() && binding.mutability.is_some();
+                syn::visit::visit_pat_ident(self, binding);
+            }
+        }
+        let mut finder = Finder(false);
+        pats.into_iter().for_each(|pat| finder.visit_pat(pat));
+        self.place(expr, if finder.0 { Use::Write } else { Use::Read })
     }
 
     pub(super) fn irrefutable(&mut self, pat: &Pat) -> Out {

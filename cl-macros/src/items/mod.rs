@@ -31,8 +31,10 @@ pub fn expand(options: &Options, tokens: TokenStream) -> TokenStream {
         Ok(Item::Trait(item)) => traits::expand(item, options, &mut errors),
         Ok(Item::Struct(item)) => data::expand(&item.into(), options, &mut errors),
         Ok(Item::Enum(item)) => data::expand(&item.into(), options, &mut errors),
-        // rustc has reported the syntax error.
-        Err(_) => tokens,
+        Err(error) => {
+            errors.add(error);
+            tokens
+        }
         Ok(other) => {
             let message = match other {
                 Item::Fn(_) => "put `#[device]` on the whole `impl` block, not on one method",

@@ -21,8 +21,7 @@ pub fn expand(options: &Options, item: TokenStream) -> TokenStream {
             let error = syn::Error::new(Span::call_site(), "`#[kernel]` goes on a function with a body");
             return [error.into_compile_error(), item].into_iter().collect();
         }
-        // rustc has reported the syntax error.
-        Err(_) => return item,
+        Err(error) => return [error.into_compile_error(), item].into_iter().collect(),
     };
     let mut errors = Errors::default();
     if let Some(FnArg::Receiver(receiver)) = function.sig.inputs.first() {
