@@ -1,5 +1,6 @@
 //! Developer commands, run as `cargo xtask <command>`.
 
+mod compile_time;
 mod driver;
 mod install;
 mod oclgrind;
@@ -19,6 +20,12 @@ enum Task {
     Demo,
     /// Run every test on an OpenCL CPU device (or on CL_RUNTIME_DEVICE), then look for data races with Oclgrind
     Test,
+    /// Measure what kernels of 200 and 2,000 lines add to `cargo check`, and how long they take to become OpenCL C
+    CompileTime {
+        /// How many times to check each
+        #[arg(long, default_value_t = 5)]
+        runs: usize,
+    },
     /// Build the benchmark program and run it
     #[command(disable_help_flag = true)]
     Bench {
@@ -32,6 +39,7 @@ fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Demo => demo(),
         Task::Test => test(),
+        Task::CompileTime { runs } => compile_time::measure(runs),
         Task::Bench { arguments } => bench(&arguments),
     };
     match outcome {
