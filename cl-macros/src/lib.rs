@@ -8,6 +8,7 @@ mod barriers;
 mod body;
 mod companion;
 mod errors;
+mod fragments;
 mod items;
 mod kernel;
 mod lambda;
@@ -17,6 +18,7 @@ mod spelling;
 mod subset;
 mod twins;
 
+use fragments::made_visible;
 use options::{Attribute, Options};
 use proc_macro::TokenStream;
 
@@ -24,14 +26,14 @@ use proc_macro::TokenStream;
 #[proc_macro_attribute]
 pub fn kernel(arguments: TokenStream, item: TokenStream) -> TokenStream {
     let (options, error) = Options::parse(arguments.into(), Attribute::Kernel);
-    [error, kernel::expand(&options, item.into())].into_iter().map(TokenStream::from).collect()
+    [error, kernel::expand(&options, made_visible(item.into()))].into_iter().map(TokenStream::from).collect()
 }
 
 /// Makes a function, an impl block, a trait or a type usable in kernels.
 #[proc_macro_attribute]
 pub fn device(arguments: TokenStream, item: TokenStream) -> TokenStream {
     let (options, error) = Options::parse(arguments.into(), Attribute::Device);
-    [error, items::expand(&options, item.into())].into_iter().map(TokenStream::from).collect()
+    [error, items::expand(&options, made_visible(item.into()))].into_iter().map(TokenStream::from).collect()
 }
 
 /// `#[device]` for the language's own library, whose code needs no host version.
@@ -58,12 +60,12 @@ pub fn derive_kernel_param(item: TokenStream) -> TokenStream {
 #[doc(hidden)]
 #[proc_macro]
 pub fn lambda(input: TokenStream) -> TokenStream {
-    syn::parse(input).map_or_else(syn::Error::into_compile_error, lambda::launch).into()
+    syn::parse2(made_visible(input.into())).map_or_else(syn::Error::into_compile_error, lambda::launch).into()
 }
 
 /// The body of `closure!`, which passes the crate's path first.
 #[doc(hidden)]
 #[proc_macro]
 pub fn closure(input: TokenStream) -> TokenStream {
-    syn::parse(input).map_or_else(syn::Error::into_compile_error, lambda::operation).into()
+    syn::parse2(made_visible(input.into())).map_or_else(syn::Error::into_compile_error, lambda::operation).into()
 }
