@@ -61,7 +61,7 @@ fn captures(input: &mut Input, params: &[(Pat, TokenStream)]) -> Vec<Capture> {
         let parts: Vec<String> =
             [spelling::name(&root)].into_iter().chain(fields.iter().map(spelling::member_name)).collect();
         let name =
-            if fields.is_empty() { root.clone() } else { format_ident!("{}", parts.join("__"), span = root.span()) };
+            if fields.is_empty() { root.clone() } else { format_ident!("{}", parts.join("_dot_"), span = root.span()) };
         if !fields.is_empty() {
             body = rename(std::mem::take(&mut body), &root, &fields, &name);
         }
