@@ -18,6 +18,8 @@ pub struct Site {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Part {
     Text(&'static str),
+    /// A string that a placeholder quotes, pads or cuts.
+    Formatted(&'static str, Spec),
     Value(usize, Scalar, Spec),
     /// An enum: the value picks one of the alternatives.
     Choice(usize, Vec<Vec<Part>>),
@@ -41,6 +43,11 @@ fn render(parts: &[Part], values: &[u64], text: &mut String) {
     for part in parts {
         match part {
             Part::Text(literal) => text.push_str(literal),
+            Part::Formatted(string, spec) if spec.style == Style::Debug => text.push_str(&format!("{string:?}")),
+            Part::Formatted(string, spec) => {
+                let kept = string.chars().take(spec.precision.unwrap_or(usize::MAX)).collect();
+                text.push_str(&pad(kept, spec, Align::Left));
+            }
             Part::Value(index, ty, spec) => text.push_str(&format(Const::int(*ty, word(*index).into()), spec)),
             Part::Choice(index, choices) => {
                 render(choices.get(word(*index) as usize).map_or(&[], |parts| parts), values, text);

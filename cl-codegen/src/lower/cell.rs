@@ -20,6 +20,8 @@ pub struct Cell {
     root: usize,
     /// How many loops had begun when its shape was last relied on.
     seen_at: u32,
+    /// How many references deep its declared type is, for a variable that is assigned later.
+    pub depth: Option<usize>,
 }
 
 #[derive(Clone)]
@@ -47,7 +49,14 @@ pub struct ActiveLoop {
 impl Lowering {
     pub(super) fn new_cell(&mut self, name: &str) -> CellId {
         let root = self.cells.len();
-        self.cells.push(Cell { shape: Shape::Empty, name: name.into(), lengths: [].into(), root, seen_at: 0 });
+        self.cells.push(Cell {
+            shape: Shape::Empty,
+            name: name.into(),
+            lengths: [].into(),
+            root,
+            seen_at: 0,
+            depth: None,
+        });
         CellId(root)
     }
 
@@ -62,7 +71,7 @@ impl Lowering {
         let Cell { name, lengths, root, .. } = &self.cells[parent.0];
         let name = field.map_or(name.clone(), |field| format!("{name}_{field}").into());
         let lengths = lengths.iter().copied().chain(len).collect();
-        self.cells.push(Cell { shape: Shape::Empty, name, lengths, root: *root, seen_at: 0 });
+        self.cells.push(Cell { shape: Shape::Empty, name, lengths, root: *root, seen_at: 0, depth: None });
         CellId(self.cells.len() - 1)
     }
 
@@ -185,8 +194,8 @@ impl Lowering {
                 self.write_array(&Base::Cell(cell, indices.to_vec()).into(), array)?;
             }
             (Shape::Ref { targets, .. }, Value::Ref(_)) => {
-                // The first assignment gives a variable its type, and later ones coerce to it.
-                let depth = targets.first().map(|(target, _)| self.depth_at(target) + 1);
+                // Unless its type is declared, the first assignment gives a variable one, and later ones coerce to it.
+                let depth = targets.first().map(|(target, _)| self.depth_at(target) + 1).or(self.cells[cell.0].depth);
                 let Value::Ref(place) = self.coerce(value.clone(), depth)? else { return self.expected("a reference") };
                 self.for_each_choice(&place, |l, location| l.write_reference(cell, indices, location))?;
             }

@@ -1,5 +1,6 @@
 //! Closures, and functions used as values.
 
+use super::capture::{reference_to, whole_cell};
 use super::expr::Access;
 use super::join::Dest;
 use super::value::{Base, ClosureType, Head, Place, Value};
@@ -10,15 +11,25 @@ use std::rc::Rc;
 impl Lowering {
     pub(super) fn closure(&mut self, syntax: &'static Closure) -> Flow<Value> {
         let (mut captures, mut fields) = (Vec::new(), Vec::new());
+        let shared = if syntax.by_move { Vec::new() } else { self.shared_cells(&syntax.code.body) };
         for local in syntax.captures.iter().map(|capture| capture.local) {
             let Some(place) = self.frame().locals[local as usize].clone() else { continue };
             if captures.iter().any(|(known, _)| *known == local) {
                 continue;
             }
-            // Rust captures what a reference points to, so the variable may go on to point elsewhere.
+            let (cell, name) = (whole_cell(&place), self.frame().function.locals[local as usize].name);
             let rebinds = syntax.captures.iter().any(|capture| capture.local == local && capture.rebinds);
-            let by_value = syntax.by_move || (!rebinds && self.depth_in(&place) > 0);
-            fields.push(if by_value { self.read(&place)? } else { Value::Ref(place) });
+            let by_value = match cell {
+                _ if syntax.by_move => true,
+                Some(cell) => !self.is_shared(cell, &shared),
+                // Rust captures what a reference points to, so the variable may go on to point elsewhere.
+                None => !rebinds && self.depth_in(&place) > 0,
+            };
+            fields.push(match cell {
+                _ if by_value => self.read(&place)?,
+                Some(cell) => reference_to(self.partial_copy(name, cell, &shared)?),
+                None => Value::Ref(place),
+            });
             captures.push((local, by_value));
         }
         let (function, definition) = (self.frame().function, self.frame().definition.clone());
@@ -65,6 +76,7 @@ impl Lowering {
             let frozen = field.locations().any(|location| matches!(location.base, Base::Frozen(_)));
             locals[local as usize] = Some(match by_value {
                 false => self.dereference(&field)?,
+                true if !closure.syntax.by_move => Place::frozen(self.read(&field)?),
                 // A closure that is called once may change its state without being held in a `mut` variable.
                 true if declared.mutable && (frozen || matches!(at.0[0].1.base, Base::Frozen(_))) => {
                     let value = self.read(&field)?;

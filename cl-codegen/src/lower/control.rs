@@ -72,9 +72,11 @@ impl Lowering {
         for stmt in stmts {
             match stmt {
                 Stmt::Expr(expr) => drop(self.place(expr, Access::Read)?),
-                Stmt::Let(pat, _, None, _) => {
+                Stmt::Let(pat, ty, None, _) => {
                     for local in super::pattern::locals(pat) {
                         let cell = self.new_cell(self.frame().function.locals[local as usize].name);
+                        let ty = ty.filter(|_| matches!(pat, Pat::Bind(..)));
+                        self.cells[cell.0].depth = ty.and_then(|ty| self.depth_of(ty));
                         let place = Location::from(Base::Cell(cell, Vec::new())).into();
                         self.frame_mut().locals[local as usize] = Some(place);
                     }

@@ -1,12 +1,12 @@
 //! `panic!` and `println!`.
 
 use super::expr::Access;
-use super::value::{Compound, Head, Place, Value};
+use super::value::{Compound, Head, Place, Value, tag};
 use super::{Flow, Lowering};
-use crate::ir::{Operand, Report, Stmt};
+use crate::ir::{Binary, Const, Operand, Report, Rvalue, Stmt};
 use crate::message::Part;
 use crate::program::REPORT_VALUES;
-use crate::syntax::{Format, Piece, Spec, Stream, Style};
+use crate::syntax::{Format, Piece, Spec, Stream};
 use crate::{AdtKind, Variant};
 
 /// Longer arrays end in `..`.
@@ -56,10 +56,10 @@ impl Lowering {
             }));
             return Ok(parts);
         }
-        let mut slot = |operand: Operand| {
-            let known = values.iter().position(|value| *value == operand);
-            known.or_else(|| (values.len() < REPORT_VALUES).then(|| values.push(operand)).map(|()| values.len() - 1))
-        };
+        if place.0.len() > 1 && matches!(self.head(&place), Ok((Head::Text(_), _))) {
+            return self.show_chosen_text(&place, spec, values);
+        }
+        let mut slot = |operand| slot(operand, values);
         Ok(match self.read(&place)? {
             Value::Scalar(operand) => {
                 vec![slot(operand).map_or(Part::Text(".."), |at| Part::Value(at, self.kernel.type_of(operand), spec))]
@@ -78,6 +78,16 @@ impl Lowering {
         })
     }
 
+    fn show_chosen_text(&mut self, place: &Place, spec: Spec, values: &mut Vec<Operand>) -> Flow<Vec<Part>> {
+        let mut which = tag(place.0.len() - 1);
+        for (index, (chosen, _)) in place.0.iter().enumerate().rev().skip(1) {
+            which = self.compute(Rvalue::Select(*chosen, tag(index), which));
+        }
+        let Some(at) = slot(which, values) else { return Ok(vec![Part::Text("..")]) };
+        let texts = place.locations().map(|text| self.show(text.clone().into(), spec, values));
+        Ok(vec![Part::Choice(at, texts.collect::<Flow<_>>()?)])
+    }
+
     fn show_variant(
         &mut self,
         compound: &Compound,
@@ -86,10 +96,8 @@ impl Lowering {
         values: &mut Vec<Operand>,
     ) -> Flow<Vec<Part>> {
         let (adt, fields) = match (&compound.head, &compound.variants[variant]) {
-            (Head::Text(text), _) if spec.style == Style::Debug => {
-                return Ok(["\"", text, "\""].map(Part::Text).into());
-            }
-            (Head::Text(text), _) => return Ok(vec![Part::Text(text)]),
+            (Head::Text(text), _) if spec == Spec::DISPLAY => return Ok(vec![Part::Text(text)]),
+            (Head::Text(text), _) => return Ok(vec![Part::Formatted(text, spec)]),
             (Head::Adt(adt), Some(fields)) => (adt, fields),
             _ => return Ok(vec![Part::Text("..")]),
         };
@@ -106,12 +114,42 @@ impl Lowering {
             parts.extend((index > 0).then_some(Part::Text(", ")));
             parts.extend(named.then(|| [declared.fields[index], ": "].map(Part::Text)).into_iter().flatten());
             // A reference in a variant that is not the live one may point anywhere.
+            let field = match field {
+                Value::Ref(_) if compound.tag.constant().is_none() => self.number_if_live(compound, variant, field)?,
+                _ => Some(field.clone()),
+            };
             match field {
-                Value::Ref(_) if compound.tag.constant().is_none() => parts.push(Part::Text("..")),
-                _ => parts.extend(self.show(Place::frozen(field.clone()), spec, values)?),
+                Some(field) => parts.extend(self.show(Place::frozen(field), spec, values)?),
+                None => parts.push(Part::Text("..")),
             }
         }
         parts.push(Part::Text(close));
         Ok(parts)
     }
+
+    /// The number behind a reference in a variant, which is read only if that variant is the live one.
+    fn number_if_live(&mut self, compound: &Compound, variant: usize, reference: &Value) -> Flow<Option<Value>> {
+        let mut number = None;
+        let mut read = self.branch(|l| {
+            let place = l.innermost(Place::frozen(reference.clone()))?;
+            if l.len(&place).is_err() && l.head(&place).is_err() {
+                number = Some(l.scalar(Value::Ref(place))?);
+            }
+            Ok(())
+        })?;
+        let Some(number) = number else { return Ok(None) };
+        let ty = self.kernel.type_of(number);
+        let shown = self.kernel.new_var(ty, None, true);
+        self.emit(Stmt::Assign(shown, Rvalue::Use(Operand::Const(Const { ty, bits: 0 }))));
+        read.push(Stmt::Assign(shown, Rvalue::Use(number)));
+        let live = self.binary(Binary::Eq, compound.tag, tag(variant));
+        self.emit(Stmt::If(live, read, Vec::new()));
+        Ok(Some(Value::Scalar(self.compute(Rvalue::Use(Operand::Var(shown))))))
+    }
+}
+
+/// Where the report carries an operand, if it has room.
+fn slot(operand: Operand, values: &mut Vec<Operand>) -> Option<usize> {
+    let known = values.iter().position(|value| *value == operand);
+    known.or_else(|| (values.len() < REPORT_VALUES).then(|| values.push(operand)).map(|()| values.len() - 1))
 }

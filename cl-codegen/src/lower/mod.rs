@@ -7,6 +7,7 @@
 mod array;
 mod builder;
 mod call;
+mod capture;
 mod cell;
 mod closure;
 mod control;

@@ -11,7 +11,8 @@ use crate::syntax::{BinaryOp, BindingMode, Bound, Expr, LocalId, Pat};
 struct Matching<'a> {
     /// Absent where the pattern is known to match.
     failed: Option<Dest>,
-    /// The alternative to take at each or-pattern that binds, and how many there are.
+    guarded: bool,
+    /// The alternative to take at each or-pattern that is tried in turn, and how many there are.
     choices: &'a mut Vec<(usize, usize)>,
     choices_made: usize,
     bound: Vec<(LocalId, Value)>,
@@ -27,7 +28,9 @@ impl Lowering {
         guard: Option<&'static Expr>,
         failed: Option<Dest>,
     ) -> Flow<()> {
-        if !has_binding_alternatives(pat) {
+        let mut splits = false;
+        walk(pat, &mut |pat| splits |= is_tried_in_turn(pat, guard.is_some()));
+        if !splits {
             return self.attempt(pat, place, guard, failed, &mut Vec::new());
         }
         // Each way to match binds other values, and Rust tries the guard with each in turn.
@@ -62,7 +65,14 @@ impl Lowering {
         failed: Option<Dest>,
         choices: &mut Vec<(usize, usize)>,
     ) -> Flow<()> {
-        let mut matching = Matching { failed, choices, choices_made: 0, bound: Vec::new(), assigned: Vec::new() };
+        let mut matching = Matching {
+            failed,
+            guarded: guard.is_some(),
+            choices,
+            choices_made: 0,
+            bound: Vec::new(),
+            assigned: Vec::new(),
+        };
         self.pattern(pat, place.clone(), false, &mut matching)?;
         matching.bound.into_iter().try_for_each(|(local, value)| self.define_local(local, value))?;
         matching.assigned.into_iter().try_for_each(|(target, value)| self.assign(target, &value))?;
@@ -161,7 +171,7 @@ impl Lowering {
                 })
             }
             Pat::Slice(pats) => self.slice_pattern(pats, &place, by_ref, matching),
-            Pat::Or(pats) if locals(pat).is_empty() => {
+            Pat::Or(pats) if !is_tried_in_turn(pat, matching.guarded) => {
                 let Some(failed) = matching.failed else { return Ok(()) };
                 self.escape(|l, matched| {
                     for pat in *pats {
@@ -294,7 +304,7 @@ fn is_rest(pat: &Pat) -> bool {
     matches!(pat, Pat::Rest | Pat::Bind(_, _, Some(Pat::Rest)))
 }
 
-fn walk(pat: &'static Pat, visit: &mut impl FnMut(&'static Pat)) {
+pub fn walk(pat: &'static Pat, visit: &mut impl FnMut(&'static Pat)) {
     visit(pat);
     match pat {
         Pat::Bind(_, _, Some(inner)) | Pat::Reference(inner) => walk(inner, visit),
@@ -324,10 +334,11 @@ fn guard_locals(guard: &'static Expr, found: &mut Vec<LocalId>) {
     }
 }
 
-fn has_binding_alternatives(pat: &'static Pat) -> bool {
-    let mut found = false;
-    walk(pat, &mut |pat| found |= matches!(pat, Pat::Or(_)) && !locals(pat).is_empty());
-    found
+/// Whether this is an or-pattern where it shows which alternative matched: it binds, or a guard may run for several.
+fn is_tried_in_turn(pat: &'static Pat, guarded: bool) -> bool {
+    let Pat::Or(pats) = pat else { return false };
+    let may_overlap = !pats.iter().all(|pat| matches!(pat, Pat::Value(_) | Pat::Positional(_, [])));
+    (guarded && may_overlap) || !locals(pat).is_empty()
 }
 
 /// What matching the pattern may do to its scrutinee.
