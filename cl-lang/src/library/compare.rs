@@ -73,7 +73,7 @@ pub trait Ord: self::std_traits::Ord + twin::PartialOrd {
     where
         Self: Sized,
     {
-        assert!(min <= max, "min > max. min = {min:?}, max = {max:?}");
+        assert!(min <= max, "assertion failed: min <= max");
         self.max(min).min(max)
     }
 }
@@ -107,17 +107,22 @@ macro_rules! primitives {
     )*};
 }
 
-macro_rules! ordered {
-    ($($ty:ty),*) => {$(
-        primitives!($ty);
+#[library]
+impl Ord for bool {
+    fn cmp(&self, other: &Self) -> Ordering {
+        total_order(self, other)
+    }
+}
 
-        #[library]
-        impl Ord for $ty {
-            fn cmp(&self, other: &Self) -> Ordering {
-                total_order(self, other)
-            }
-        }
-    )*};
+#[library]
+impl Ord for char {
+    fn cmp(&self, other: &Self) -> Ordering {
+        total_order(self, other)
+    }
+
+    fn clamp(self, min: Self, max: Self) -> Self {
+        clamp_primitive(self, min, max)
+    }
 }
 
 macro_rules! integers {
@@ -137,13 +142,22 @@ macro_rules! integers {
             fn min(self, other: Self) -> Self {
                 intrinsics::least(self, other)
             }
+
+            fn clamp(self, min: Self, max: Self) -> Self {
+                clamp_primitive(self, min, max)
+            }
         }
     )*};
 }
 
-primitives!(f32, f64);
-ordered!(bool, char);
+primitives!(f32, f64, bool, char);
 integers!(i8, i16, i32, i64, isize, u8, u16, u32, u64, usize);
+
+#[library]
+fn clamp_primitive<T: cmp::Ord>(value: T, min: T, max: T) -> T {
+    assert!(min <= max, "min > max. min = {min:?}, max = {max:?}");
+    value.max(min).min(max)
+}
 
 #[library]
 fn partial_order<T: cmp::PartialOrd>(a: &T, b: &T) -> Option<Ordering> {

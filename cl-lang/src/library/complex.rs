@@ -214,7 +214,10 @@ impl<T> Complex<T> {
             if rest & 1 == 1 {
                 product = Some(product.map_or(square, |product: Complex<T>| product * square));
             }
-            (square, rest) = (square * square, rest >> 1);
+            rest >>= 1;
+            if rest != 0 {
+                square = square * square;
+            }
         }
         product.unwrap_or(Complex { re: T::one(), im: T::zero() })
     }

@@ -11,7 +11,7 @@ use std::ops::{Range, RangeInclusive};
 
 /// Under this path the macro adds no twin, which a twin's own supertrait must not have.
 mod std_traits {
-    pub use std::{clone::Clone, convert::From, convert::Into, default::Default};
+    pub use std::{clone::Clone, convert::From, convert::Into, convert::TryFrom, convert::TryInto, default::Default};
 }
 
 #[library]
@@ -123,6 +123,30 @@ fn checked<T: Number, U: Number + Bounds>(value: T) -> Option<U> {
     };
     if fits { Some(converted) } else { None }
 }
+
+/// Prints as std's, whose field is private.
+#[library]
+struct TryFromIntError(());
+
+/// `TryFrom` between integers.
+#[library]
+pub trait FromInteger<T: Integer>: Integer + Bounds + std_traits::TryFrom<T> {
+    fn try_from(value: T) -> Result<Self, Self::Error> {
+        i::same(checked::<T, Self>(value).ok_or(TryFromIntError(())))
+    }
+}
+
+impl<T: Integer, U: Integer + Bounds + std_traits::TryFrom<T>> FromInteger<T> for U {}
+
+/// `TryInto` between integers.
+#[library]
+pub trait IntoInteger<U: Integer + Bounds>: Integer + std_traits::TryInto<U> {
+    fn try_into(self) -> Result<U, Self::Error> {
+        i::same(checked::<Self, U>(self).ok_or(TryFromIntError(())))
+    }
+}
+
+impl<T: Integer + std_traits::TryInto<U>, U: Integer + Bounds> IntoInteger<U> for T {}
 
 /// An integer type holds `FLOOR..CEILING`. Both are powers of two or zero, and so exact.
 pub trait Bounds {

@@ -134,6 +134,11 @@ pub trait FloatBits: twin::Float + Number {
         if self % other < Self::zero() { quotient - other.signum() } else { quotient }
     }
 
+    fn midpoint(self, other: Self) -> Self {
+        let (two, sum) = (Self::one() + Self::one(), self + other);
+        if sum.is_finite() { sum / two } else { self / two + other / two }
+    }
+
     fn total_cmp(&self, other: &Self) -> Ordering {
         let key = |value: Self| {
             let bits = value.to_bits().cast_signed();

@@ -63,6 +63,14 @@ pub trait Integer:
         if division_overflows(self, other) { Self::zero() } else { self % other }
     }
 
+    fn wrapping_div_euclid(self, other: Self) -> Self {
+        if division_overflows(self, other) { self } else { self.div_euclid(other) }
+    }
+
+    fn wrapping_rem_euclid(self, other: Self) -> Self {
+        if division_overflows(self, other) { Self::zero() } else { self.rem_euclid(other) }
+    }
+
     fn wrapping_neg(self) -> Self {
         i::wrapping_sub(Self::zero(), self)
     }
@@ -290,6 +298,12 @@ pub trait Integer:
         (sum, first | second)
     }
 
+    fn borrowing_sub(self, other: Self, borrow: bool) -> (Self, bool) {
+        let (partial, first) = self.overflowing_sub(other);
+        let (difference, second) = partial.overflowing_sub(cast(borrow));
+        (difference, first | second)
+    }
+
     fn isqrt(self) -> Self {
         assert!(!self.is_negative(), "argument of integer square root cannot be negative");
         let mut root = Self::zero();
@@ -311,6 +325,15 @@ pub trait Integer:
         self.is_positive().then(|| self.ilog2())
     }
 
+    fn ilog10(self) -> u32 {
+        assert!(self.is_positive(), "argument of integer logarithm must be positive");
+        let (mut rest, mut digits) = (self, 0u32);
+        while rest >= cast(10u8) {
+            (rest, digits) = (i::valid_div(rest, cast(10u8)), i::exact_add(digits, 1));
+        }
+        digits
+    }
+
     fn is_power_of_two(self) -> bool {
         self.count_ones() == 1
     }
@@ -321,6 +344,10 @@ pub trait Integer:
         } else {
             i::shr(Self::GREATEST, (self - Self::one()).leading_zeros()) + Self::one()
         }
+    }
+
+    fn checked_next_power_of_two(self) -> Option<Self> {
+        (self <= i::shl(Self::one(), Self::WIDTH - 1)).then(|| self.next_power_of_two())
     }
 
     fn count_ones(self) -> u32 {

@@ -35,7 +35,7 @@ pub mod twin {
 pub mod shadows {
     pub use super::compare::{OrderingMethods as _, RangeMethods as _};
     pub use super::complex::{ComplexMethods as _, FloatComplexMethods as _};
-    pub use super::convert::{CharMethods as _, CloneRange as _};
+    pub use super::convert::{CharMethods as _, CloneRange as _, FromInteger as _, IntoInteger as _};
     pub use super::float::FloatBits as _;
     pub use super::integer::Integer as _;
     pub use super::iter::InclusiveRangeMethods as _;

@@ -1,6 +1,7 @@
 //! `Option`, `Result` and `bool`.
 
 use super::compare::compare_variants;
+use super::iter::AtMostOne;
 use super::twin;
 use cl_macros::library;
 use std::cmp::Ordering;
@@ -29,6 +30,10 @@ impl<T> Option<T> {
 
     fn as_mut(&mut self) -> Option<&mut T> {
         if let Some(value) = self { Some(value) } else { None }
+    }
+
+    fn iter(&self) -> AtMostOne<&T> {
+        self.as_ref().into_iter()
     }
 
     fn expect(self, message: &str) -> T {
@@ -117,8 +122,12 @@ impl<T> Option<T> {
     }
 
     fn get_or_insert(&mut self, value: T) -> &mut T {
+        self.get_or_insert_with(|| value)
+    }
+
+    fn get_or_insert_with<F: FnOnce() -> T>(&mut self, value: F) -> &mut T {
         if self.is_none() {
-            *self = Some(value);
+            *self = Some(value());
         }
         self.as_mut().unwrap()
     }

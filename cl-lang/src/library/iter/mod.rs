@@ -4,7 +4,7 @@
 mod adapters;
 mod sources;
 
-pub use sources::{Chunks, Elements, Inclusive, InclusiveRangeMethods};
+pub use sources::{AtMostOne, Chunks, Elements, Inclusive, InclusiveRangeMethods};
 
 use super::intrinsics as i;
 use super::number::Number;

@@ -48,6 +48,18 @@ where
         }
         self.next()
     }
+
+    fn last(self) -> Option<T> {
+        (self.start < self.end).then(|| i::exact_sub(self.end, T::one()))
+    }
+
+    fn max(self) -> Option<T> {
+        self.last()
+    }
+
+    fn min(mut self) -> Option<T> {
+        self.next()
+    }
 }
 
 #[library]
@@ -157,6 +169,18 @@ where
         }
         self.next()
     }
+
+    fn last(self) -> Option<T> {
+        (!self.is_empty()).then(|| *self.end())
+    }
+
+    fn max(self) -> Option<T> {
+        self.last()
+    }
+
+    fn min(mut self) -> Option<T> {
+        self.next()
+    }
 }
 
 #[library]
@@ -175,6 +199,16 @@ where
             range.end = i::exact_sub(item, T::one())
         }
         Some(item)
+    }
+
+    fn nth_back(&mut self, n: usize) -> Option<T> {
+        let range = self.fields();
+        if range.start <= range.end && n as u64 <= distance(range.start, range.end) {
+            range.end = range.end.wrapping_sub(cast(n));
+        } else {
+            range.exhausted = true;
+        }
+        self.next_back()
     }
 }
 
