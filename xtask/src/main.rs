@@ -2,6 +2,7 @@
 
 mod compile_time;
 mod driver;
+mod fuzz;
 mod install;
 mod oclgrind;
 mod process;
@@ -18,7 +19,7 @@ use std::process::ExitCode;
 enum Task {
     /// Run the Gabor filter bank on a generated picture; the results go to target/demo
     Demo,
-    /// Run every test on an OpenCL CPU device (or on CL_RUNTIME_DEVICE), then look for data races with Oclgrind
+    /// Run every test on an OpenCL CPU device (or on CL_RUNTIME_DEVICE), fuzz briefly, then look for data races with Oclgrind
     Test,
     /// Measure what kernels of 200 and 2,000 lines add to `cargo check`, and how long they take to become OpenCL C
     CompileTime {
@@ -26,6 +27,8 @@ enum Task {
         #[arg(long, default_value_t = 5)]
         runs: usize,
     },
+    /// Generate random device code, and compare what it does on the device and on the host
+    Fuzz(fuzz::Options),
     /// Build the benchmark program and run it
     #[command(disable_help_flag = true)]
     Bench {
@@ -40,6 +43,7 @@ fn main() -> ExitCode {
         Task::Demo => demo(),
         Task::Test => test(),
         Task::CompileTime { runs } => compile_time::measure(runs),
+        Task::Fuzz(options) => fuzz(&options),
         Task::Bench { arguments } => bench(&arguments),
     };
     match outcome {
@@ -59,8 +63,15 @@ fn demo() -> Result<()> {
 fn test() -> Result<()> {
     let device = driver::chosen_device().unwrap_or_else(|| "cpu".to_owned());
     install::ensure(driver::missing(Some(&device)).into_iter().chain(oclgrind::missing()))?;
-    run(cargo().args(["test", "--workspace"]).env(DEVICE_VARIABLE, device))?;
+    run(cargo().args(["test", "--workspace"]).env(DEVICE_VARIABLE, &device))?;
+    fuzz::run(&fuzz::Options::QUICK, &device)?;
     oclgrind::run_suites()
+}
+
+fn fuzz(options: &fuzz::Options) -> Result<()> {
+    let device = driver::chosen_device().unwrap_or_else(|| "cpu".to_owned());
+    install::ensure(driver::missing(Some(&device)))?;
+    fuzz::run(options, &device)
 }
 
 fn bench(arguments: &[String]) -> Result<()> {

@@ -1,0 +1,98 @@
+//! The fixed half of a fuzzing batch. `cargo xtask fuzz` generates the other half and links the two into a program
+//! that needs only an OpenCL driver.
+
+mod functions;
+mod panics;
+mod slices;
+
+pub use functions::{Function, Program};
+pub use slices::{Numbers, SliceKernel};
+
+use cl_runtime::prelude::*;
+use std::fmt::{Debug, Display};
+use std::process::ExitCode;
+
+/// Everything that one seed generated.
+pub struct Batch<'a, S> {
+    /// The seed.
+    pub seed: u64,
+    /// The values that every function is run on.
+    pub inputs: &'a [S],
+    /// The functions, in groups that share a kernel.
+    pub programs: &'a [Program<'a, S>],
+    /// The kernels that index slices.
+    pub slice_kernels: &'a [SliceKernel],
+}
+
+/// How many runs agreed with the host, by how they ended.
+#[derive(Default)]
+struct Tally {
+    finished: usize,
+    faulted: usize,
+}
+
+impl<S: DeviceType + Debug> Batch<'_, S> {
+    /// Compares device and host, prints each mismatch with its source, and fails if there was one.
+    ///
+    /// The argument `--only-slices` leaves out the functions.
+    pub fn run(&self) -> ExitCode {
+        let queue = Queue::new().unwrap();
+        assert_ne!(queue.device().kind(), DeviceKind::Host, "the fuzzer needs an OpenCL device");
+        panics::install_hook();
+        let (mut tally, mut mismatches) = (Tally::default(), 0);
+        let mut report = |source: &str, mismatch: &dyn Display| {
+            println!("MISMATCH with seed {}: {mismatch}\n{source}\n", self.seed);
+            mismatches += 1;
+        };
+        let programs = if std::env::args().any(|argument| argument == "--only-slices") { &[] } else { self.programs };
+        for program in programs {
+            for (index, function) in program.functions.iter().enumerate() {
+                match program.compare(index, self.inputs, &queue, &mut tally) {
+                    Ok(()) => {}
+                    Err(Failure::Mismatch(mismatch)) => report(function.source, &mismatch),
+                    Err(Failure::Runtime(error)) => {
+                        report("(no function of this kernel could run)", &error);
+                        break;
+                    }
+                }
+            }
+        }
+        for kernel in self.slice_kernels {
+            match kernel.compare(&queue, &mut tally) {
+                Ok(()) => {}
+                Err(Failure::Mismatch(mismatch)) => report(kernel.source, &mismatch),
+                Err(Failure::Runtime(error)) => report(kernel.source, &error),
+            }
+        }
+        println!(
+            "seed {} on {}: {} functions, {} slice kernels, {} equal results, {} equal panics, {mismatches} mismatches",
+            self.seed,
+            queue.device().name(),
+            programs.iter().map(|program| program.functions.len()).sum::<usize>(),
+            self.slice_kernels.len(),
+            tally.finished,
+            tally.faulted,
+        );
+        if mismatches == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    }
+}
+
+enum Failure {
+    Mismatch(String),
+    Runtime(cl_runtime::Error),
+}
+
+impl From<cl_runtime::Error> for Failure {
+    fn from(error: cl_runtime::Error) -> Self {
+        Self::Runtime(error)
+    }
+}
+
+/// Separates a launch's fault from its other errors.
+fn fault_of(event: &Event) -> cl_runtime::Result<Option<cl_runtime::Fault>> {
+    match event.wait() {
+        Ok(()) => Ok(None),
+        Err(cl_runtime::Error::Fault(fault)) => Ok(Some(fault)),
+        Err(error) => Err(error),
+    }
+}
