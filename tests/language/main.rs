@@ -2,7 +2,25 @@
 
 #[macro_use]
 mod support;
+#[macro_use]
+mod cases;
 
+mod closures;
+mod complex;
+mod control;
+mod divergences;
+mod faults;
+mod floats;
+mod generics;
 mod groups;
+mod integers;
+mod iterators;
+mod layouts;
+mod options;
+mod paths;
+mod patterns;
+mod printing;
 mod proofs;
+mod references;
+mod slices;
 mod snapshots;

@@ -2,8 +2,10 @@
 
 use cl_runtime::prelude::*;
 use cl_runtime::{Error, Launch};
+use std::cell::Cell;
 use std::fmt::Debug;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
 
 /// A queue on an OpenCL device, since the host executor would only be compared with itself.
 pub fn queue() -> Queue {
@@ -19,15 +21,34 @@ pub fn fault_of(error: Error) -> cl_runtime::Fault {
     }
 }
 
-/// The value as `Debug` text, which tells 0.0 from -0.0 and lets NaN equal NaN; or the message of the panic.
-pub fn on_host<R: Debug>(run: impl FnOnce() -> R) -> Result<String, String> {
-    catch_unwind(AssertUnwindSafe(run)).map(|value| format!("{value:?}")).map_err(|panic| {
-        panic
-            .downcast_ref::<String>()
-            .cloned()
-            .or_else(|| panic.downcast_ref::<&str>().map(|text| (*text).into()))
-            .unwrap()
+thread_local! {
+    static PANIC_IS_EXPECTED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// The value, or the message of the panic.
+pub fn on_host<R>(run: impl FnOnce() -> R) -> Result<R, String> {
+    // Thousands of these panics would take long to print, and would bury a real failure.
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let previous = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            if !PANIC_IS_EXPECTED.get() {
+                previous(info);
+            }
+        }));
+    });
+    PANIC_IS_EXPECTED.set(true);
+    let ended = panic::catch_unwind(AssertUnwindSafe(run));
+    PANIC_IS_EXPECTED.set(false);
+    ended.map_err(|panic| {
+        let literal = panic.downcast_ref::<&str>().map(|text| text.to_string());
+        literal.or_else(|| panic.downcast_ref::<String>().cloned()).unwrap()
     })
+}
+
+/// `Debug` text tells 0.0 from -0.0, and lets NaN equal NaN.
+pub fn identical<T: Debug>(a: &T, b: &T) -> bool {
+    format!("{a:?}") == format!("{b:?}")
 }
 
 /// Checks that the kernel gives what `host` gives for each input, or faults with the message that `host` panics with.
@@ -46,7 +67,7 @@ pub fn compare<A: DeviceType + Debug, R: DeviceType + Debug>(
     let (mut fine, mut expected) = (Vec::new(), Vec::new());
     for &input in inputs {
         match on_host(|| host(input)) {
-            Ok(value) => (fine.push(input), expected.push(value)).0,
+            Ok(value) => (fine.push(input), expected.push(format!("{value:?}"))).0,
             Err(message) => match on_device(&[input]) {
                 Ok(value) => panic!("{input:?} gave {value:?}, but the host panics with: {message}"),
                 Err(error) => assert_eq!(fault_of(error).message(), message, "for {input:?}"),

@@ -1,0 +1,148 @@
+//! Closures and functions as values, in device code and from the host.
+
+#![allow(clippy::all, unused_assignments)]
+
+use crate::support::{each, queue};
+use cl_runtime::prelude::*;
+
+#[device]
+fn twice<T>(mut f: impl FnMut(T) -> T, value: T) -> T {
+    let once = f(value);
+    f(once)
+}
+
+#[device]
+fn once<R, F: FnOnce() -> R>(f: F) -> R {
+    f()
+}
+
+#[device]
+fn square<T: Copy + std::ops::Mul<Output = T>>(value: T) -> T {
+    value * value
+}
+
+#[derive(Clone, Copy, DeviceType)]
+struct Meters(i32);
+
+#[device]
+impl Meters {
+    fn doubled(self) -> i32 {
+        self.0 * 2
+    }
+}
+
+#[device]
+struct Scaled<F> {
+    f: F,
+    factor: i32,
+}
+
+#[test]
+fn captures() {
+    cases!(|a: i32| number: i32 [
+        { let mut total = 0; let mut add = |x| total += x; add(a); add(2); total },
+        { let mut calls = 0; twice(|x| { calls += 1; x * calls }, a) * 10 + calls },
+        { let mut n = a; let mut next = move || { n += 1; n }; next() * 100 + next() * 10 + n },
+        { let mut n = a; let seen = move || n; n += 5; seen() * 100 + n },
+        { let mut n = a; let mut first = move || { n += 1; n }; first(); let mut second = first; first() * 10 + second() },
+        { let mut n = a; let step = move |x: i32| { n += 1; x + n }; twice(step, 0) * 100 + twice(step, 0) },
+        { let mut n = a; let mut step = move |x: i32| { n += 1; x + n }; twice(&mut step, 0) * 100 + step(0) },
+        { let mut n = a; once(move || { n += 1; n }) * 10 + n },
+        { let mut p = (a, 1); let mut bump = || p.0 += 1; p.1 += 5; bump(); p.0 * 10 + p.1 },
+        { let mut v = [a, 2]; let get = move |i: usize| v[i]; v[0] = 9; get(0) * 10 + v[0] },
+        { let (b, c) = (a + 1, a + 2); let mut r = &b; let get = || *r; let before = get(); r = &c; before * 10 + *r },
+        { let (b, c) = (a + 1, a + 2); let mut r = &b; let mut turn = || r = &c; turn(); *r },
+        { let (b, c) = (a + 1, a + 2); let (mut r, mut s) = (&b, &c); once(|| std::mem::swap(&mut r, &mut s)); r * 10 + s },
+        { let v = [a, 2, 3]; let mut rest = &v[..]; once(|| (rest, _) = (&rest[1..], 0)); rest[0] },
+        { let (b, c) = (a + 1, a + 2); let mut r = &b; once(|| { let ref mut s = r; *s = &c }); *r },
+        { let mut total = 0; let r = &mut total; let mut add = move |x| *r += x; add(a); add(1); total },
+        { let outer = |x: i32| { let inner = |y: i32| x * y + a; inner(2) + inner(3) }; outer(4) },
+        { let adder = |x: i32| move |y: i32| x + y + a; let (one, two) = (adder(1), adder(2)); one(10) * two(20) },
+        { let sign = |x: i32| { if x < 0 { return -1 } 1 }; sign(a) + sign(-a) * 10 },
+        { let x = a; let get = || x; let x = 100; get() + x },
+        { let mut total = 0; for k in 0..3 { let mut n = a; let mut f = move || { n += k; n }; total += f() + f() } total },
+        // A closure that consumes a variable takes it when it is made.
+        { let mut r = 0..a; let sum = || r.sum::<i32>(); r = 5..9; sum() * 100 + r.start },
+        { let mut p = (0..a, 0); let sum = || { p.1 += 1; p.0.sum::<i32>() }; p.0 = 5..9; sum() * 100 + p.1 },
+        // One that goes through a reference in a field takes what it points to.
+        { let v = [a, 2]; let mut p = (&v[..], 0); let mut add = || p.1 += p.0[0]; p.0 = &v[1..]; add(); add(); p.1 },
+        { let mut n = a; let mut last = &0; let mut total = 0; n += 1; for _ in 0..3 { total += last; last = (|| &n)() } total },
+        { let mut r = 0..a; let mut next = || r.next().unwrap_or(9); next() * 100 + next() * 10 + r.start },
+        { let mut n = a; once(|| once(|| (n, _) = (n + 1, 0))); n },
+    ])
+    .agree(each([-3, 0, 4]));
+}
+
+#[test]
+fn functions_as_values() {
+    cases!(|a: i32| number: i32 [
+        twice(square, a),
+        twice(square::<f32>, a as f32) as i32,
+        twice(i32::abs, a),
+        { let f = square::<i32>; f(a) + f(2) },
+        [a, 2].map(Meters).map(Meters::doubled).into_iter().fold(0, i32::max),
+        Some(a).map(Some).flatten().unwrap(),
+        [a, 3].into_iter().reduce(std::cmp::min).unwrap(),
+        { let scaled = Scaled { f: |x: i32| x + a, factor: 3 }; (scaled.f)(1) * scaled.factor },
+        (|(x, y): (i32, i32), &z: &i32| x * y + z)((a, 2), &3),
+    ])
+    .agree(each([-3, 0, 4, 1000]));
+}
+
+#[kernel]
+fn combine<T: DeviceType>(it: Item, f: impl Fn(T, T) -> T, from: &[T], into: &mut [T]) {
+    let i = it.global_id(0);
+    into[i] = f(into[i], from[i]);
+}
+
+fn combined<T: DeviceType>(f: impl DeviceClosure<Host: Fn(T, T) -> T>, from: &[T], into: &[T]) -> Vec<T> {
+    let queue = queue();
+    let (from, mut into) = (queue.buffer(from).unwrap(), queue.buffer(into).unwrap());
+    queue.parallel_for(from.len(), combine(f, &from, &mut into)).unwrap();
+    into.to_vec().unwrap()
+}
+
+#[test]
+fn a_host_closure_brings_its_captures_to_each_launch() {
+    for (weights, offset) in [([1, 10], Some(Meters(5))), ([2, 3], None)] {
+        let f = closure!(|a: i32, b: i32| weights[0] * square(a) + weights[1] * b + offset.map_or(0, Meters::doubled));
+        assert_eq!(combined(f, &[1, 2], &[3, 4]), [f.to_host()(3, 1), f.to_host()(4, 2)]);
+    }
+}
+
+#[test]
+fn host_closures_of_one_signature_get_kernels_of_their_own() {
+    assert_eq!(combined(closure!(|a: u8, b: u8| a + b), &[2], &[7]), [9]);
+    assert_eq!(combined(closure!(|a: u8, b: u8| a - b), &[2], &[7]), [5]);
+}
+
+struct Simulation<T: DeviceType> {
+    name: String,
+    position: Buffer<T>,
+    velocity: Buffer<T>,
+    dt: T,
+}
+
+impl<T: DeviceFloat> Simulation<T> {
+    fn step(&mut self, queue: &Queue, frozen: usize) {
+        let step = lambda!(|it| {
+            let i = it.global_id(0);
+            if i == frozen {
+                return;
+            }
+            self.position[i] += self.dt * square(self.velocity[i]);
+        });
+        queue.parallel_for(2, step).expect(&self.name);
+    }
+}
+
+#[test]
+fn a_lambda_captures_fields_in_generic_code() {
+    let queue = queue();
+    let (position, velocity) = (queue.buffer(&[1.0f32, 2.0]).unwrap(), queue.buffer(&[3.0, 4.0]).unwrap());
+    let mut simulation = Simulation { name: "drift".into(), position, velocity, dt: 0.5 };
+    simulation.step(&queue, 0);
+    simulation.dt = 2.0;
+    simulation.step(&queue, 1);
+    assert_eq!(simulation.position.to_vec().unwrap(), [19.0, 10.0]);
+}
