@@ -1,5 +1,7 @@
 //! Types of every layout, in buffers and as arguments; and the kinds of kernel parameter.
 
+#![allow(clippy::multiple_bound_locations)]
+
 use crate::support::queue;
 use cl_runtime::prelude::*;
 use std::fmt::Debug;

@@ -13,13 +13,16 @@ struct Suite {
     binary: &'static str,
     /// Arguments for its test harness, such as a name filter or `--skip`.
     filter: &'static [&'static str],
+    /// Whether its kernels may be optimised, which can yield LLVM intrinsics that Oclgrind does not have.
+    optimised: bool,
 }
 
 const SUITES: &[Suite] = &[
-    Suite { binary: "language", filter: &[] },
+    // Oclgrind rounds a 64-bit integer twice on its way to `float`.
+    Suite { binary: "language", filter: &["--skip", "wide_integers_round_once"], optimised: false },
     // A million launches take the simulator minutes.
-    Suite { binary: "runtime", filter: &["--skip", "a_million_launches"] },
-    Suite { binary: "gabor_app", filter: &["bank::a_single_pixel"] },
+    Suite { binary: "runtime", filter: &["--skip", "a_million_launches"], optimised: true },
+    Suite { binary: "gabor_app", filter: &["bank::a_single_pixel"], optimised: true },
 ];
 
 /// One racy kernel yields a report for each pair of work-items.
@@ -57,7 +60,12 @@ fn run_suite(suite: &Suite, artifact: &Artifact) -> Result<()> {
     let package = artifact.manifest_path.parent().context("the test's manifest is in no folder")?;
     eprintln!("Running `{}` on Oclgrind", suite.binary);
     // Oclgrind is not thread-safe. Its `--log` is no use here: each new context empties the file.
-    let output = Command::new("oclgrind")
+    let mut command = Command::new("oclgrind");
+    if !suite.optimised {
+        // The runtime's cache cannot know of this option.
+        command.args(["--build-options", "-cl-opt-disable"]).env("CL_RUNTIME_CACHE", "off");
+    }
+    let output = command
         .args(["--data-races", executable.as_str(), "--test-threads=1"])
         .args(suite.filter)
         .current_dir(package)

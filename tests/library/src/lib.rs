@@ -1,7 +1,7 @@
 //! Device code in a crate of its own, for the language tests to call.
 
 #![forbid(unsafe_code)]
-#![allow(missing_docs)]
+#![allow(missing_docs, clippy::multiple_bound_locations)]
 
 use cl_runtime::prelude::*;
 

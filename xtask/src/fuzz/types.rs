@@ -79,11 +79,12 @@ impl Record {
 
     /// The record as a pattern, a type or a declaration, given the text for each field.
     pub fn spelled(&self, path: &str, fields: impl IntoIterator<Item = String>) -> String {
-        let fields = fields.into_iter().enumerate();
         match (self.named, self.fields.len()) {
-            (true, _) => format!("{path} {{ {} }}", list(fields.map(|(at, field)| format!("m{at}: {field}")))),
+            (true, _) => {
+                format!("{path} {{ {} }}", list((0..).zip(fields).map(|(at, field)| format!("m{at}: {field}"))))
+            }
             (false, 0) => path.to_owned(),
-            (false, _) => format!("{path}({})", list(fields.map(|(_, field)| field))),
+            (false, _) => format!("{path}({})", list(fields)),
         }
     }
 
