@@ -119,8 +119,9 @@ pub fn filter_tiles<const ROW_WAVE: bool, const COLUMN_WAVE: bool>(
     mut tile: Local<[TileRow; BAND_HEIGHT]>,
 ) {
     let filter = &filters[it.group_id(2)];
-    let steps = filter.steps as usize;
-    let skipped = MAX_RADIUS - filter.radius as usize;
+    // Both bounds always hold. Stating them lets the compiler remove checks, which it cannot for a value from memory.
+    let steps = (filter.steps as usize).min(filter.row.len());
+    let skipped = MAX_RADIUS - (filter.radius as usize).min(MAX_RADIUS);
     let (left, top) = (it.group_id(0) * TILE_WIDTH, it.group_id(1) * TILE_HEIGHT);
     let band_start = it.group_id(1) * (it.group_count(0) * TILE_WIDTH + MARGINS);
     let item = it.local_id(0);
