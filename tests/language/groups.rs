@@ -97,7 +97,7 @@ fn until_settled(it: NdItem, out: &mut [u32], mut turns_left: Local<[u32; 1]>) {
 
 #[test]
 fn a_loop_around_barriers_may_be_steered_by_shared_memory() {
-    assert_eq!(run(|out| until_settled(out)).unwrap(), [12, 12, 12, 12, 13, 13, 13, 13]);
+    assert_eq!(run(until_settled).unwrap(), [12, 12, 12, 12, 13, 13, 13, 13]);
 }
 
 #[kernel]
@@ -141,7 +141,7 @@ fn runs_off_the_end(it: NdItem, out: &mut [u32]) {
 
 #[test]
 fn a_loop_that_only_a_fault_ends_does_end() {
-    assert!(run(|out| runs_off_the_end(out)).unwrap_err().starts_with("index out of bounds: the len is 8"));
+    assert!(run(runs_off_the_end).unwrap_err().starts_with("index out of bounds: the len is 8"));
 }
 
 #[kernel]
@@ -157,7 +157,7 @@ fn overwrites_a_flag(it: NdItem, out: &mut [u32], mut flag: Local<[u32; 1]>) {
 
 #[test]
 fn a_barrier_makes_a_write_to_a_fixed_element_visible() {
-    assert_eq!(run(|out| overwrites_a_flag(out)).unwrap(), [7; 8]);
+    assert_eq!(run(overwrites_a_flag).unwrap(), [7; 8]);
 }
 
 /// Runs one kernel for each of several modes, on the device and on the host executor.
@@ -194,7 +194,7 @@ fn nested_phases(it: NdItem, mode: u32, order: &[u32], out: &mut [u32], mut tile
                 continue 'rounds;
             } else if mode == 4 && value > 0 && pass == 1 {
                 break 'rounds;
-            } else if value % 3 == 0 {
+            } else if value.is_multiple_of(3) {
                 continue;
             }
             value += 1;
@@ -229,6 +229,6 @@ fn optional_phases(it: NdItem, mode: u32, order: &[u32], out: &mut [u32], mut ti
 
 #[test]
 fn control_flow_around_barriers_matches_the_host() {
-    same_as_host(6, |mode, order, out| nested_phases(mode, order, out));
-    same_as_host(5, |mode, order, out| optional_phases(mode, order, out));
+    same_as_host(6, nested_phases);
+    same_as_host(5, optional_phases);
 }

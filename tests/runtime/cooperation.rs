@@ -131,7 +131,7 @@ fn gossip(it: NdItem, quitter: usize, out: &mut [(usize, f32, u32, bool, bool)])
     out[it.global_id(0) + 8 * it.global_id(1)] = (
         it.group_broadcast(me, 37),
         it.sub_group_shuffle(me as f32, neighbour),
-        it.sub_group_ballot(me % 3 == 0),
+        it.sub_group_ballot(me.is_multiple_of(3)),
         it.group_any(me == 39),
         it.group_all(me < 39),
     );
