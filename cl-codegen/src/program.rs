@@ -37,7 +37,7 @@ pub struct Program {
     pub(crate) sites: Vec<Site>,
 }
 
-/// An argument of the OpenCL kernel. The numbers index [`Module::inputs`].
+/// An argument of the OpenCL kernel. The numbers index [`Module::inputs`](crate::Module::inputs).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Argument {
     /// The bytes of a value.
