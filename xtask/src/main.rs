@@ -65,7 +65,9 @@ fn test() -> Result<()> {
     install::ensure(driver::missing(Some(&device)).into_iter().chain(oclgrind::missing()))?;
     run(cargo().args(["test", "--workspace"]).env(DEVICE_VARIABLE, &device))?;
     // The same suite on the host executor, and the optimiser's tests on the code that a GPU would get.
-    run(cargo().args(["test", "--workspace", "--test", "runtime"]).env(DEVICE_VARIABLE, "host"))?;
+    // Unoptimised, the host takes minutes over 2^32 items.
+    let on_host = ["test", "--workspace", "--test", "runtime", "--", "--skip", "a_range_may_pass_32_bits"];
+    run(cargo().args(on_host).env(DEVICE_VARIABLE, "host"))?;
     let for_a_gpu = [(DEVICE_VARIABLE, device.as_str()), ("CL_RUNTIME_OPTIMISE", "gpu")];
     run(cargo().args(["test", "--workspace", "--test", "language", "--", "proofs::", "groups::"]).envs(for_a_gpu))?;
     fuzz::run(&fuzz::Options::QUICK, &device)?;
