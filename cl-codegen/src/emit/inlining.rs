@@ -1,7 +1,7 @@
 //! Decides which temporaries are written where they are used, so that the C has expressions and not a line for each
 //! operation.
 
-use crate::ir::{Kernel, Query, Rvalue, Space, Stmt, Var, for_each_stmt};
+use crate::ir::{Kernel, Query, Rvalue, Stmt, Var, for_each_stmt};
 use std::collections::HashMap;
 
 /// The most operations in one expression.
@@ -72,11 +72,7 @@ pub fn is_just_a_name(kernel: &Kernel, value: &Rvalue) -> bool {
     match value {
         Rvalue::Query(Query::Len(_)) => true,
         Rvalue::Query(Query::Axis(crate::ir::Axis::GlobalSize, _)) => !kernel.grouped,
-        Rvalue::Load(address) => {
-            let mut fixed = matches!(kernel[address.memory].space, Space::Argument(_));
-            address.operands(&mut |index| fixed &= index.constant().is_some());
-            fixed
-        }
+        Rvalue::Load(address) => kernel.is_fixed_argument(address),
         _ => false,
     }
 }

@@ -263,6 +263,13 @@ impl Kernel {
         }
     }
 
+    /// Whether the address is a by-value argument, or a part of one that no computed index leads to.
+    pub fn is_fixed_argument(&self, address: &Address) -> bool {
+        let mut fixed = matches!(self[address.memory].space, Space::Argument(_));
+        address.operands(&mut |index| fixed &= index.constant().is_some());
+        fixed
+    }
+
     pub fn type_at(&self, address: &Address) -> Scalar {
         let mut ty = &self[address.memory].ty;
         for step in &address.path {

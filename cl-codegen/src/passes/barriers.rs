@@ -286,11 +286,7 @@ impl Guard<'_> {
 
     fn needs_its_check(&self, value: &Rvalue) -> bool {
         match value {
-            Rvalue::Load(address) => {
-                let mut fixed = matches!(self.kernel[address.memory].space, Space::Argument(_));
-                address.operands(&mut |index| fixed &= index.constant().is_some());
-                !fixed
-            }
+            Rvalue::Load(address) => !self.kernel.is_fixed_argument(address),
             Rvalue::Binary(Binary::Div | Binary::Rem, _, divisor) => divisor.integer() <= Some(0),
             _ => false,
         }
