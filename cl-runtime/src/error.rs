@@ -89,6 +89,16 @@ pub enum Error {
         to: usize,
     },
 
+    /// The lengths or shapes of the operands of an algorithm do not fit it, or each other.
+    #[error("{operation}: {problem}")]
+    #[non_exhaustive]
+    Shape {
+        /// The name of the algorithm.
+        operation: &'static str,
+        /// The shapes, and what is wrong with them.
+        problem: String,
+    },
+
     /// A range has more or fewer dimensions than the kernel asks about.
     #[error("kernel `{kernel}` cannot run over a {given}-D range; give it {}", ranks(.accepted))]
     #[non_exhaustive]
@@ -166,6 +176,11 @@ impl Error {
             Self::Fault(fault) => Some(fault),
             _ => None,
         }
+    }
+
+    /// An [`Error::Shape`], for a library of algorithms to return. `problem` should name every shape involved.
+    pub fn shape(operation: &'static str, problem: impl fmt::Display) -> Self {
+        Self::Shape { operation, problem: problem.to_string() }
     }
 
     pub(crate) fn compile(error: cl_codegen::CompileError) -> Self {

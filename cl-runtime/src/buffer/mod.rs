@@ -6,6 +6,7 @@ mod element;
 mod foreign;
 mod operations;
 mod replica;
+mod scratch;
 mod segments;
 mod slice;
 mod storage;
@@ -13,6 +14,7 @@ mod storage;
 pub(crate) use allocation::{HostArray, try_filled, try_with_capacity};
 pub(crate) use element::Element;
 pub(crate) use replica::{Place, as_uninit};
+pub(crate) use scratch::Spares;
 pub use slice::Slice;
 pub(crate) use storage::{Access, Prepared, View};
 

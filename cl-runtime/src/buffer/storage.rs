@@ -28,6 +28,8 @@ struct Storage {
     state: Mutex<State>,
     /// The queue that made the buffer. Writes, fills and copies go to its device.
     home: Queue,
+    /// Whether the first replica goes back to the spares of `home`.
+    borrowed: bool,
 }
 
 struct State {
@@ -54,13 +56,24 @@ pub(super) type Source = (Range<usize>, Arc<Replica>);
 impl View {
     /// The caller must overwrite the view before anything reads it.
     pub(super) fn allocate(home: &Queue, element: &'static Element, len: usize) -> Result<Self> {
-        Ok(Self::adopt(home, Replica::new(element, (element.device_type)(), len, home.place())?, len))
+        let replica = home.making_room(|| Replica::new(element, (element.device_type)(), len, home.place()))?;
+        Ok(Self::adopt(home, replica, len))
     }
 
     pub(super) fn adopt(home: &Queue, replica: Replica, len: usize) -> Self {
-        let segments = Segments::new(Segment::new(0..len.max(1), 0, None));
-        let state = Mutex::new(State { replicas: vec![Arc::new(replica)], segments });
-        Self { storage: Arc::new(Storage { len, state, home: home.clone() }), range: 0..len }
+        Self::whole(home, replica, Segment::new(0..len.max(1), 0, None), len, false)
+    }
+
+    /// The block's earlier `users` count as readers: writes wait for them, and their faults are not inherited.
+    pub(super) fn borrow_block(home: &Queue, replica: Replica, len: usize, users: Vec<Arc<Task>>) -> Self {
+        let mut segment = Segment::new(0..len, 0, None);
+        users.iter().for_each(|task| segment.add_reader(task));
+        Self::whole(home, replica, segment, len, true)
+    }
+
+    fn whole(home: &Queue, replica: Replica, segment: Segment, len: usize, borrowed: bool) -> Self {
+        let state = Mutex::new(State { replicas: vec![Arc::new(replica)], segments: Segments::new(segment) });
+        Self { storage: Arc::new(Storage { len, state, home: home.clone(), borrowed }), range: 0..len }
     }
 
     pub(super) fn narrow(&self, range: Range<usize>) -> Result<Self> {
@@ -166,12 +179,17 @@ impl Drop for Storage {
     /// The driver frees a buffer only when its commands have ended, so a loop that makes, uses and drops buffers could
     /// run ahead of the device and exhaust it. After an eighth of the device's memory, a drop waits.
     fn drop(&mut self) {
-        let state = lock(&self.state);
-        let tasks = || state.segments.all().iter().flat_map(|segment| segment.writer.iter().chain(&segment.readers));
+        let State { replicas, segments } = &mut *lock(&self.state);
+        let tasks = || segments.all().iter().flat_map(|segment| segment.writer.iter().chain(&segment.readers));
+        if self.borrowed
+            && let Some(block) = Arc::into_inner(replicas.swap_remove(0))
+        {
+            self.home.spares().keep(block, tasks().filter(|task| task.in_flight().is_some()).cloned().collect());
+        }
         if tasks().all(|task| task.in_flight().is_none()) {
             return;
         }
-        for replica in &state.replicas {
+        for replica in replicas {
             let Some(site) = replica.place() else { continue };
             let bytes = replica.reservation.bytes as u64;
             if site.lingering_bytes.fetch_add(bytes, Ordering::Relaxed) + bytes > site.device.global_memory() / 8 {

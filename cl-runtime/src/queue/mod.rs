@@ -1,10 +1,11 @@
 //! Queues.
 
 mod builder;
+mod tune;
 
 pub use builder::QueueBuilder;
 
-use crate::buffer::Place;
+use crate::buffer::{Place, Spares};
 use crate::schedule::Stream;
 use crate::sync::lock;
 use crate::{Context, Device, Error, Result};
@@ -23,6 +24,7 @@ struct Inner {
     context: Context,
     profiling: bool,
     executor: Executor,
+    spares: Spares,
 }
 
 enum Executor {
@@ -50,12 +52,19 @@ impl Queue {
     }
 
     fn on_host(context: Context, profiling: bool) -> Self {
-        Self(Arc::new(Inner { device: Device::host(), context, profiling, executor: Executor::Host(Mutex::default()) }))
+        let executor = Executor::Host(Mutex::default());
+        Self(Arc::new(Inner { device: Device::host(), context, profiling, executor, spares: Spares::default() }))
     }
 
     pub(crate) fn on_stream(context: Context, stream: Arc<Stream>) -> Self {
         let (device, profiling) = (stream.site.device.clone(), stream.profiling);
-        Self(Arc::new(Inner { device, context, profiling, executor: Executor::OpenCl(stream) }))
+        Self(Arc::new(Inner {
+            device,
+            context,
+            profiling,
+            executor: Executor::OpenCl(stream),
+            spares: Spares::default(),
+        }))
     }
 
     /// The device that runs this queue's kernels.
@@ -85,6 +94,10 @@ impl Queue {
 
     pub(crate) fn place(&self) -> Place<'_> {
         self.stream().map(|stream| &stream.site)
+    }
+
+    pub(crate) fn spares(&self) -> &Spares {
+        &self.0.spares
     }
 
     pub(crate) fn is_profiling(&self) -> bool {

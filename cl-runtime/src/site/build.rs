@@ -68,6 +68,17 @@ impl Site {
         Some(program)
     }
 
+    /// What [`remember`](Self::remember) was given for this device and driver, if the disk cache still has it.
+    pub(crate) fn recall(&self, key: &str) -> Option<Vec<u8>> {
+        DiskCache::configured()?.load(&self.disk_key(key, "").ok()?)
+    }
+
+    pub(crate) fn remember(&self, key: &str, contents: &[u8]) {
+        if let (Some(cache), Ok(key)) = (DiskCache::configured(), self.disk_key(key, "")) {
+            cache.store(&key, contents);
+        }
+    }
+
     /// Everything that a binary depends on.
     fn disk_key(&self, source: &str, options: &str) -> Result<String> {
         let device = &self.device;

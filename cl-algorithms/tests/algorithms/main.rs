@@ -1,0 +1,3 @@
+//! Compares each algorithm with std, or with a well-known crate, on random data.
+
+mod support;

@@ -1,0 +1,109 @@
+//! Device memory that a queue keeps for reuse, since allocating it takes longer than many kernels do.
+
+use super::replica::{Memory, Replica};
+use super::{Buffer, Element, View, try_filled};
+use crate::device::Reservation;
+use crate::driver::Mem;
+use crate::schedule::Task;
+use crate::sync::lock;
+use crate::{DeviceType, Queue, Result};
+use std::sync::{Arc, Mutex};
+
+/// Smaller requests get this much, so that they can all share blocks.
+const SMALLEST_BLOCK: usize = 4096;
+
+const MOST_BLOCKS: usize = 32;
+
+/// Idle blocks take up at most one part in this many of the device's memory.
+const MEMORY_SHARE: u64 = 4;
+
+/// The blocks that are not in use, from the least recently used on.
+#[derive(Default)]
+pub(crate) struct Spares(Mutex<Vec<Block>>);
+
+struct Block {
+    mem: Mem,
+    reservation: Reservation,
+    /// The commands of its last buffer that may still be running.
+    users: Vec<Arc<Task>>,
+}
+
+impl Spares {
+    /// Takes a block of `bytes` to twice that. If there is none, it frees those that a new one will stand in for.
+    fn take(&self, bytes: usize) -> Option<Block> {
+        let mut blocks = lock(&self.0);
+        let found = blocks.iter().rposition(|block| (bytes..=bytes.saturating_mul(2)).contains(&block.bytes()));
+        if found.is_none() {
+            blocks.retain(|block| !(bytes / 2..bytes).contains(&block.bytes()));
+        }
+        found.map(|index| blocks.remove(index))
+    }
+
+    /// Keeps the memory of a dropped buffer.
+    pub(super) fn keep(&self, replica: Replica, users: Vec<Arc<Task>>) {
+        let Memory::Device(Some(mem), site) = replica.memory else { return };
+        let mut blocks = lock(&self.0);
+        blocks.push(Block { mem, reservation: replica.reservation, users });
+        let limit = site.device.global_memory() / MEMORY_SHARE;
+        while blocks.len() > MOST_BLOCKS || blocks.iter().map(|block| block.bytes() as u64).sum::<u64>() > limit {
+            blocks.remove(0).free();
+        }
+    }
+
+    /// Frees every block, and tells whether there was one.
+    pub(super) fn clear(&self) -> bool {
+        let blocks = std::mem::take(&mut *lock(&self.0));
+        blocks.into_iter().map(Block::free).count() > 0
+    }
+}
+
+impl Block {
+    fn bytes(&self) -> usize {
+        self.reservation.bytes
+    }
+
+    /// Waits, because the driver frees memory only when its commands have ended.
+    fn free(self) {
+        self.users.iter().for_each(|task| _ = task.wait());
+    }
+}
+
+impl Queue {
+    /// A buffer of `len` unspecified, but valid, elements, for a kernel to overwrite.
+    ///
+    /// When it is dropped the queue keeps its memory for a later call, so a loop that needs temporary buffers neither
+    /// allocates nor waits. What is kept is freed with the queue, or when one of its buffers would not otherwise fit.
+    ///
+    /// ```
+    /// use cl_runtime::prelude::*;
+    ///
+    /// let queue = Queue::new()?;
+    /// let mut squares = queue.scratch::<usize>(4)?;
+    /// queue.parallel_for(4, lambda!(|it| squares[it.global_id(0)] = it.global_id(0).pow(2)))?;
+    /// assert_eq!(squares.to_vec()?, [0, 1, 4, 9]);
+    /// # Ok::<(), cl_runtime::Error>(())
+    /// ```
+    pub fn scratch<T: DeviceType>(&self, len: usize) -> Result<Buffer<T>> {
+        let ty = T::device_type();
+        let Some(site) = self.place().filter(|_| len > 0 && ty.size() > 0) else {
+            // The host's memory must hold valid values, and any bytes decode to one.
+            return self.filled(len, T::decode(&ty, &try_filled(ty.size(), 0)?));
+        };
+        let bytes = len.saturating_mul(ty.size()).max(SMALLEST_BLOCK);
+        let Block { mem, reservation, users } = match self.spares().take(bytes) {
+            Some(block) => block,
+            None => self.making_room(|| {
+                let reservation = site.device.reserve(bytes, 1)?;
+                Ok(Block { mem: site.context.allocate(bytes)?, reservation, users: Vec::new() })
+            })?,
+        };
+        let memory = Memory::Device(Some(mem), Arc::clone(site));
+        let replica = Replica { element: Element::of::<T>(), ty, memory, reservation };
+        Ok(Buffer::new(View::borrow_block(self, replica, len, users)))
+    }
+
+    /// Allocates, and if that fails, tries again without the spare blocks.
+    pub(super) fn making_room<R>(&self, allocate: impl Fn() -> Result<R>) -> Result<R> {
+        allocate().or_else(|error| if self.spares().clear() { allocate() } else { Err(error) })
+    }
+}
