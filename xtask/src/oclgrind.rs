@@ -22,7 +22,7 @@ const SUITES: &[Suite] = &[
     Suite { binary: "language", filter: &["--skip", "wide_integers_round_once"], optimised: false },
     // A million launches take the simulator minutes.
     Suite { binary: "runtime", filter: &["--skip", "a_million_launches"], optimised: true },
-    Suite { binary: "gabor_app", filter: &["bank::a_single_pixel"], optimised: true },
+    Suite { binary: "apps", filter: &["gabor::bank::a_single_pixel"], optimised: true },
 ];
 
 /// One racy kernel yields a report for each pair of work-items.

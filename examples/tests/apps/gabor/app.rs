@@ -1,6 +1,6 @@
 //! The program, from its command line to its files.
 
-use crate::reference::{assert_close, noise, responses};
+use super::reference::{assert_close, noise, responses};
 use cl_examples::gabor::app::{Options, Outcome, run};
 use cl_examples::gabor::{FILTERS, Picture, Point, Size};
 use clap::Parser;

@@ -1,6 +1,6 @@
 //! The kernels, pixel by pixel.
 
-use crate::reference::{assert_close, noise, responses};
+use super::reference::{assert_close, noise, responses};
 use cl_examples::gabor::{Bank, DeviceImage, FILTERS, Picture, Point, Region, Size};
 use cl_runtime::prelude::*;
 

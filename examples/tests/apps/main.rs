@@ -1,0 +1,5 @@
+//! The example apps, each against answers that are known independently.
+
+mod gabor;
+mod nas_ep;
+mod nas_generator;
