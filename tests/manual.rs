@@ -10,3 +10,6 @@ struct Cooperation;
 
 #[doc = include_str!("../docs/runtime.md")]
 struct Runtime;
+
+#[doc = include_str!("../docs/random.md")]
+struct Random;

@@ -5,3 +5,4 @@
 #![forbid(unsafe_code)]
 
 mod lengths;
+pub mod random;
