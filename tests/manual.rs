@@ -5,6 +5,9 @@
 #[doc = include_str!("../README.md")]
 struct Readme;
 
+#[doc = include_str!("../docs/algorithms.md")]
+struct Algorithms;
+
 #[doc = include_str!("../docs/cooperation.md")]
 struct Cooperation;
 

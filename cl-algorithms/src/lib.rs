@@ -4,5 +4,22 @@
 
 #![forbid(unsafe_code)]
 
+mod elementwise;
+mod extremes;
+mod filter;
+mod histogram;
 mod lengths;
 pub mod random;
+mod reduce;
+mod scan;
+mod sum;
+mod tile;
+mod tiling;
+
+pub use elementwise::{gather, map, scatter, zip};
+pub use extremes::{max_with_index, max_with_index_by, min_with_index, min_with_index_by};
+pub use filter::filter;
+pub use histogram::histogram;
+pub use reduce::{reduce, transform_reduce, zip_reduce};
+pub use scan::{exclusive_scan, inclusive_scan};
+pub use sum::{dot, sum};

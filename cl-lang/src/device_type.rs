@@ -20,6 +20,11 @@ pub unsafe trait DeviceType: Copy + Send + Sync + 'static {
     #[doc(hidden)]
     const PLAIN: bool;
 
+    /// The bytes that a value takes in a buffer or in local memory. For a [`Plain`] type that is its `size_of`.
+    fn size_on_device() -> usize {
+        if Self::PLAIN { size_of::<Self>() } else { Self::device_type().size() }
+    }
+
     /// The layout on the device.
     #[doc(hidden)]
     fn device_type() -> Type;

@@ -22,7 +22,7 @@ pub use arena::{ArenaMut, ArenaRef, Handle};
 pub use atomic::{Atomic, AtomicNumber};
 pub use device_type::{DeviceType, Plain};
 pub use item::{Item, NdItem};
-pub use library::bounds::{DeviceFloat, DeviceInt, DeviceNum};
+pub use library::bounds::{DeviceFloat, DeviceInt, DeviceNum, DevicePartialOrd};
 pub use local::Local;
 pub use num_complex::Complex;
 pub use specialized::Specialized;

@@ -30,7 +30,9 @@ mod sync;
 pub use arena::Arena;
 pub use buffer::{Buffer, Slice, SliceMut, SliceRef};
 pub use cl_lang::{ArenaMut, ArenaRef, Atomic, AtomicNumber, Handle, Specialized, Vector, View, ViewMut, reduce};
-pub use cl_lang::{Complex, DeviceFloat, DeviceInt, DeviceNum, DeviceType, Item, Local, NdItem, Plain};
+pub use cl_lang::{
+    Complex, DeviceFloat, DeviceInt, DeviceNum, DevicePartialOrd, DeviceType, Item, Local, NdItem, Plain,
+};
 pub use context::{Context, ContextBuilder};
 pub use device::{Aspect, Device, DeviceKind, Selector};
 pub use diagnosis::Problem;

@@ -13,6 +13,7 @@ mod ordering;
 mod process;
 mod ranges;
 mod raw;
+mod reuse;
 mod scale;
 mod structures;
 mod support;

@@ -1,4 +1,7 @@
 //! Compares each algorithm with std, or with a well-known crate, on random data.
 
+mod elementwise;
+mod folds;
 mod random;
+mod selection;
 mod support;

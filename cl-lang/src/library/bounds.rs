@@ -38,3 +38,12 @@ alias! {
     #[diagnostic::on_unimplemented(message = "`{Self}` is not an integer of up to 64 bits")]
     DeviceInt: DeviceNum + Plain + num_traits::PrimInt + Integer + twin::NumCast + twin::Shl<usize> + twin::Shr<usize>
 }
+
+alias! {
+    /// A [`DeviceType`] that kernels can compare, for generic code. It implies `PartialOrd`.
+    #[diagnostic::on_unimplemented(
+        message = "kernels cannot compare values of `{Self}`",
+        note = "a type of your own needs `#[device]` above `#[derive(Clone, Copy, PartialEq, PartialOrd, DeviceType)]`"
+    )]
+    DevicePartialOrd: DeviceType + twin::PartialOrd
+}

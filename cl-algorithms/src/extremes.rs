@@ -1,0 +1,109 @@
+//! The least and the greatest element, with its index.
+
+use crate::reduce::by_levels;
+use crate::tile::{Tile, fold_in_any_order, join};
+use crate::tiling::Tiling;
+use cl_runtime::Result;
+use cl_runtime::prelude::*;
+use std::cmp::Ordering;
+
+/// The index and value of the first least element, or `None` if there are none, in a buffer of one element.
+///
+/// As in `f32::min`, a NaN is chosen only if there is nothing else.
+///
+/// ```
+/// use cl_runtime::prelude::*;
+///
+/// let queue = Queue::new()?;
+/// let values = queue.buffer(&[f32::NAN, 3.0, 1.0, 1.0])?;
+/// assert_eq!(cl_algorithms::min_with_index(&queue, &values)?.get(0)?, Some((2, 1.0)));
+/// # Ok::<(), cl_runtime::Error>(())
+/// ```
+pub fn min_with_index<T: DevicePartialOrd>(queue: &Queue, input: &Slice<T>) -> Result<Buffer<Option<(usize, T)>>> {
+    min_with_index_by(queue, input, closure!(|a: T, b: T| nan_last(a, b, a.partial_cmp(&b))))
+}
+
+/// Like [`min_with_index`], for the first greatest element.
+pub fn max_with_index<T: DevicePartialOrd>(queue: &Queue, input: &Slice<T>) -> Result<Buffer<Option<(usize, T)>>> {
+    min_with_index_by(queue, input, closure!(|a: T, b: T| nan_last(a, b, b.partial_cmp(&a))))
+}
+
+#[device]
+fn nan_last<T: PartialOrd>(a: T, b: T, order: Option<Ordering>) -> Ordering {
+    order.unwrap_or_else(|| a.partial_cmp(&a).is_none().cmp(&b.partial_cmp(&b).is_none()))
+}
+
+/// Like [`min_with_index`], for the first element that is least by `compare`, which must be a total order.
+pub fn min_with_index_by<T: DeviceType>(
+    queue: &Queue,
+    input: &Slice<T>,
+    compare: impl DeviceClosure<Host: Fn(T, T) -> Ordering>,
+) -> Result<Buffer<Option<(usize, T)>>> {
+    extreme(queue, input, compare, false)
+}
+
+/// Like [`min_with_index`], for the first element that is greatest by `compare`, which must be a total order.
+pub fn max_with_index_by<T: DeviceType>(
+    queue: &Queue,
+    input: &Slice<T>,
+    compare: impl DeviceClosure<Host: Fn(T, T) -> Ordering>,
+) -> Result<Buffer<Option<(usize, T)>>> {
+    extreme(queue, input, compare, true)
+}
+
+fn extreme<T: DeviceType>(
+    queue: &Queue,
+    input: &Slice<T>,
+    compare: impl DeviceClosure<Host: Fn(T, T) -> Ordering>,
+    greatest: bool,
+) -> Result<Buffer<Option<(usize, T)>>> {
+    let (tiling, greatest) = (Tiling::strided::<(u32, T)>(queue), Specialized(greatest));
+    let range = |winners: &Slice<_>| tiling.range(winners.len());
+    by_levels(
+        queue,
+        tiling,
+        input.len(),
+        None,
+        |_, winners| queue.parallel_for(range(winners), search_tiles(tiling.run(), input, compare, greatest, winners)),
+        |below, winners| queue.parallel_for(range(winners), play_off(tiling.run(), below, compare, greatest, winners)),
+    )
+}
+
+/// Ties go to the lower index, which makes the choice commute.
+#[device]
+fn better<T: Copy>(a: (usize, T), b: (usize, T), compare: impl Fn(T, T) -> Ordering, greatest: bool) -> (usize, T) {
+    let order = if greatest { compare(b.1, a.1) } else { compare(a.1, b.1) };
+    if order.then(a.0.cmp(&b.0)).is_le() { a } else { b }
+}
+
+#[kernel]
+fn search_tiles<T: DeviceType>(
+    it: NdItem,
+    Specialized(run): Specialized<usize>,
+    input: &[T],
+    compare: impl Fn(T, T) -> Ordering,
+    Specialized(greatest): Specialized<bool>,
+    winners: &mut [Option<(usize, T)>],
+) {
+    let op = |a, b| join(a, b, |a, b| better(a, b, &compare, greatest));
+    let winner = fold_in_any_order(it, Tile::new(it, run, input.len()), None, |i| Some((i, input[i])), op);
+    if it.local_id(0) == 0 {
+        winners[it.group_id(0)] = winner;
+    }
+}
+
+#[kernel]
+fn play_off<T: DeviceType>(
+    it: NdItem,
+    Specialized(run): Specialized<usize>,
+    below: &[Option<(usize, T)>],
+    compare: impl Fn(T, T) -> Ordering,
+    Specialized(greatest): Specialized<bool>,
+    winners: &mut [Option<(usize, T)>],
+) {
+    let op = |a, b| join(a, b, |a, b| better(a, b, &compare, greatest));
+    let winner = fold_in_any_order(it, Tile::new(it, run, below.len()), None, |i| below[i], op);
+    if it.local_id(0) == 0 {
+        winners[it.group_id(0)] = winner;
+    }
+}

@@ -1,0 +1,130 @@
+//! Prefix scans: the total of each tile, a scan of those, and then a scan of each tile that starts from it.
+//!
+//! That reads the input twice. In return no group waits for another, and floats are grouped the same way each time.
+
+use crate::lengths;
+use crate::tile::{Tile, append, fold_in_order, fold_run, join, stage};
+use crate::tiling::Tiling;
+use cl_runtime::Result;
+use cl_runtime::prelude::*;
+
+/// Sets `output[i]` to the elements of `input[..=i]` combined with `op`, which must be associative and need not commute.
+///
+/// ```
+/// use cl_runtime::prelude::*;
+///
+/// let queue = Queue::new()?;
+/// let (input, mut output) = (queue.buffer(&[3, 1, 4, 1])?, queue.scratch(4)?);
+/// let add = closure!(|a: u32, b: u32| a + b);
+/// cl_algorithms::inclusive_scan(&queue, &input, &mut output, add)?;
+/// assert_eq!(output.to_vec()?, [3, 4, 8, 9]);
+/// cl_algorithms::exclusive_scan(&queue, &input, &mut output, 0, add)?;
+/// assert_eq!(output.to_vec()?, [0, 3, 4, 8]);
+/// # Ok::<(), cl_runtime::Error>(())
+/// ```
+pub fn inclusive_scan<T: DeviceType>(
+    queue: &Queue,
+    input: &Slice<T>,
+    output: &mut Slice<T>,
+    op: impl DeviceClosure<Host: Fn(T, T) -> T>,
+) -> Result<()> {
+    lengths::same("inclusive_scan", ("input", input.len()), ("output", output.len()))?;
+    scan(queue, input, output, None, op)
+}
+
+/// Like [`inclusive_scan`], but `output[i]` combines `first` and `input[..i]`.
+pub fn exclusive_scan<T: DeviceType>(
+    queue: &Queue,
+    input: &Slice<T>,
+    output: &mut Slice<T>,
+    first: T,
+    op: impl DeviceClosure<Host: Fn(T, T) -> T>,
+) -> Result<()> {
+    lengths::same("exclusive_scan", ("input", input.len()), ("output", output.len()))?;
+    scan(queue, input, output, Some(first), op)
+}
+
+fn scan<T: DeviceType>(
+    queue: &Queue,
+    input: &Slice<T>,
+    output: &mut Slice<T>,
+    first: Option<T>,
+    op: impl DeviceClosure<Host: Fn(T, T) -> T>,
+) -> Result<()> {
+    let tiling = Tiling::staged::<T>(queue);
+    let (tiles, run, staging) = (tiling.tiles(input.len()), tiling.run(), tiling.staging());
+    let mut carries = queue.scratch(tiles.saturating_sub(1))?;
+    if tiles > 1 {
+        let mut totals = queue.scratch(tiles - 1)?;
+        queue.parallel_for(tiling.range(tiles - 1), total_tiles(run, input, first, op, &mut totals, staging))?;
+        scan(queue, &totals, &mut carries, None, op)?;
+    }
+    queue.parallel_for(tiling.range(tiles), scan_tiles(run, input, first, op, &carries, output, staging)).map(drop)
+}
+
+/// An exclusive scan is an inclusive one of `first` and then the input.
+#[device]
+fn operand<T: Copy>(input: &[T], first: Option<T>, index: usize) -> T {
+    let element = input[index.saturating_sub(usize::from(first.is_some()))];
+    first.filter(|_| index == 0).unwrap_or(element)
+}
+
+#[kernel]
+fn total_tiles<T: DeviceType>(
+    it: NdItem,
+    Specialized(run): Specialized<usize>,
+    input: &[T],
+    first: Option<T>,
+    op: impl Fn(T, T) -> T,
+    totals: &mut [T],
+    mut staged: Local<[T]>,
+) {
+    let total = fold_in_order(it, Tile::new(it, run, input.len()), |i| operand(input, first, i), &op, &mut staged);
+    if it.local_id(0) == 0 {
+        totals[it.group_id(0)] = total;
+    }
+}
+
+#[kernel]
+fn scan_tiles<T: DeviceType>(
+    it: NdItem,
+    Specialized(run): Specialized<usize>,
+    input: &[T],
+    first: Option<T>,
+    op: impl Fn(T, T) -> T,
+    carries: &[T],
+    output: &mut [T],
+    mut staged: Local<[T]>,
+) {
+    let tile = Tile::new(it, run, input.len());
+    let carry = carries.get(it.group_id(0).wrapping_sub(1)).copied();
+    if tile.items == 1 {
+        let mut total = append(carry, operand(input, first, tile.start), &op);
+        output[tile.start] = total;
+        for i in tile.start + 1..tile.start + tile.count {
+            total = op(total, operand(input, first, i));
+            output[i] = total;
+        }
+        return;
+    }
+
+    stage(it, tile, |i| operand(input, first, i), &mut staged);
+    let own = fold_run(tile, &op, &staged);
+    // The carry comes last, so that floats are not rounded to its precision again and again.
+    let mut before = it.group_exclusive_scan(own, None, |a, b| join(a, b, &op));
+    #[unroll]
+    for step in 0..run {
+        if tile.blocked(step) < tile.count {
+            let total = append(before, staged[tile.blocked(step)], &op);
+            staged[tile.blocked(step)] = total;
+            before = Some(total);
+        }
+    }
+    it.barrier();
+    #[unroll]
+    for step in 0..run {
+        if tile.strided(step) < tile.count {
+            output[tile.index(tile.strided(step))] = append(carry, staged[tile.strided(step)], &op);
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Cutting a long array into tiles, one for each work-group.
+//!
+//! On a GPU a tile is a short *run* of elements for each of many work-items. Elsewhere a group is one work-item with a
+//! long run. A tiling depends only on the device and the element type, and so does the order of a float reduction.
+
+use cl_runtime::prelude::*;
+use std::sync::LazyLock;
+
+const GPU_GROUP: usize = 256;
+/// With fewer work-items than this, a group gains nothing from working together.
+const SMALLEST_GPU_GROUP: usize = 16;
+/// What every GPU has; more would also leave room for fewer groups at once.
+const GPU_LOCAL_BYTES: u64 = 32 << 10;
+/// The local memory for each work-item, beside that for its elements, in group operations on counts and tags.
+const GPU_SPARE_BYTES: usize = 16;
+const STAGED_RUN_BYTES: usize = 64;
+const STRIDED_RUN_BYTES: usize = 128;
+const LONGEST_GPU_RUN: usize = 32;
+
+/// Fits a core's cache, and dwarfs the cost of starting a group.
+const CPU_RUN_BYTES: usize = 64 << 10;
+
+/// Whether to launch the kernels that are shaped for a GPU. The variable lets any device test them.
+pub(crate) fn wants_gpu_code(queue: &Queue) -> bool {
+    static FORCED: LazyLock<bool> =
+        LazyLock::new(|| std::env::var_os("CL_RUNTIME_OPTIMISE").is_some_and(|it| it == "gpu"));
+    queue.device().is_gpu() || (*FORCED && !queue.device().is_host())
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Tiling {
+    pub(crate) group: usize,
+    run: usize,
+}
+
+impl Tiling {
+    /// For a tile of `T` that passes through local memory. The run is odd, so that neighbours use different banks.
+    pub(crate) fn staged<T: DeviceType>(queue: &Queue) -> Self {
+        let size = T::size_on_device().max(1);
+        let run = ((STAGED_RUN_BYTES / size).clamp(1, LONGEST_GPU_RUN) - 1) | 1;
+        Self::fitting(queue, size, run, run * (size + size_of::<u16>()) + 2 * size)
+    }
+
+    /// For a tile of `T` that is read straight from its buffer.
+    pub(crate) fn strided<T: DeviceType>(queue: &Queue) -> Self {
+        let size = T::size_on_device().max(1);
+        Self::fitting(queue, size, (STRIDED_RUN_BYTES / size).clamp(4, LONGEST_GPU_RUN), 2 * size)
+    }
+
+    fn fitting(queue: &Queue, size: usize, run: usize, item_bytes: usize) -> Self {
+        let device = queue.device();
+        let room = device.local_memory().min(GPU_LOCAL_BYTES) as usize / (item_bytes + GPU_SPARE_BYTES);
+        let group = room.min(device.max_group_size()).min(GPU_GROUP);
+        if wants_gpu_code(queue) && group >= SMALLEST_GPU_GROUP {
+            Self { group: 1 << group.ilog2(), run }
+        } else {
+            Self { group: 1, run: (CPU_RUN_BYTES / size).max(SMALLEST_GPU_GROUP) }
+        }
+    }
+
+    pub(crate) fn run(self) -> Specialized<usize> {
+        Specialized(self.run)
+    }
+
+    /// The elements in a whole tile.
+    pub(crate) fn size(self) -> usize {
+        self.group * self.run
+    }
+
+    /// The length of the local memory that a tile passes through.
+    pub(crate) fn staging(self) -> usize {
+        if self.group == 1 { 1 } else { self.size() }
+    }
+
+    pub(crate) fn tiles(self, len: usize) -> usize {
+        len.div_ceil(self.size())
+    }
+
+    pub(crate) fn range(self, tiles: usize) -> NdRange {
+        NdRange::new(tiles * self.group, self.group)
+    }
+}
