@@ -69,7 +69,7 @@ impl<'a, T: DeviceType + Pod> Row<'a, T> {
     }
 
     /// Checks our kernel, times it along with the peers, and prints the row.
-    pub fn run(self, launch: impl Fn(&mut Buffer<T>) -> cl_runtime::Result<Event>) -> Result<()> {
+    pub fn run<R>(self, launch: impl Fn(&mut Buffer<T>) -> cl_runtime::Result<R>) -> Result<()> {
         let queue = &self.bench.queue;
         let mut output = queue.buffer(&poisoned(self.expected.len()))?;
         launch(&mut output)?;

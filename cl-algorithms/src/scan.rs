@@ -97,20 +97,20 @@ fn scan_tiles<T: DeviceType>(
     mut staged: Local<[T]>,
 ) {
     let tile = Tile::new(it, run, input.len());
+    // The carry is added last, so that floats are not rounded to its precision again and again.
     let carry = carries.get(it.group_id(0).wrapping_sub(1)).copied();
     if tile.items == 1 {
-        let mut total = append(carry, operand(input, first, tile.start), &op);
-        output[tile.start] = total;
-        for i in tile.start + 1..tile.start + tile.count {
-            total = op(total, operand(input, first, i));
-            output[i] = total;
+        let mut total = operand(input, first, tile.start);
+        output[tile.start] = append(carry, total, &op);
+        for place in 1..tile.count {
+            total = op(total, operand(input, first, tile.start + place));
+            output[tile.start + place] = append(carry, total, &op);
         }
         return;
     }
 
     stage(it, tile, |i| operand(input, first, i), &mut staged);
     let own = fold_run(tile, &op, &staged);
-    // The carry comes last, so that floats are not rounded to its precision again and again.
     let mut before = it.group_exclusive_scan(own, None, |a, b| join(a, b, &op));
     #[unroll]
     for step in 0..run {

@@ -223,7 +223,7 @@ impl<'a> Kernel<'a> {
         let source = |body| {
             quote! {
                 /// The OpenCL C of this kernel. It needs no device.
-                #[allow(clippy::missing_errors_doc)]
+                #[allow(clippy::missing_errors_doc, clippy::multiple_bound_locations)]
                 #vis fn source #generics() -> #private::Result<::std::string::String> #where_clause { #body }
             }
         };
@@ -294,8 +294,12 @@ impl<'a> Kernel<'a> {
             ["allow", "expect", "warn", "deny"].iter().any(|level| attribute.path().is_ident(level))
         };
         let (lints, where_clause) = (self.function.attrs.iter().filter(is_lint), &generics.where_clause);
+        // Here a closure is `Copy`, and clippy would advise what the kernel's own signature does not allow.
+        let borrows = (!self.closures.is_empty()).then(|| quote!(#[allow(clippy::needless_borrows_for_generic_args)]));
         quote! {
             #(#lints)*
+            #borrows
+            #[allow(clippy::multiple_bound_locations)]
             fn __host #generics(#work_item: #item, mut #inputs: #private::Inputs<'_>) #where_clause {
                 #(#bindings)*
                 #body
