@@ -2,7 +2,8 @@
 
 use crate::limits::Limits;
 use crate::opencl::RawDevice;
-use crate::pytorch::PyTorch;
+use crate::peer_process::Library;
+use crate::{cub, pytorch};
 use anyhow::Result;
 use cl_runtime::prelude::*;
 
@@ -10,7 +11,8 @@ pub struct Bench {
     pub queue: Queue,
     /// The queue's device, reached without the runtime.
     pub raw: RawDevice,
-    pub pytorch: PyTorch,
+    pub pytorch: Library,
+    pub cub: Library,
     pub limits: Limits,
 }
 
@@ -18,6 +20,7 @@ impl Bench {
     pub fn new() -> Result<Self> {
         let queue = Queue::new()?;
         let raw = RawDevice::new(queue.device())?;
-        Ok(Self { limits: Limits::measure(&raw)?, pytorch: PyTorch::for_device(&raw), queue, raw })
+        let (pytorch, cub) = (Library::new("PyTorch", &raw, pytorch::start), Library::new("CUB", &raw, cub::start));
+        Ok(Self { limits: Limits::measure(&raw)?, pytorch, cub, queue, raw })
     }
 }

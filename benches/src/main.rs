@@ -1,9 +1,11 @@
 //! The benchmark program. It needs nothing beside it but an OpenCL driver; `docs/performance.md` has the method.
 
 mod bench;
+mod cub;
 mod data;
 mod limits;
 mod opencl;
+mod peer_process;
 mod pytorch;
 mod report;
 mod row;
