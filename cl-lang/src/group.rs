@@ -4,7 +4,7 @@
 //! same order everywhere.
 
 use crate::library::intrinsics as i;
-use crate::{DeviceType, NdItem};
+use crate::{DeviceInt, DeviceType, NdItem};
 use cl_macros::{device, library};
 use std::any::Any;
 use std::cell::{Cell, RefCell};
@@ -106,7 +106,26 @@ impl NdItem {
     /// A bit for each lane of this sub-group for which the condition holds.
     #[track_caller]
     pub fn sub_group_ballot(self, condition: bool) -> u32 {
-        self.sub_group_reduce(u32::from(condition) << self.lane(), |a, b| a | b)
+        if self.has_shuffles() {
+            return self.native_ballot(u32::from(condition));
+        }
+        self.lanes_with(condition, true)
+    }
+
+    /// A bit for each lane of this sub-group, this one included, that has the same value. Narrow types are faster.
+    #[track_caller]
+    pub fn sub_group_match<T: DeviceInt>(self, value: T) -> u32 {
+        if self.has_shuffles() {
+            let present = u32::MAX.wrapping_shr(SUB_GROUP.wrapping_sub(self.sub_group_size()) as u32);
+            return self.native_match(value) & present;
+        }
+        self.lanes_with(value, value)
+    }
+
+    /// Waits for the rest of this sub-group, and makes its writes visible. It says nothing of other sub-groups.
+    #[track_caller]
+    pub fn sub_group_barrier(self) {
+        self.meet_lanes();
     }
 
     /// Combines the values of this sub-group, in pairs. Every item gets the result.
@@ -146,6 +165,17 @@ impl NdItem {
             }
         }
         total
+    }
+
+    #[track_caller]
+    fn lanes_with<T: DeviceType + PartialEq>(self, own: T, wanted: T) -> u32 {
+        let (first, mut lanes) = (self.local_linear_id() / SUB_GROUP * SUB_GROUP, 0);
+        self.publish(own);
+        for lane in 0..self.sub_group_size() {
+            lanes |= u32::from(self.read_slot::<T>(first + lane) == wanted) << lane;
+        }
+        self.barrier();
+        lanes
     }
 
     #[track_caller]
@@ -189,6 +219,26 @@ impl NdItem {
         i::shuffle(value, from)
     }
 
+    fn native_ballot(self, vote: u32) -> u32 {
+        i::ballot(vote)
+    }
+
+    /// A ballot for each bit, which takes the same time for any data. Lanes that do not exist count as holding 0.
+    fn native_match<T: DeviceInt>(self, value: T) -> u32 {
+        let (bits, mut lanes) = (i::cast::<T, u64>(value), u32::MAX);
+        #[unroll]
+        for bit in 0..T::WIDTH {
+            // The bit is left in its place, since one instruction can then test them all.
+            let vote = (bits >> (bit & 32)) as u32 & (1 << (bit & 31));
+            lanes &= i::ballot(vote) ^ i::select(vote == 0, u32::MAX, 0);
+        }
+        lanes
+    }
+
+    fn meet_lanes(self) {
+        if i::has_ptx() { i::warp_barrier() } else { i::collective() }
+    }
+
     fn meet(self) {
         i::collective();
     }
@@ -225,6 +275,23 @@ impl NdItem {
     #[track_caller]
     fn native_shuffle<T: DeviceType>(self, value: T, from: usize) -> T {
         self.exchange(value, from)
+    }
+
+    #[track_caller]
+    fn native_ballot(self, vote: u32) -> u32 {
+        self.lanes_with(vote != 0, true)
+    }
+
+    #[track_caller]
+    fn native_match<T: DeviceInt>(self, value: T) -> u32 {
+        self.lanes_with(value, value)
+    }
+
+    /// The second barrier keeps the next meeting from resetting the count while others still read it.
+    #[track_caller]
+    fn meet_lanes(self) {
+        self.meet();
+        self.barrier();
     }
 
     /// Counts who comes, since the executor lets a barrier pass without those that have returned.

@@ -150,3 +150,30 @@ fn items_exchange_values_and_votes() {
     let launched = queue.parallel_for(NdRange::new([8, 5], [8, 5]), gossip(7, &mut out));
     refused(launched.and_then(|event| event.wait()), &["only some work-items", "cooperation.rs"]);
 }
+
+/// Each item finds its equals by a narrow and by a wide value, and reads what the next lane has written.
+#[kernel]
+fn find_equals(it: NdItem, values: &[i64], out: &mut [[u32; 3]], mut notes: Local<[u32; 70]>) {
+    let me = it.local_id(0);
+    notes[me] = me as u32;
+    it.sub_group_barrier();
+    let next = notes[me - it.lane() + (it.lane() + 1) % it.sub_group_size()];
+    out[me] = [it.sub_group_match(values[me] as i8), it.sub_group_match(values[me]), next];
+}
+
+#[test]
+fn lanes_find_their_equals_and_see_each_others_writes() {
+    let values: Vec<i64> = (0..70).map(|_| [0, -1, 128, 1 << 8, 1 << 40, i64::MIN][fastrand::usize(..6)]).collect();
+    let mut expected = Vec::new();
+    for (index, lanes) in values.chunks(32).enumerate() {
+        for (lane, own) in lanes.iter().enumerate() {
+            let equals =
+                |mask: i64| lanes.iter().rfold(0, |bits, other| bits << 1 | u32::from((own ^ other) & mask == 0));
+            expected.push([equals(0xFF), equals(-1), (32 * index + (lane + 1) % lanes.len()) as u32]);
+        }
+    }
+    let queue = queue();
+    let (on_device, mut out) = (queue.buffer(&values).unwrap(), queue.zeroed(70).unwrap());
+    queue.parallel_for(NdRange::new(70, 70), find_equals(&on_device, &mut out)).unwrap();
+    assert_eq!(out.to_vec().unwrap(), expected);
+}

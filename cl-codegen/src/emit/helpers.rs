@@ -16,6 +16,8 @@ pub enum Helper {
     FromHalf,
     ToHalf,
     Shuffle,
+    Ballot,
+    WarpBarrier,
     /// On a float of this type, in this address space.
     AddFloat(Scalar, &'static str),
     Atomics64,
@@ -34,6 +36,8 @@ impl Helper {
             Self::FromHalf => "f16_to_f32".into(),
             Self::ToHalf => "f32_to_f16".into(),
             Self::Shuffle => "shuffle_lanes".into(),
+            Self::Ballot => "ballot_lanes".into(),
+            Self::WarpBarrier => "warp_barrier".into(),
             Self::AddFloat(ty, space) => format!("add_{space}_{}", ty.rust_name()),
             Self::Atomics64 | Self::ExtendedAtomics64 => String::new(),
         }
@@ -87,6 +91,15 @@ impl Helper {
                 let ptx =
                     r#"asm volatile("shfl.sync.idx.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(got) : "r"(x), "r"(lane));"#;
                 (format!("uint {name}(uint x, uint lane)"), ["uint got;", ptx, "return got;"].map(String::from).into())
+            }
+            Self::Ballot => {
+                let vote = "{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; }";
+                let ptx = format!(r#"asm volatile("{vote}" : "=r"(got) : "r"(x));"#);
+                (format!("uint {name}(uint x)"), vec!["uint got;".into(), ptx, "return got;".into()])
+            }
+            Self::WarpBarrier => {
+                let ptx = r#"asm volatile("bar.warp.sync 0xffffffff;" : : : "memory");"#;
+                (format!("void {name}(void)"), vec![ptx.into()])
             }
             Self::AddFloat(ty, space) => {
                 let (float, bits) = (scalar_name(ty), scalar_name(ty.unsigned()));

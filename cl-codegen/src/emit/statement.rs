@@ -84,7 +84,7 @@ impl<'a> Emitter<'a> {
     /// `start` is the first clause of the `for` that the statement will be.
     fn stmt(&mut self, stmt: &'a Stmt, depth: usize, mut after: After, start: Option<String>) {
         match stmt {
-            Stmt::Assign(..) | Stmt::Atomic(..) | Stmt::Shuffle(..) => {
+            Stmt::Assign(..) | Stmt::Atomic(..) | Stmt::Shuffle(..) | Stmt::Ballot(..) => {
                 let text = self.assignment(stmt);
                 self.line(depth, text + ";");
             }
@@ -120,6 +120,10 @@ impl<'a> Emitter<'a> {
                 }
             }
             Stmt::Barrier(Meeting::Shuffle(_)) => {}
+            Stmt::Barrier(Meeting::Warp(_)) => {
+                let call = self.helper(Helper::WarpBarrier, &[]).0;
+                self.line(depth, call + ";");
+            }
             Stmt::Barrier(_) => self.line(depth, "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"),
         }
     }
@@ -129,6 +133,7 @@ impl<'a> Emitter<'a> {
             Stmt::Assign(var, value) => (*var, self.rvalue(value).0),
             Stmt::Atomic(var, op, address, values) => (*var, self.atomic(*op, address, values)),
             Stmt::Shuffle(var, value, lane) => (*var, self.helper(Helper::Shuffle, &[*value, *lane]).0),
+            Stmt::Ballot(var, vote) => (*var, self.helper(Helper::Ballot, &[*vote]).0),
             _ => return String::new(),
         };
         let name = self.names.var(self.kernel, var);

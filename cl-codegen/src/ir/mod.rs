@@ -183,6 +183,8 @@ pub enum Stmt {
     /// The variable gets the first operand, a `u32`, from the lane that the second names. Only for NVIDIA, and only
     /// after a [`Meeting::Shuffle`].
     Shuffle(Var, Operand, Operand),
+    /// The variable gets a bit for each lane whose operand, a `u32`, is not 0. It may stand where a shuffle may.
+    Ballot(Var, Operand),
 }
 
 /// Who must come to a barrier. The number is the site of the fault to raise if some do not.
@@ -196,6 +198,8 @@ pub enum Meeting {
     Collective(usize),
     /// All, but nothing goes through memory, so no barrier is emitted.
     Shuffle(usize),
+    /// All, but only the lanes of one of NVIDIA's warps wait for each other.
+    Warp(usize),
 }
 
 #[derive(Clone, Debug, Default)]

@@ -65,7 +65,7 @@ macro_rules! operand_walks {
                         address.$name(visit);
                         IntoIterator::into_iter(values).for_each(visit);
                     }
-                    Self::If(condition, ..) => visit(condition),
+                    Self::If(condition, ..) | Self::Ballot(_, condition) => visit(condition),
                     Self::Shuffle(_, value, lane) => [value, lane].into_iter().for_each(visit),
                     Self::Fault(report) | Self::Report(report) => {
                         IntoIterator::into_iter(&$($mutable)? report.values).for_each(visit);
@@ -113,7 +113,7 @@ impl Stmt {
     /// The variable that the statement itself assigns.
     pub fn target(&self) -> Option<Var> {
         match self {
-            Self::Assign(var, _) | Self::Atomic(var, ..) | Self::Shuffle(var, ..) => Some(*var),
+            Self::Assign(var, _) | Self::Atomic(var, ..) | Self::Shuffle(var, ..) | Self::Ballot(var, _) => Some(*var),
             _ => None,
         }
     }

@@ -21,6 +21,13 @@ impl Lowering {
         self.shuffle_parts(value, lane)
     }
 
+    pub(super) fn ballot(&mut self, vote: Operand) -> Flow<Value> {
+        self.barrier(Meeting::Shuffle)?;
+        let lanes = self.kernel.new_var(Scalar::U32, None, false);
+        self.emit(Stmt::Ballot(lanes, vote));
+        Ok(Value::Scalar(Operand::Var(lanes)))
+    }
+
     fn shuffle_parts(&mut self, value: &Value, lane: Operand) -> Flow<Value> {
         Ok(match value {
             Value::Scalar(operand) => Value::Scalar(self.shuffle_scalar(*operand, lane)),

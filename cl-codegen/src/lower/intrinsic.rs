@@ -16,6 +16,8 @@ impl Lowering {
             (Intrinsic::Barrier, _) => return self.barrier(Meeting::Barrier),
             (Intrinsic::Collective, _) => return self.barrier(Meeting::Collective),
             (Intrinsic::Shuffle, [value, Value::Scalar(lane)]) => return self.shuffle(value, *lane),
+            (Intrinsic::Ballot, [Value::Scalar(vote)]) => return self.ballot(*vote),
+            (Intrinsic::WarpBarrier, _) => return self.barrier(Meeting::Warp),
             (Intrinsic::Scratch(element), [Value::Scalar(index)]) => return Ok(self.scratch(element(), *index)),
             (Intrinsic::HasPtx, []) => {
                 let answer = self.query(Query::HasPtx);

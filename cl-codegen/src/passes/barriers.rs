@@ -229,7 +229,9 @@ impl Guard<'_> {
             Stmt::Barrier(Meeting::Barrier(site)) if control.is_divergent() => {
                 self.doubtful_barrier(site, FINISHED, out)
             }
-            Stmt::Barrier(Meeting::Collective(site) | Meeting::Shuffle(site)) if self.may_idle => {
+            Stmt::Barrier(Meeting::Collective(site) | Meeting::Shuffle(site) | Meeting::Warp(site))
+                if self.may_idle =>
+            {
                 self.doubtful_barrier(site, AWAKE, out)
             }
             Stmt::If(condition, then, otherwise) => {

@@ -90,7 +90,7 @@ impl Uniformity {
         let mut varies = match stmt {
             Stmt::Assign(_, Rvalue::Query(query)) => matches!(query, Query::Axis(Axis::GlobalId | Axis::LocalId, _)),
             Stmt::Assign(_, Rvalue::Load(address)) => !kernel[address.memory].space.is_read_only(),
-            other => matches!(other, Stmt::Atomic(..) | Stmt::Shuffle(..)),
+            other => matches!(other, Stmt::Atomic(..) | Stmt::Shuffle(..) | Stmt::Ballot(..)),
         };
         stmt.reads(|var| varies |= self.varying[var.0]);
         varies

@@ -35,9 +35,9 @@ pub fn checks(kernel: &Kernel, proof: &Proof) -> Vec<Check> {
     let (mut conditions, mut barriers) = (BTreeMap::new(), BTreeSet::new());
     for_each_stmt(&kernel.body, &mut |stmt| match stmt {
         Stmt::Fault(report) => drop(conditions.entry(report.site).or_insert(None)),
-        Stmt::Barrier(Meeting::Barrier(site) | Meeting::Collective(site) | Meeting::Shuffle(site)) => {
-            _ = barriers.insert(*site)
-        }
+        Stmt::Barrier(
+            Meeting::Barrier(site) | Meeting::Collective(site) | Meeting::Shuffle(site) | Meeting::Warp(site),
+        ) => _ = barriers.insert(*site),
         Stmt::If(Operand::Var(condition), then, _) if let Some(Stmt::Fault(report)) = then.last() => {
             conditions.insert(report.site, Some(*condition));
         }

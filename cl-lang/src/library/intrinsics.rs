@@ -62,6 +62,8 @@ declare! {
     collective[]() -> () = Intrinsic::Collective;
     has_ptx[]() -> bool = Intrinsic::HasPtx;
     shuffle[T](T, usize) -> T = Intrinsic::Shuffle;
+    ballot[](u32) -> u32 = Intrinsic::Ballot;
+    warp_barrier[]() -> () = Intrinsic::WarpBarrier;
     scratch['a, T: crate::DeviceType](usize) -> &'a mut T = Intrinsic::Scratch(T::device_type);
     from_half[](u16) -> f32 = Intrinsic::Unary(Unary::FromHalf);
     to_half[](f32) -> u16 = Intrinsic::Unary(Unary::ToHalf);
