@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 #include <cub/version.cuh>
@@ -102,6 +103,21 @@ static double sort_pairs(int n) {
     return seconds;
 }
 
+struct Less {
+    __device__ bool operator()(uint32_t a, uint32_t b) const { return a < b; }
+};
+
+static double sort_by(int n) {
+    auto keys = random_words(n);
+    Buffer<uint32_t> in(keys), out(n);
+    double seconds = time_call([&](void* temporary, size_t& bytes) {
+        return cub::DeviceMergeSort::StableSortKeysCopy(temporary, bytes, in.data, out.data, n, Less());
+    });
+    auto sorted = out.to_vector();
+    require(std::is_sorted(sorted.begin(), sorted.end()) && fingerprint(sorted) == fingerprint(keys));
+    return seconds;
+}
+
 // An inclusive sum of floats from 0 to 1.
 static double scan(int n) {
     std::vector<float> values(n);
@@ -123,6 +139,7 @@ static double scan(int n) {
 static double run(const std::string& function, int n) {
     if (function == "sort") return sort_keys(n);
     if (function == "sort_pairs") return sort_pairs(n);
+    if (function == "sort_by") return sort_by(n);
     if (function == "scan") return scan(n);
     throw std::runtime_error("it has no function " + function);
 }
