@@ -52,6 +52,11 @@ FUNCTIONS = {
     "add": stream(lambda a, b, out: torch.add(a, b, out=out), lambda a, b: a + b),
     "triad": stream(lambda a, b, out: torch.add(a, b, alpha=SCALAR, out=out), lambda a, b: a + SCALAR * b),
     "dot": stream(lambda a, b, out: torch.dot(a, b), lambda a, b: (a * b).sum()),
+    "sum": stream(lambda a, b, out: a.sum(), lambda a, b: a.double().sum().float()),
+    "argmax": stream(lambda a, b, out: a.argmax(), lambda a, b: (a == a.max()).nonzero()[0, 0]),
+    "cumsum": stream(lambda a, b, out: torch.cumsum(a, 0, out=out), lambda a, b: a.double().cumsum(0).float()),
+    "filter": stream(lambda a, b, out: a[a < 0.5], lambda a, b: a[(a < 0.5).nonzero()[:, 0]]),
+    "histogram": stream(lambda a, b, out: a.histc(256, 0, 1), lambda a, b: (a * 256).long().bincount().float()),
     "gabor": gabor,
 }
 

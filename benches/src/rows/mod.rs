@@ -18,6 +18,7 @@ mod launch;
 mod mandelbrot;
 mod matmul;
 mod nbody;
+mod primitives;
 mod spmv;
 mod stencil;
 mod stream;
@@ -43,4 +44,9 @@ pub const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("iterator-chain", iterator_chain::run),
     ("spmv", spmv::run),
     ("launch", launch::run),
+    ("primitive-sum", primitives::run_sum),
+    ("primitive-max", primitives::run_max),
+    ("primitive-scan", primitives::run_scan),
+    ("primitive-filter", primitives::run_filter),
+    ("primitive-histogram", primitives::run_histogram),
 ];
