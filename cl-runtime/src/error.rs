@@ -144,6 +144,14 @@ pub enum Error {
         reason: &'static str,
     },
 
+    /// The ranks of an MPI job do not agree on a message or a call.
+    #[error("{problem}")]
+    #[non_exhaustive]
+    Communication {
+        /// What each side did.
+        problem: String,
+    },
+
     /// The driver reported a failure.
     #[error("{call} failed with {status}; {}", .status.advice())]
     #[non_exhaustive]

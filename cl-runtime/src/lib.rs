@@ -8,6 +8,7 @@ mod buffer;
 mod context;
 mod device;
 mod diagnosis;
+pub mod distributed;
 mod driver;
 mod error;
 mod event;

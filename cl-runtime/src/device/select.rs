@@ -63,18 +63,25 @@ impl Device {
     /// variable is unset or empty, it is a GPU before any other device. With no OpenCL device at all it is the host
     /// executor, and one warning goes to standard error.
     pub fn best() -> Result<Self> {
+        Ok(Self::allowed()?.swap_remove(0))
+    }
+
+    /// The devices that `CL_RUNTIME_DEVICE` allows, the best first. There is at least one.
+    pub(crate) fn allowed() -> Result<Vec<Self>> {
         let setting = std::env::var_os(DEVICE_VARIABLE).unwrap_or_default();
         let wanted = setting.to_string_lossy();
         let wanted = wanted.trim();
-        if wanted.is_empty() {
-            return Ok(highest(&|_: &Self| Some(0)).unwrap_or_else(fall_back));
-        }
         let found = match DeviceKind::ALL.into_iter().find(|kind| wanted.eq_ignore_ascii_case(&kind.to_string())) {
-            Some(DeviceKind::Host) => Some(Self::host()),
+            Some(DeviceKind::Host) => vec![Self::host()],
             Some(kind) => highest(&kind),
+            None if wanted.is_empty() => highest(&|_: &Self| Some(0)),
             None => highest(&wanted),
         };
-        found.ok_or_else(|| no_device(format!("{DEVICE_VARIABLE}={wanted}")))
+        match (found.is_empty(), wanted.is_empty()) {
+            (false, _) => Ok(found),
+            (true, true) => Ok(vec![fall_back()]),
+            (true, false) => Err(no_device(format!("{DEVICE_VARIABLE}={wanted}"))),
+        }
     }
 
     /// The OpenCL device with the highest score. Among equals, a GPU comes first.
@@ -87,15 +94,18 @@ impl Device {
     /// # Ok::<(), cl_runtime::Error>(())
     /// ```
     pub fn select(selector: impl Selector) -> Result<Self> {
-        highest(&selector).ok_or_else(|| no_device(selector.describe()))
+        highest(&selector).into_iter().next().ok_or_else(|| no_device(selector.describe()))
     }
 }
 
-fn highest(selector: &impl Selector) -> Option<Device> {
+/// The devices with the highest score, the best first.
+fn highest(selector: &impl Selector) -> Vec<Device> {
     let usable = Device::all().filter(|device| device.properties().usable);
-    let scored = usable.filter_map(|device| Some((selector.score(&device)?, device)));
-    // `min_by_key` keeps the first of equals.
-    scored.min_by_key(|(score, device)| Reverse((*score, merit(device)))).map(|(_, device)| device)
+    let mut scored: Vec<_> = usable.filter_map(|device| Some((selector.score(&device)?, device))).collect();
+    // The order of platforms can differ between processes, and the ranks of a job must agree.
+    scored.sort_by_key(|(score, device)| (Reverse((*score, merit(device))), device.platform().name().to_owned()));
+    let top = scored.first().map(|(score, _)| *score);
+    scored.into_iter().take_while(|(score, _)| Some(*score) == top).map(|(_, device)| device).collect()
 }
 
 /// A GPU before an accelerator before a CPU, then a discrete device before an integrated one, then the larger.
