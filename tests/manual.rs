@@ -11,6 +11,9 @@ struct Algorithms;
 #[doc = include_str!("../docs/cooperation.md")]
 struct Cooperation;
 
+#[doc = include_str!("../docs/distributed.md")]
+struct Distributed;
+
 #[doc = include_str!("../docs/runtime.md")]
 struct Runtime;
 

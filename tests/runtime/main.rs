@@ -3,6 +3,7 @@
 mod buffers;
 mod cooperation;
 mod devices;
+mod distributed;
 mod events;
 mod faults;
 mod groups;

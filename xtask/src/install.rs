@@ -8,6 +8,8 @@ use std::process::Command;
 pub enum Software {
     CpuDriver,
     Oclgrind,
+    Mpich,
+    Libclang,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,6 +28,8 @@ impl Software {
         match self {
             Self::CpuDriver => "OpenCL driver for the CPU",
             Self::Oclgrind => "Oclgrind (the OpenCL race detector)",
+            Self::Mpich => "MPICH",
+            Self::Libclang => "libclang (which the `mpi` crate needs to build)",
         }
     }
 
@@ -40,6 +44,11 @@ impl Software {
             (Self::CpuDriver, Brew | Conda) => &["pocl"],
             (Self::Oclgrind, Apt | Brew | Conda) => &["oclgrind"],
             (Self::Oclgrind, Dnf | Pacman | Zypper | Apk) => return None,
+            (Self::Mpich, Apt) => &["mpich", "libmpich-dev"],
+            (Self::Mpich, Brew | Conda) => &["mpich"],
+            (Self::Libclang, Apt) => &["libclang-dev"],
+            (Self::Libclang, Conda) => &["libclang"],
+            (Self::Mpich | Self::Libclang, _) => return None,
         })
     }
 

@@ -4,13 +4,14 @@ mod compile_time;
 mod driver;
 mod fuzz;
 mod install;
+mod mpi;
 mod oclgrind;
 mod process;
 
 use anyhow::Result;
 use clap::Parser;
 use driver::DEVICE_VARIABLE;
-use process::{cargo, run};
+use process::{cargo, cargo_test, run};
 use std::process::ExitCode;
 
 /// Each command first installs the OpenCL driver that it needs, if that is missing.
@@ -19,6 +20,8 @@ use std::process::ExitCode;
 enum Task {
     /// Run the Gabor filter bank on a generated picture; the results go to target/demo
     Demo,
+    /// Install what the tests need: an OpenCL driver, Oclgrind and MPICH
+    Setup,
     /// Run every test on an OpenCL CPU device (or on CL_RUNTIME_DEVICE), fuzz briefly, then look for data races with Oclgrind
     Test,
     /// Measure what kernels of 200 and 2,000 lines add to `cargo check`, and how long they take to become OpenCL C
@@ -41,6 +44,7 @@ enum Task {
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Demo => demo(),
+        Task::Setup => setup().map(drop),
         Task::Test => test(),
         Task::CompileTime { runs } => compile_time::measure(runs),
         Task::Fuzz(options) => fuzz(&options),
@@ -60,16 +64,22 @@ fn demo() -> Result<()> {
     run(cargo().args(["run", "--release", "--example", "gabor", "--", "--demo", "--out", "target/demo"]))
 }
 
-fn test() -> Result<()> {
+/// Returns the device to test on.
+fn setup() -> Result<String> {
     let device = driver::chosen_device().unwrap_or_else(|| "cpu".to_owned());
-    install::ensure(driver::missing(Some(&device)).into_iter().chain(oclgrind::missing()))?;
-    run(cargo().args(["test", "--workspace"]).env(DEVICE_VARIABLE, &device))?;
+    install::ensure(driver::missing(Some(&device)).into_iter().chain(oclgrind::missing()).chain(mpi::missing()))?;
+    Ok(device)
+}
+
+fn test() -> Result<()> {
+    let device = setup()?;
+    run(cargo_test().env(DEVICE_VARIABLE, &device))?;
     // The same suite on the host executor, and the optimiser's tests on the code that a GPU would get.
     // Unoptimised, the host takes minutes over 2^32 items.
-    let on_host = ["test", "--workspace", "--test", "runtime", "--", "--skip", "a_range_may_pass_32_bits"];
-    run(cargo().args(on_host).env(DEVICE_VARIABLE, "host"))?;
+    let on_host = ["--test", "runtime", "--", "--skip", "a_range_may_pass_32_bits"];
+    run(cargo_test().args(on_host).env(DEVICE_VARIABLE, "host"))?;
     let for_a_gpu = [(DEVICE_VARIABLE, device.as_str()), ("CL_RUNTIME_OPTIMISE", "gpu")];
-    run(cargo().args(["test", "--workspace", "--test", "language", "--", "proofs::", "groups::"]).envs(for_a_gpu))?;
+    run(cargo_test().args(["--test", "language", "--", "proofs::", "groups::"]).envs(for_a_gpu))?;
     fuzz::run(&fuzz::Options::QUICK, &device)?;
     oclgrind::run_suites()
 }

@@ -2,7 +2,7 @@
 
 use crate::driver::DEVICE_VARIABLE;
 use crate::install::Software;
-use crate::process::{cargo, is_on_path, output_of};
+use crate::process::{cargo_test, is_on_path, output_of};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::{Artifact, Message};
 use std::process::{Command, Stdio};
@@ -41,9 +41,8 @@ pub fn run_suites() -> Result<()> {
     Ok(())
 }
 
-/// Selecting the whole workspace keeps the features that `cargo test` just used, so nothing is built again.
 fn test_binaries() -> Result<Vec<Artifact>> {
-    let messages = output_of(cargo().args(["test", "--workspace", "--no-run", "--quiet", "--message-format=json"]))?;
+    let messages = output_of(cargo_test().args(["--no-run", "--quiet", "--message-format=json"]))?;
     let mut binaries = Vec::new();
     for message in Message::parse_stream(messages.as_bytes()) {
         if let Message::CompilerArtifact(artifact) = message?

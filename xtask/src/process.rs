@@ -11,6 +11,13 @@ pub fn cargo() -> Command {
     command
 }
 
+/// `cargo test` with the optional features. Every run selects the same packages and features, so each is built once.
+pub fn cargo_test() -> Command {
+    let mut command = cargo();
+    command.args(["test", "--workspace", "--features", "mpi"]).envs(crate::mpi::ENVIRONMENT);
+    command
+}
+
 /// Shows a command, runs it, and fails if it does.
 pub fn run(command: &mut Command) -> Result<()> {
     let line = command_line(command);

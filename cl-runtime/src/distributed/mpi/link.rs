@@ -72,7 +72,8 @@ impl Link {
         Self {
             rank: world.rank() as usize,
             size: world.size() as usize,
-            only_thread: (mpi::environment::threading_support() < Threading::Serialized).then(|| thread::current().id()),
+            only_thread: (mpi::environment::threading_support() < Threading::Serialized)
+                .then(|| thread::current().id()),
             session: Mutex::new(Some(session)),
         }
     }
@@ -124,7 +125,11 @@ impl Session {
         // A bit that differs between ranks is set both in the union of the words and in that of their complements.
         let words = [call as usize, a, b, c].map(|word| [word as u64, !(word as u64)]);
         let mut unions = [[0u64; 2]; 4];
-        self.communicator.all_reduce_into(words.as_flattened(), unions.as_flattened_mut(), SystemOperation::bitwise_or());
+        self.communicator.all_reduce_into(
+            words.as_flattened(),
+            unions.as_flattened_mut(),
+            SystemOperation::bitwise_or(),
+        );
         if unions == words {
             return Ok(());
         }
@@ -152,7 +157,10 @@ impl Session {
             let count = from.len() as c_int;
             // SAFETY: both hold `count` numbers of the size of `datatype`, for which any bits are valid.
             let (from, mut to) = unsafe {
-                (DynBuffer::from_raw(from.as_ptr(), count, datatype), DynBufferMut::from_raw(to.as_mut_ptr(), count, datatype))
+                (
+                    DynBuffer::from_raw(from.as_ptr(), count, datatype),
+                    DynBufferMut::from_raw(to.as_mut_ptr(), count, datatype),
+                )
             };
             self.communicator.all_reduce_into(&from, &mut to, &operation);
         }

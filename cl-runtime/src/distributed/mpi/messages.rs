@@ -46,7 +46,8 @@ impl Session {
             let request = unsafe {
                 let start = values.as_ptr().cast::<u8>().add(piece.start);
                 let bytes = DynBuffer::from_raw(start, piece.len() as Count, u8::equivalent_datatype());
-                let raw = mpi::request::scope(|scope| receiver.immediate_send_with_tag(scope, &bytes, tag).into_raw().0);
+                let raw =
+                    mpi::request::scope(|scope| receiver.immediate_send_with_tag(scope, &bytes, tag).into_raw().0);
                 Request::from_raw(raw, &(), StaticScope)
             };
             self.outgoing.push(Outgoing { request, tag, values: values.clone() });
@@ -65,7 +66,13 @@ impl Session {
         let mut values = try_with_capacity::<T>(len)?;
         let bytes = len * size_of::<T>();
         for piece in pieces(bytes) {
-            let count = sender.probe_with_tag(tag).count(byte) as usize;
+            let count = loop {
+                // A blocking probe spins, on a core that a CPU device or another rank may need.
+                match sender.immediate_probe_with_tag(tag) {
+                    Some(status) => break status.count(byte) as usize,
+                    None => std::thread::yield_now(),
+                }
+            };
             if count != piece.len() {
                 let (sent, more) = (piece.start + count, if count == PIECE_BYTES { " or more" } else { "" });
                 let problem = format!("rank {from} sent {sent} bytes{more}, but the {len} elements here take {bytes}");
