@@ -18,7 +18,8 @@ pub struct Row<'a, T> {
     check: Check<'a, T>,
     peers: Vec<(&'static str, Batch<'a>)>,
     rayon: Option<Batch<'a>>,
-    pytorch_seconds: Option<f64>,
+    /// The seconds of the peers that time themselves.
+    libraries: Vec<(&'static str, f64)>,
 }
 
 impl<'a, T: DeviceType + Pod> Row<'a, T> {
@@ -40,7 +41,7 @@ impl<'a, T: DeviceType + Pod> Row<'a, T> {
             };
             timing::batch(run, || Ok(()))
         });
-        Self { bench, subject, expected, check: Box::new(check), peers: Vec::new(), rayon, pytorch_seconds: None }
+        Self { bench, subject, expected, check: Box::new(check), peers: Vec::new(), rayon, libraries: Vec::new() }
     }
 
     pub fn against_c(self, kernel: CKernel) -> Result<Self> {
@@ -64,8 +65,15 @@ impl<'a, T: DeviceType + Pod> Row<'a, T> {
     }
 
     /// `function` is a key of `FUNCTIONS` in `pytorch.py`.
-    pub fn against_pytorch(self, function: &str, size: usize) -> Result<Self> {
-        Ok(Self { pytorch_seconds: self.bench.pytorch.seconds(function, size)?, ..self })
+    pub fn against_pytorch(mut self, function: &str, size: usize) -> Result<Self> {
+        self.libraries.extend(self.bench.pytorch.seconds(function, size)?.map(|seconds| ("PyTorch", seconds)));
+        Ok(self)
+    }
+
+    /// `function` is one that `cub.cu` answers to.
+    pub fn against_cub(mut self, function: &str, size: usize) -> Result<Self> {
+        self.libraries.extend(self.bench.cub.seconds(function, size)?.map(|seconds| ("CUB", seconds)));
+        Ok(self)
     }
 
     /// Checks our kernel, times it along with the peers, and prints the row.
@@ -82,7 +90,7 @@ impl<'a, T: DeviceType + Pod> Row<'a, T> {
         let seconds = timing::medians(&mut contenders)?;
 
         let mut peers: Vec<_> = names.into_iter().zip(seconds[1..].iter().copied()).collect();
-        peers.extend(self.pytorch_seconds.map(|seconds| ("PyTorch", seconds)));
+        peers.extend(self.libraries);
         report::print_row(self.bench, self.subject, seconds[0], &peers);
         Ok(())
     }

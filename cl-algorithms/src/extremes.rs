@@ -20,17 +20,23 @@ use std::cmp::Ordering;
 /// # Ok::<(), cl_runtime::Error>(())
 /// ```
 pub fn min_with_index<T: DevicePartialOrd>(queue: &Queue, input: &Slice<T>) -> Result<Buffer<Option<(usize, T)>>> {
-    min_with_index_by(queue, input, closure!(|a: T, b: T| nan_last(a, b, a.partial_cmp(&b))))
+    min_with_index_by(queue, input, closure!(|a: T, b: T| less_if(a < b || only_first_is_ordered(a, b))))
 }
 
 /// Like [`min_with_index`], for the first greatest element.
 pub fn max_with_index<T: DevicePartialOrd>(queue: &Queue, input: &Slice<T>) -> Result<Buffer<Option<(usize, T)>>> {
-    min_with_index_by(queue, input, closure!(|a: T, b: T| nan_last(a, b, b.partial_cmp(&a))))
+    min_with_index_by(queue, input, closure!(|a: T, b: T| less_if(a > b || only_first_is_ordered(a, b))))
 }
 
 #[device]
-fn nan_last<T: PartialOrd>(a: T, b: T, order: Option<Ordering>) -> Ordering {
-    order.unwrap_or_else(|| a.partial_cmp(&a).is_none().cmp(&b.partial_cmp(&b).is_none()))
+fn only_first_is_ordered<T: PartialOrd>(a: T, b: T) -> bool {
+    a.partial_cmp(&a).is_some() & b.partial_cmp(&b).is_none()
+}
+
+/// A search asks only whether one element is less than another.
+#[device]
+fn less_if(condition: bool) -> Ordering {
+    if condition { Ordering::Less } else { Ordering::Equal }
 }
 
 /// Like [`min_with_index`], for the first element that is least by `compare`, which must be a total order.
@@ -57,7 +63,7 @@ fn extreme<T: DeviceType>(
     compare: impl DeviceClosure<Host: Fn(T, T) -> Ordering>,
     greatest: bool,
 ) -> Result<Buffer<Option<(usize, T)>>> {
-    let (tiling, greatest) = (Tiling::strided::<(u32, T)>(queue), Specialized(greatest));
+    let (tiling, greatest) = (Tiling::strided::<T>(queue), Specialized(greatest));
     let range = |winners: &Slice<_>| tiling.range(winners.len());
     by_levels(
         queue,
@@ -69,11 +75,16 @@ fn extreme<T: DeviceType>(
     )
 }
 
+#[device]
+fn beats<T>(a: T, b: T, compare: impl Fn(T, T) -> Ordering, greatest: bool) -> bool {
+    matches!(if greatest { compare(b, a) } else { compare(a, b) }, Ordering::Less)
+}
+
 /// Ties go to the lower index, which makes the choice commute.
 #[device]
 fn better<T: Copy>(a: (usize, T), b: (usize, T), compare: impl Fn(T, T) -> Ordering, greatest: bool) -> (usize, T) {
-    let order = if greatest { compare(b.1, a.1) } else { compare(a.1, b.1) };
-    if order.then(a.0.cmp(&b.0)).is_le() { a } else { b }
+    let (early, late) = if a.0 <= b.0 { (a, b) } else { (b, a) };
+    if beats(late.1, early.1, compare, greatest) { late } else { early }
 }
 
 #[kernel]
@@ -85,10 +96,20 @@ fn search_tiles<T: DeviceType>(
     Specialized(greatest): Specialized<bool>,
     winners: &mut [Option<(usize, T)>],
 ) {
-    let op = |a, b| join(a, b, |a, b| better(a, b, &compare, greatest));
-    let winner = fold_in_any_order(it, Tile::new(it, run, input.len()), None, |i| Some((i, input[i])), op);
+    // Past the end the last element repeats, which changes nothing.
+    let tile = Tile::new(it, run, input.len());
+    let (mut best_step, mut best) = (0, input[tile.index(tile.item)]);
+    #[unroll(8)]
+    for step in 0..if tile.items == 1 { tile.count } else { run } {
+        let element = input[tile.index(tile.strided(step))];
+        if beats(element, best, &compare, greatest) {
+            (best_step, best) = (step, element);
+        }
+    }
+    let own = (tile.index(tile.strided(best_step)), best);
+    let winner = if tile.items == 1 { own } else { it.group_reduce(own, |a, b| better(a, b, &compare, greatest)) };
     if it.local_id(0) == 0 {
-        winners[it.group_id(0)] = winner;
+        winners[it.group_id(0)] = Some(winner);
     }
 }
 

@@ -53,20 +53,23 @@ fn scan<T: DeviceType>(
 ) -> Result<()> {
     let tiling = Tiling::staged::<T>(queue);
     let (tiles, run, staging) = (tiling.tiles(input.len()), tiling.run(), tiling.staging());
+    let shift = Specialized(usize::from(first.is_some()));
     let mut carries = queue.scratch(tiles.saturating_sub(1))?;
     if tiles > 1 {
         let mut totals = queue.scratch(tiles - 1)?;
-        queue.parallel_for(tiling.range(tiles - 1), total_tiles(run, input, first, op, &mut totals, staging))?;
+        queue.parallel_for(tiling.range(tiles - 1), total_tiles(run, input, shift, first, op, &mut totals, staging))?;
         scan(queue, &totals, &mut carries, None, op)?;
     }
-    queue.parallel_for(tiling.range(tiles), scan_tiles(run, input, first, op, &carries, output, staging)).map(drop)
+    queue
+        .parallel_for(tiling.range(tiles), scan_tiles(run, input, shift, first, op, &carries, output, staging))
+        .map(drop)
 }
 
-/// An exclusive scan is an inclusive one of `first` and then the input.
+/// An exclusive scan is an inclusive one of `first` and then the input, shifted by one.
 #[device]
-fn operand<T: Copy>(input: &[T], first: Option<T>, index: usize) -> T {
-    let element = input[index.saturating_sub(usize::from(first.is_some()))];
-    first.filter(|_| index == 0).unwrap_or(element)
+fn operand<T: Copy>(input: &[T], shift: usize, first: Option<T>, index: usize) -> T {
+    let element = input[index.saturating_sub(shift)];
+    if index < shift { first.unwrap_or(element) } else { element }
 }
 
 #[kernel]
@@ -74,12 +77,14 @@ fn total_tiles<T: DeviceType>(
     it: NdItem,
     Specialized(run): Specialized<usize>,
     input: &[T],
+    Specialized(shift): Specialized<usize>,
     first: Option<T>,
     op: impl Fn(T, T) -> T,
     totals: &mut [T],
     mut staged: Local<[T]>,
 ) {
-    let total = fold_in_order(it, Tile::new(it, run, input.len()), |i| operand(input, first, i), &op, &mut staged);
+    let total =
+        fold_in_order(it, Tile::new(it, run, input.len()), |i| operand(input, shift, first, i), &op, &mut staged);
     if it.local_id(0) == 0 {
         totals[it.group_id(0)] = total;
     }
@@ -90,6 +95,7 @@ fn scan_tiles<T: DeviceType>(
     it: NdItem,
     Specialized(run): Specialized<usize>,
     input: &[T],
+    Specialized(shift): Specialized<usize>,
     first: Option<T>,
     op: impl Fn(T, T) -> T,
     carries: &[T],
@@ -100,16 +106,16 @@ fn scan_tiles<T: DeviceType>(
     // The carry is added last, so that floats are not rounded to its precision again and again.
     let carry = carries.get(it.group_id(0).wrapping_sub(1)).copied();
     if tile.items == 1 {
-        let mut total = operand(input, first, tile.start);
+        let mut total = operand(input, shift, first, tile.start);
         output[tile.start] = append(carry, total, &op);
         for place in 1..tile.count {
-            total = op(total, operand(input, first, tile.start + place));
+            total = op(total, operand(input, shift, first, tile.start + place));
             output[tile.start + place] = append(carry, total, &op);
         }
         return;
     }
 
-    stage(it, tile, |i| operand(input, first, i), &mut staged);
+    stage(it, tile, |i| operand(input, shift, first, i), &mut staged);
     let own = fold_run(tile, &op, &staged);
     let mut before = it.group_exclusive_scan(own, None, |a, b| join(a, b, &op));
     #[unroll]
@@ -121,10 +127,14 @@ fn scan_tiles<T: DeviceType>(
         }
     }
     it.barrier();
-    #[unroll]
-    for step in 0..run {
-        if tile.strided(step) < tile.count {
-            output[tile.index(tile.strided(step))] = append(carry, staged[tile.strided(step)], &op);
+    if let Some(carry) = carry.filter(|_| tile.is_whole()) {
+        #[unroll]
+        for step in 0..run {
+            output[tile.index(tile.strided(step))] = op(carry, staged[tile.strided(step)]);
+        }
+    } else {
+        for place in (tile.item..tile.count).step_by(tile.items) {
+            output[tile.index(place)] = append(carry, staged[place], &op);
         }
     }
 }

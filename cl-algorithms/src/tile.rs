@@ -5,7 +5,9 @@
 use cl_runtime::prelude::*;
 
 /// Independent running totals, which a CPU keeps in vector registers.
-const LANES: usize = 32;
+pub(crate) const LANES: usize = 32;
+/// Parts of a tile that a CPU folds side by side, to hide the latency of the operator. It divides `LANES`.
+const CHAINS: usize = 4;
 
 /// This group's part of an array that is not empty.
 #[device]
@@ -17,7 +19,7 @@ pub(crate) struct Tile {
     /// The work-items of the group.
     pub(crate) items: usize,
     pub(crate) item: usize,
-    last: usize,
+    len: usize,
 }
 
 #[device]
@@ -25,7 +27,7 @@ impl Tile {
     pub(crate) fn new(it: NdItem, run: usize, len: usize) -> Self {
         let (items, item) = (it.local_size(0), it.local_id(0));
         let start = it.group_id(0) * items * run;
-        Self { start, count: (len - start).min(items * run), run, items, item, last: len - 1 }
+        Self { start, count: (len - start).min(items * run), run, items, item, len }
     }
 
     /// The `step`th place of this work-item, when neighbouring work-items take neighbouring places.
@@ -38,9 +40,13 @@ impl Tile {
         self.item * self.run + step
     }
 
-    /// The index in the array of a place. The clamp spares a branch, and proves the index in bounds.
+    pub(crate) fn is_whole(self) -> bool {
+        self.start + self.items * self.run <= self.len
+    }
+
+    /// The index in the array of a place, or of the last element if the array ends before it.
     pub(crate) fn index(self, place: usize) -> usize {
-        (self.start + place).min(self.last)
+        (self.start + place).min(self.len - 1)
     }
 }
 
@@ -62,9 +68,15 @@ pub(crate) fn append<T: Copy>(first: Option<T>, second: T, op: impl Fn(T, T) -> 
 /// Copies the tile to local memory, so that reads are coalesced and yet each work-item can take a run.
 #[device]
 pub(crate) fn stage<T: DeviceType>(it: NdItem, tile: Tile, load: impl Fn(usize) -> T, staged: &mut Local<[T]>) {
-    #[unroll]
-    for step in 0..tile.run {
-        staged[tile.strided(step)] = load(tile.index(tile.strided(step)));
+    if tile.is_whole() {
+        #[unroll]
+        for step in 0..tile.run {
+            staged[tile.strided(step)] = load(tile.start + tile.strided(step));
+        }
+    } else {
+        for step in 0..tile.run {
+            staged[tile.strided(step)] = load(tile.index(tile.strided(step)));
+        }
     }
     it.barrier();
 }
@@ -91,6 +103,9 @@ pub(crate) fn fold_in_order<T: DeviceType>(
     op: impl Fn(T, T) -> T,
     staged: &mut Local<[T]>,
 ) -> T {
+    if tile.items == 1 && tile.is_whole() {
+        return fold_by_chains(tile, &load, &op);
+    }
     if tile.items == 1 {
         return (1..tile.count).fold(load(tile.start), |total, place| op(total, load(tile.start + place)));
     }
@@ -110,7 +125,7 @@ pub(crate) fn fold_in_any_order<T: DeviceType>(
     op: impl Fn(T, T) -> T,
 ) -> T {
     let mut total = identity;
-    if tile.count < tile.items * tile.run {
+    if !tile.is_whole() {
         for place in (tile.item..tile.count).step_by(tile.items) {
             total = op(total, load(tile.index(place)));
         }
@@ -119,7 +134,7 @@ pub(crate) fn fold_in_any_order<T: DeviceType>(
     } else {
         #[unroll]
         for step in 0..tile.run {
-            total = op(total, load(tile.index(tile.strided(step))));
+            total = op(total, load(tile.start + tile.strided(step)));
         }
     }
     if tile.items == 1 { total } else { it.group_reduce(total, &op) }
@@ -127,12 +142,23 @@ pub(crate) fn fold_in_any_order<T: DeviceType>(
 
 #[device]
 fn fold_by_lanes<T: DeviceType>(tile: Tile, identity: T, load: impl Fn(usize) -> T, op: impl Fn(T, T) -> T) -> T {
-    let (mut totals, rows) = ([identity; LANES], tile.count / LANES);
-    for row in 0..rows {
+    let mut totals = [identity; LANES];
+    for row in 0..tile.run / LANES {
         for (lane, total) in totals.iter_mut().enumerate() {
             *total = op(*total, load(tile.start + row * LANES + lane));
         }
     }
-    let rest = (rows * LANES..tile.count).map(|place| load(tile.start + place));
-    rest.fold(totals.into_iter().fold(identity, &op), &op)
+    (1..LANES).fold(totals[0], |total, lane| op(total, totals[lane]))
+}
+
+#[device]
+fn fold_by_chains<T: DeviceType>(tile: Tile, load: impl Fn(usize) -> T, op: impl Fn(T, T) -> T) -> T {
+    let part = tile.run / CHAINS;
+    let mut totals: [T; CHAINS] = std::array::from_fn(|chain| load(tile.start + chain * part));
+    for place in 1..part {
+        for (chain, total) in totals.iter_mut().enumerate() {
+            *total = op(*total, load(tile.start + chain * part + place));
+        }
+    }
+    (1..CHAINS).fold(totals[0], |total, chain| op(total, totals[chain]))
 }

@@ -3,6 +3,7 @@
 //! On a GPU a tile is a short *run* of elements for each of many work-items. Elsewhere a group is one work-item with a
 //! long run. A tiling depends only on the device and the element type, and so does the order of a float reduction.
 
+use crate::tile::LANES;
 use cl_runtime::prelude::*;
 use std::sync::LazyLock;
 
@@ -12,7 +13,7 @@ const SMALLEST_GPU_GROUP: usize = 16;
 /// What every GPU has; more would also leave room for fewer groups at once.
 const GPU_LOCAL_BYTES: u64 = 32 << 10;
 /// The local memory for each work-item, beside that for its elements, in group operations on counts and tags.
-const GPU_SPARE_BYTES: usize = 16;
+const GPU_SPARE_BYTES: usize = 24;
 const STAGED_RUN_BYTES: usize = 64;
 const STRIDED_RUN_BYTES: usize = 128;
 const LONGEST_GPU_RUN: usize = 32;
@@ -54,7 +55,7 @@ impl Tiling {
         if wants_gpu_code(queue) && group >= SMALLEST_GPU_GROUP {
             Self { group: 1 << group.ilog2(), run }
         } else {
-            Self { group: 1, run: (CPU_RUN_BYTES / size).max(SMALLEST_GPU_GROUP) }
+            Self { group: 1, run: (CPU_RUN_BYTES / size).max(1).next_multiple_of(LANES) }
         }
     }
 

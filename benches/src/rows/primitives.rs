@@ -75,6 +75,7 @@ pub fn run_scan(bench: &Bench) -> Result<()> {
     };
     Row::new(bench, subject, values.len(), on_host, |found, expected| agree(found, expected, 2e-5))
         .against_pytorch("cumsum", values.len())?
+        .against_cub("scan", values.len())?
         .run(|out| cl_algorithms::inclusive_scan(&bench.queue, &input, out, closure!(|a: f32, b: f32| a + b)))
 }
 
