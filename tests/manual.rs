@@ -8,8 +8,17 @@ struct Readme;
 #[doc = include_str!("../docs/algorithms.md")]
 struct Algorithms;
 
+#[doc = include_str!("../docs/coming-from.md")]
+struct ComingFrom;
+
 #[doc = include_str!("../docs/cooperation.md")]
 struct Cooperation;
+
+#[doc = include_str!("../docs/debugging.md")]
+struct Debugging;
+
+#[doc = include_str!("../docs/tutorial.md")]
+struct Tutorial;
 
 #[doc = include_str!("../docs/distributed.md")]
 struct Distributed;
