@@ -232,3 +232,47 @@ fn control_flow_around_barriers_matches_the_host() {
     same_as_host(6, nested_phases);
     same_as_host(5, optional_phases);
 }
+
+/// Branches that work-item 0 does not take, at the end of a branch, a loop or a kernel that can leave out a barrier.
+#[kernel]
+fn ends_apart(it: NdItem, mode: u32, order: &[u32], out: &mut [u32], mut tile: Local<[u32; 12]>) {
+    let (id, lane) = (it.global_id(0), it.local_id(0));
+    tile[lane] = order[id];
+    if mode == 0 {
+        it.barrier();
+        if lane > 1 {
+            out[id] = 1;
+            if lane > 2 {
+                out[id] += tile[11 - lane];
+            }
+        }
+    }
+    for turn in 0..mode {
+        it.barrier();
+        if mode == 2 && turn == 1 {
+            if lane > 3 {
+                out[id] = 2;
+                if lane > 4 {
+                    out[id] += tile[11 - lane];
+                }
+            }
+            break;
+        }
+        it.barrier();
+    }
+    // After this check, the group votes on whether anyone is left for the next loop.
+    let step = order[order[id] as usize];
+    for _ in 0..3 {
+        it.barrier();
+        tile[lane] += step;
+    }
+    if lane > 5 {
+        out[id] += tile[lane];
+        assert!(mode != 3 || lane != 7);
+    }
+}
+
+#[test]
+fn items_part_ways_after_the_last_barrier_of_a_path() {
+    same_as_host(4, ends_apart);
+}

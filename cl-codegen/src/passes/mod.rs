@@ -5,6 +5,7 @@ mod counters;
 mod dead_code;
 pub mod interval;
 mod items;
+mod joins;
 mod knowledge;
 mod loop_head;
 mod narrow;
@@ -50,6 +51,9 @@ pub fn finish(kernel: &mut Kernel, plan: &Plan, family: Family, dimensions: usiz
     }
     kernel.no_offsets = plan.shape.no_offsets;
     barriers::run(kernel, family);
+    if family == Family::Cpu {
+        joins::run(kernel);
+    }
     tidy::run(kernel);
     dead_code::run(kernel);
     merged
