@@ -28,3 +28,6 @@ struct Runtime;
 
 #[doc = include_str!("../docs/random.md")]
 struct Random;
+
+#[doc = include_str!("../docs/sorting.md")]
+struct Sorting;

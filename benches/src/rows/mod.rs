@@ -19,6 +19,7 @@ mod mandelbrot;
 mod matmul;
 mod nbody;
 mod primitives;
+mod sort;
 mod spmv;
 mod stencil;
 mod stream;
@@ -43,6 +44,9 @@ pub const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("mandelbrot", mandelbrot::run),
     ("iterator-chain", iterator_chain::run),
     ("spmv", spmv::run),
+    ("sort-keys", sort::run_keys),
+    ("sort-pairs", sort::run_pairs),
+    ("sort-by", sort::run_by),
     ("launch", launch::run),
     ("primitive-sum", primitives::run_sum),
     ("primitive-max", primitives::run_max),

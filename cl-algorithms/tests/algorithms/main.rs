@@ -4,4 +4,5 @@ mod elementwise;
 mod folds;
 mod random;
 mod selection;
+mod sort;
 mod support;
