@@ -24,3 +24,4 @@ mod proofs;
 mod references;
 mod slices;
 mod snapshots;
+mod wide;

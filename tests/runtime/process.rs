@@ -177,6 +177,28 @@ fn the_source_can_be_dumped() {
 }
 
 #[kernel]
+fn add_quads(it: Item, x: &[f32], y: &mut [f32]) {
+    for j in 0..4 {
+        y[4 * it.global_id(0) + j] += x[4 * it.global_id(0) + j];
+    }
+}
+
+#[test]
+fn a_gpu_gets_wide_accesses_of_aligned_slices() {
+    let scenario = Scenario::new(|| {
+        let queue = opencl_queue();
+        let (x, mut y) = (queue.filled(12, 1.5).unwrap(), queue.zeroed(8).unwrap());
+        for start in [4, 1] {
+            queue.parallel_for(2, add_quads(&x.slice(start..).unwrap(), &mut y)).unwrap();
+        }
+        assert_eq!(y.to_vec().unwrap(), [3.0; 8]);
+    });
+    let (_, sources) = scenario.run(|command| command.env("CL_RUNTIME_DUMP", "-").env("CL_RUNTIME_OPTIMISE", "gpu"));
+    let wide_accesses = sources.split("kernel void").skip(1).map(|source| source.matches("float4*").count());
+    assert_eq!(Vec::from_iter(wide_accesses), [3, 0], "{sources}");
+}
+
+#[kernel]
 fn greet(it: Item, name: u32) {
     if it.global_id(0) == 2 {
         println!("hello from {name}");

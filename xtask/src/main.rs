@@ -79,7 +79,7 @@ fn test() -> Result<()> {
     let on_host = ["--test", "runtime", "--", "--skip", "a_range_may_pass_32_bits"];
     run(cargo_test().args(on_host).env(DEVICE_VARIABLE, "host"))?;
     let for_a_gpu = [(DEVICE_VARIABLE, device.as_str()), ("CL_RUNTIME_OPTIMISE", "gpu")];
-    run(cargo_test().args(["--test", "language", "--", "proofs::", "groups::"]).envs(for_a_gpu))?;
+    run(cargo_test().args(["--test", "language", "--", "proofs::", "wide::", "groups::"]).envs(for_a_gpu))?;
     fuzz::run(&fuzz::Options::QUICK, &device)?;
     oclgrind::run_suites()
 }

@@ -58,7 +58,7 @@ impl<'a> Inlined<'a> {
                     }
                     false
                 }
-                Stmt::Store(..) | Stmt::Atomic(..) | Stmt::Barrier(_) => true,
+                Stmt::Store(..) | Stmt::Wide(..) | Stmt::Atomic(..) | Stmt::Barrier(_) => true,
                 _ => stmt.blocks().fold(false, |changed, inner| self.block(kernel, inner, uses) | changed),
             };
             changes += usize::from(changed);

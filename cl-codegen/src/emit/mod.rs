@@ -8,6 +8,7 @@ mod scopes;
 mod signature;
 mod statement;
 mod types;
+mod wide_copies;
 mod wide_loads;
 
 use crate::definition::FloatMode;

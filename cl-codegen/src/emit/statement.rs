@@ -92,6 +92,10 @@ impl<'a> Emitter<'a> {
                 let text = format!("{} = {};", self.address(address), self.operand(*value).0);
                 self.line(depth, text);
             }
+            Stmt::Wide(direction, address, lanes) => {
+                let text = self.wide_copy(*direction, address, *lanes);
+                self.line(depth, text);
+            }
             Stmt::If(condition, then, otherwise) => self.branch("if", *condition, then, otherwise, depth, &after),
             Stmt::Loop(body, unroll) => self.repeat(body, *unroll, depth, after, start),
             Stmt::Labelled(label, body) => {

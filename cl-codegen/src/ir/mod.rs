@@ -163,12 +163,23 @@ pub struct Report {
     pub values: Vec<Operand>,
 }
 
+/// The most that a GPU's work-item loads or stores at once.
+pub const WIDE_BYTES: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Direction {
+    Load,
+    Store,
+}
+
 pub type Block = Vec<Stmt>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Stmt {
     Assign(Var, Rvalue),
     Store(Address, Operand),
+    /// Copies [`WIDE_BYTES`] between an aligned element of a slice and a private array. Only the last pass makes it.
+    Wide(Direction, Address, MemoryId),
     /// The variable gets the previous value.
     Atomic(Var, AtomicOp, Address, Vec<Operand>),
     If(Operand, Block, Block),

@@ -61,6 +61,7 @@ macro_rules! operand_walks {
                         address.$name(visit);
                         visit(value);
                     }
+                    Self::Wide(_, address, _) => address.$name(visit),
                     Self::Atomic(_, _, address, values) => {
                         address.$name(visit);
                         IntoIterator::into_iter(values).for_each(visit);
@@ -121,6 +122,7 @@ impl Stmt {
     /// The memory that the statement itself reads or writes.
     pub fn address(&self) -> Option<&Address> {
         match self {
+            Self::Wide(_, address, _) => Some(address),
             Self::Assign(_, Rvalue::Load(address)) | Self::Store(address, _) | Self::Atomic(_, _, address, _) => {
                 Some(address)
             }

@@ -17,6 +17,7 @@ mod tidy;
 mod uniformity;
 mod unroll;
 mod versions;
+mod wide;
 
 use crate::Family;
 use crate::ir::Kernel;
@@ -39,6 +40,9 @@ pub fn finish(kernel: &mut Kernel, plan: &Plan, family: Family, dimensions: usiz
         narrow::run(kernel, plan);
         clean(kernel);
     }
+    if plan.shape.aligned {
+        wide::expand(kernel);
+    }
     if plan.number > 0 {
         versions::run(kernel, plan.shape.for_gpu);
     }
@@ -56,6 +60,9 @@ pub fn finish(kernel: &mut Kernel, plan: &Plan, family: Family, dimensions: usiz
     }
     tidy::run(kernel);
     dead_code::run(kernel);
+    if plan.shape.aligned {
+        wide::merge(kernel);
+    }
     merged
 }
 

@@ -18,6 +18,9 @@ pub trait LaunchFacts {
     /// Whether any slice starts after the start of its buffer.
     fn has_offsets(&self) -> bool;
 
+    /// Whether every slice of at least `bytes` starts at a multiple of that in its buffer.
+    fn is_aligned(&self, bytes: usize) -> bool;
+
     /// Copies a field from the device bytes of a value.
     fn read(&self, input: usize, offset: usize, field: &mut [u8]);
 }

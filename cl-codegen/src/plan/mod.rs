@@ -50,6 +50,8 @@ pub(crate) struct Shape {
     pub is_long_row: bool,
     /// Every slice starts where its buffer does.
     pub no_offsets: bool,
+    /// Wide loads and stores are wanted, and every slice starts aligned for them.
+    pub aligned: bool,
     /// The code is shaped for a GPU.
     pub for_gpu: bool,
 }
@@ -155,6 +157,7 @@ impl Planner {
             may_merge: shaped && is_gpu && items >= MERGED_LAUNCH && size[0] >= 1024,
             is_long_row: shaped && size[0] == items && items >= 2 * LARGE_LAUNCH,
             no_offsets: items >= LARGE_LAUNCH && !launch.has_offsets(),
+            aligned: is_gpu && launch.is_aligned(crate::ir::WIDE_BYTES),
             for_gpu: is_gpu,
         };
         (shape, items >= LARGE_LAUNCH)

@@ -29,6 +29,14 @@ impl LaunchFacts for Facts<'_, '_> {
             .any(|supplied| matches!(supplied, Supplied::Memory { view, .. } if view.range.start > 0))
     }
 
+    fn is_aligned(&self, bytes: usize) -> bool {
+        self.arguments.supplied.iter().zip(&self.module.inputs).all(|(supplied, input)| {
+            let Supplied::Memory { view, .. } = supplied else { return true };
+            let [start, len] = [view.range.start, view.range.len()].map(|count| count.saturating_mul(input.ty.size()));
+            start.is_multiple_of(bytes) || len < bytes
+        })
+    }
+
     fn read(&self, input: usize, offset: usize, field: &mut [u8]) {
         self.arguments.with_value(self.module, input, |bytes| {
             for (byte, source) in field.iter_mut().zip(&bytes[offset..]) {

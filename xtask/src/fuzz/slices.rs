@@ -87,6 +87,14 @@ impl Indexer {
             return match self.random.below(8) {
                 0 => format!("sum ^= {slice}[{}..][..{}].iter().sum::<u32>();", self.index(1), self.term()),
                 1 => format!("sum ^= {slice}.get({}).copied().unwrap_or(99);", self.index(2)),
+                // Neighbours, which a GPU loads together if they are aligned.
+                2 => format!(
+                    "for e in {slice}[{}.wrapping_mul({}).wrapping_add({})..][..{}].iter() {{ sum = sum.wrapping_mul(31) ^ *e; }}",
+                    self.index(1),
+                    self.random.pick(&[2, 4, 4, 8]),
+                    self.random.pick(&[0, 0, 1, 4]),
+                    self.random.pick(&[4, 5, 8]),
+                ),
                 _ => format!("sum = sum.wrapping_mul(31).wrapping_add({slice}[{}]);", self.index(2)),
             };
         };

@@ -1,0 +1,22 @@
+//! Copies between a slice and a private array, as one vector.
+
+use super::Emitter;
+use crate::ir::{Address, Direction, MemoryId, Operand, Step, WIDE_BYTES};
+
+impl Emitter<'_> {
+    pub(super) fn wide_copy(&mut self, direction: Direction, address: &Address, lanes: MemoryId) -> String {
+        let scalar = self.kernel.type_at(&Address { memory: lanes, path: vec![Step::Index(Operand::usize(0))] });
+        let (count, array) = (WIDE_BYTES / scalar.size(), self.names.memory(self.kernel, lanes));
+        let (vector, element) = (format!("{}{count}", self.types.scalar(scalar)), self.address(address));
+        match direction {
+            Direction::Load => {
+                let parts: String = (0..count).map(|lane| format!(" {array}[{lane}] = wide.s{lane:x};")).collect();
+                format!("{{ {vector} wide = *(global const {vector}*)&{element};{parts} }}")
+            }
+            Direction::Store => {
+                let parts: Vec<_> = (0..count).map(|lane| format!("{array}[{lane}]")).collect();
+                format!("*(global {vector}*)&{element} = ({vector})({});", parts.join(", "))
+            }
+        }
+    }
+}
