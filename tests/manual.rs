@@ -31,3 +31,6 @@ struct Random;
 
 #[doc = include_str!("../docs/sorting.md")]
 struct Sorting;
+
+#[doc = include_str!("../docs/matrices.md")]
+struct Matrices;

@@ -9,6 +9,7 @@ mod extremes;
 mod filter;
 mod histogram;
 mod lengths;
+mod matrix;
 pub mod random;
 mod reduce;
 mod scan;
@@ -25,3 +26,5 @@ pub use reduce::{reduce, transform_reduce, zip_reduce};
 pub use scan::{exclusive_scan, inclusive_scan};
 pub use sort::{SortKey, sort, sort_by, sort_by_key, sort_pairs};
 pub use sum::{dot, sum};
+
+pub use matrix::{GemmFactor, GemmScalar, Matrix, MatrixMut, MatrixSize, gemm, transpose};

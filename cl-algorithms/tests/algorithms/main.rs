@@ -2,6 +2,7 @@
 
 mod elementwise;
 mod folds;
+mod matrix;
 mod random;
 mod selection;
 mod sort;

@@ -1,0 +1,132 @@
+//! Copying a matrix into its transpose.
+
+use super::layout::Layout;
+use super::operands::{Matrix, MatrixMut};
+use cl_runtime::prelude::*;
+use cl_runtime::{Error, Result};
+
+/// A GPU's group turns a square of this side.
+const SIDE: usize = 32;
+const GROUP_ROWS: usize = 4;
+/// A larger element makes good use of memory by itself, and would crowd local memory.
+const LARGEST_TILED: usize = 16;
+/// A matrix with fewer rows or columns would leave most of each square empty.
+const THINNEST_TILED: usize = 8;
+
+/// A CPU's work-item copies a square of this side, in strips that are this wide.
+const BLOCK: usize = 128;
+const STRIP: usize = 16;
+
+/// Copies `from` into `to`, with rows for columns.
+///
+/// To multiply by a transpose there is no need for this: [`gemm`](crate::gemm) takes [`Matrix::transposed`].
+///
+/// # Errors
+///
+/// [`Error::Shape`] unless `from` is `m x n` and `to` is `n x m`.
+///
+/// ```
+/// use cl_algorithms::{Matrix, MatrixMut, MatrixSize, transpose};
+///
+/// let queue = cl_runtime::Queue::new()?;
+/// let (wide, mut tall) = (queue.buffer(&[1, 2, 3, 4, 5, 6])?, queue.zeroed(6)?);
+/// let from = Matrix::new(&wide, MatrixSize { rows: 2, columns: 3 })?;
+/// transpose(&queue, from, MatrixMut::new(&mut tall, MatrixSize { rows: 3, columns: 2 })?)?;
+/// assert_eq!(tall.to_vec()?, [1, 4, 2, 5, 3, 6]);
+/// # Ok::<(), cl_runtime::Error>(())
+/// ```
+pub fn transpose<T: DeviceType>(queue: &Queue, from: Matrix<'_, T>, to: MatrixMut<'_, T>) -> Result<()> {
+    transpose_as(queue, queue.device().is_gpu(), from, to)
+}
+
+pub(super) fn transpose_as<T: DeviceType>(
+    queue: &Queue,
+    on_gpu: bool,
+    from: Matrix<T>,
+    mut to: MatrixMut<T>,
+) -> Result<()> {
+    let (source, target) = (from.layout.transposed(), to.layout);
+    if source.size != target.size {
+        let (from, wanted, to) = (from.size(), source.size, target.size);
+        let problem = format_args!("`from` is {from}, so its transpose is {wanted}, but `to` is {to}");
+        return Err(Error::shape("transpose", problem));
+    } else if target.size.is_empty() || size_of::<T>() == 0 {
+        return Ok(());
+    }
+    let (source, target) =
+        if target.by_columns { (source.transposed(), target.transposed()) } else { (source, target) };
+    let (grid, from, mut to) = (Grid::new(source, target), from.elements()?, to.elements()?);
+    let squares = |side: usize| [grid.columns.div_ceil(side), grid.rows.div_ceil(side)];
+    let event = if !on_gpu {
+        queue.parallel_for(NdRange::new(squares(BLOCK), [1, 1]), copy_blocks(grid, &from, &mut to))
+    } else if source.by_columns && size_of::<T>() <= LARGEST_TILED && grid.rows.min(grid.columns) >= THINNEST_TILED {
+        let [across, down] = squares(SIDE);
+        let range = NdRange::new([across * SIDE, down * GROUP_ROWS], [SIDE, GROUP_ROWS]);
+        queue.parallel_for(range, turn_tiles(grid, &from, &mut to))
+    } else {
+        queue.parallel_for([grid.columns, grid.rows], copy_elements(grid, &from, &mut to))
+    };
+    event.map(drop)
+}
+
+/// A copy into a matrix that is stored by rows.
+#[derive(Clone, Copy, DeviceType)]
+struct Grid {
+    rows: usize,
+    columns: usize,
+    /// In the source, from one row to the next and from one column to the next.
+    source_steps: (usize, usize),
+    target_stride: usize,
+}
+
+impl Grid {
+    fn new(source: Layout, target: Layout) -> Self {
+        let source_steps = if source.by_columns { (1, source.stride) } else { (source.stride, 1) };
+        Self { rows: target.size.rows, columns: target.size.columns, source_steps, target_stride: target.stride }
+    }
+}
+
+#[device]
+fn copy<T: DeviceType>(grid: Grid, row: usize, column: usize, from: &[T], to: &mut [T]) {
+    to[row * grid.target_stride + column] = from[row * grid.source_steps.0 + column * grid.source_steps.1];
+}
+
+#[kernel]
+fn copy_elements<T: DeviceType>(it: Item, grid: Grid, from: &[T], to: &mut [T]) {
+    copy(grid, it.global_id(1), it.global_id(0), from, to);
+}
+
+#[kernel]
+fn copy_blocks<T: DeviceType>(it: NdItem, grid: Grid, from: &[T], to: &mut [T]) {
+    let (left, top) = (it.group_id(0) * BLOCK, it.group_id(1) * BLOCK);
+    for strip in (left..(left + BLOCK).min(grid.columns)).step_by(STRIP) {
+        for row in top..(top + BLOCK).min(grid.rows) {
+            for column in strip..(strip + STRIP).min(grid.columns) {
+                copy(grid, row, column, from, to);
+            }
+        }
+    }
+}
+
+/// Goes through local memory, so that both reads and writes run along memory. The source is stored by columns.
+#[kernel]
+fn turn_tiles<T: DeviceType>(it: NdItem, grid: Grid, from: &[T], to: &mut [T], mut tile: Local<[[T; SIDE + 1]; SIDE]>) {
+    let (x, y) = (it.local_id(0), it.local_id(1));
+    let (left, top) = (it.group_id(0) * SIDE, it.group_id(1) * SIDE);
+    #[unroll]
+    for step in 0..SIDE / GROUP_ROWS {
+        let y = y + step * GROUP_ROWS;
+        // With no branch around them, the loads are all under way at once.
+        let (row, column) = ((top + x).min(grid.rows - 1), (left + y).min(grid.columns - 1));
+        tile[y][x] = from[column * grid.source_steps.1 + row];
+    }
+    it.barrier();
+    #[unroll]
+    for step in 0..SIDE / GROUP_ROWS {
+        let y = y + step * GROUP_ROWS;
+        let (row, column) = (top + y, left + x);
+        if row < grid.rows && column < grid.columns {
+            to[row * grid.target_stride + column] = tile[x][y];
+        }
+    }
+}
