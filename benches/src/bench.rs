@@ -1,5 +1,6 @@
 //! What every benchmark shares.
 
+use crate::clblast::ClBlast;
 use crate::limits::Limits;
 use crate::opencl::RawDevice;
 use crate::peer_process::Library;
@@ -13,6 +14,7 @@ pub struct Bench {
     pub raw: RawDevice,
     pub pytorch: Library,
     pub cub: Library,
+    pub clblast: ClBlast,
     pub limits: Limits,
 }
 
@@ -21,6 +23,6 @@ impl Bench {
         let queue = Queue::new()?;
         let raw = RawDevice::new(queue.device())?;
         let (pytorch, cub) = (Library::new("PyTorch", &raw, pytorch::start), Library::new("CUB", &raw, cub::start));
-        Ok(Self { limits: Limits::measure(&raw)?, pytorch, cub, queue, raw })
+        Ok(Self { limits: Limits::measure(&raw)?, pytorch, cub, clblast: ClBlast::default(), queue, raw })
     }
 }

@@ -1,6 +1,7 @@
 //! The benchmark program. It needs nothing beside it but an OpenCL driver; `docs/performance.md` has the method.
 
 mod bench;
+mod clblast;
 mod cub;
 mod data;
 mod limits;

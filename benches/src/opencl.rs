@@ -146,6 +146,10 @@ impl RawDevice {
         Ok(())
     }
 
+    pub fn queue_handle(&self) -> ocl::ffi::cl_command_queue {
+        self.queue.as_core().as_ptr()
+    }
+
     pub fn finish(&self) -> Result<()> {
         Ok(self.queue.finish()?)
     }

@@ -46,6 +46,18 @@ def gabor(n):
     return work
 
 
+def gemm(dtype, transpose_a=False, transpose_b=False):
+    def prepare(n):
+        torch.backends.cuda.matmul.allow_tf32 = False
+        a, b, c = (torch.rand(n, n, dtype=dtype) for _ in range(3))
+        a, b = a.T if transpose_a else a, b.T if transpose_b else b
+        exact = a[:64].cdouble() @ b.cdouble()
+        torch.testing.assert_close(torch.mm(a, b, out=c)[:64].cdouble(), exact, rtol=1e-5, atol=0)
+        return lambda: torch.mm(a, b, out=c)
+
+    return prepare
+
+
 FUNCTIONS = {
     "copy": stream(lambda a, b, out: out.copy_(a), lambda a, b: a),
     "mul": stream(lambda a, b, out: torch.mul(a, SCALAR, out=out), lambda a, b: SCALAR * a),
@@ -58,6 +70,12 @@ FUNCTIONS = {
     "filter": stream(lambda a, b, out: a[a < 0.5], lambda a, b: a[(a < 0.5).nonzero()[:, 0]]),
     "histogram": stream(lambda a, b, out: a.histc(256, 0, 1), lambda a, b: (a * 256).long().bincount().float()),
     "gabor": gabor,
+    "sgemm": gemm(torch.float32),
+    "sgemm-tn": gemm(torch.float32, transpose_a=True),
+    "sgemm-nt": gemm(torch.float32, transpose_b=True),
+    "dgemm": gemm(torch.float64),
+    "cgemm": gemm(torch.complex64),
+    "zgemm": gemm(torch.complex128),
 }
 
 

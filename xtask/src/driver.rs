@@ -1,4 +1,4 @@
-//! Whether this machine has an OpenCL device.
+//! Whether this machine has an OpenCL device, and CLBlast.
 //!
 //! This asks the system's loader directly, so that xtask builds in seconds and while the workspace is broken.
 
@@ -40,6 +40,14 @@ pub fn missing(choice: Option<&str>) -> Option<Software> {
         _ => CL_DEVICE_TYPE_ALL,
     };
     (!has_device(device_type).unwrap_or(false)).then_some(Software::CpuDriver)
+}
+
+/// CLBlast, unless the benchmark program will find it.
+pub fn missing_clblast() -> Option<Software> {
+    let names = [libloading::library_filename("clblast"), "libclblast.so.1".into()];
+    // SAFETY: the library is made to be loaded, and nothing in it is called.
+    let is_found = names.iter().any(|name| unsafe { Library::new(name) }.is_ok());
+    (!is_found).then_some(Software::ClBlast)
 }
 
 fn has_device(device_type: u64) -> Result<bool, libloading::Error> {

@@ -10,6 +10,7 @@ pub enum Software {
     Oclgrind,
     Mpich,
     Libclang,
+    ClBlast,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,6 +31,7 @@ impl Software {
             Self::Oclgrind => "Oclgrind (the OpenCL race detector)",
             Self::Mpich => "MPICH",
             Self::Libclang => "libclang (which the `mpi` crate needs to build)",
+            Self::ClBlast => "CLBlast (a peer in the benchmarks)",
         }
     }
 
@@ -49,6 +51,9 @@ impl Software {
             (Self::Libclang, Apt) => &["libclang-dev"],
             (Self::Libclang, Conda) => &["libclang"],
             (Self::Mpich | Self::Libclang, _) => return None,
+            (Self::ClBlast, Apt) => &["libclblast-dev"],
+            (Self::ClBlast, Pacman | Brew | Conda) => &["clblast"],
+            (Self::ClBlast, _) => return None,
         })
     }
 

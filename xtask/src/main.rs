@@ -92,5 +92,9 @@ fn fuzz(options: &fuzz::Options) -> Result<()> {
 
 fn bench(arguments: &[String]) -> Result<()> {
     install::ensure(driver::missing(driver::chosen_device().as_deref()))?;
+    // The program runs without this peer, and then says so.
+    if let Err(error) = install::ensure(driver::missing_clblast()) {
+        eprintln!("warning: {error:#}");
+    }
     run(cargo().args(["run", "--release", "--package", "cl-benches", "--"]).args(arguments))
 }

@@ -13,6 +13,7 @@ macro_rules! exact_and_fast {
 
 mod dot;
 mod gabor;
+mod gemm;
 mod iterator_chain;
 mod launch;
 mod mandelbrot;
@@ -38,6 +39,9 @@ pub const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("gabor", gabor::run),
     ("matmul-naive", matmul::run_naive),
     ("matmul-tiled", matmul::run_tiled),
+    ("gemm-f32", gemm::run_f32),
+    ("gemm-shapes", gemm::run_other_shapes),
+    ("gemm-types", gemm::run_other_types),
     ("stencil", stencil::run),
     ("transpose", transpose::run),
     ("nbody", nbody::run),
