@@ -2,5 +2,8 @@
 
 mod gabor;
 mod heat;
+mod mandelbrot;
 mod nas_ep;
 mod nas_generator;
+mod nbody;
+mod raytrace;
