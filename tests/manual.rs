@@ -23,6 +23,9 @@ struct Tutorial;
 #[doc = include_str!("../docs/distributed.md")]
 struct Distributed;
 
+#[doc = include_str!("../docs/fft.md")]
+struct Fft;
+
 #[doc = include_str!("../docs/runtime.md")]
 struct Runtime;
 

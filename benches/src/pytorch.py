@@ -1,4 +1,4 @@
-"""Answers each line `FUNCTION SIZE` with `ok SECONDS` or `error REASON`. The argument names the GPU."""
+"""Answers each line `FUNCTION[:OPTION..] SIZE` with `ok SECONDS` or `error REASON`. The argument names the GPU."""
 import math
 import statistics
 import sys
@@ -58,6 +58,18 @@ def gemm(dtype, transpose_a=False, transpose_b=False):
     return prepare
 
 
+def fft(n, dtype, shape):
+    """Without `out` or `norm`, and over the last dimensions, PyTorch adds no copy or scaling to cuFFT's work."""
+    shape = [int(length) for length in reversed(shape.split("x"))]
+    x, dims = torch.randn(n // math.prod(shape), *shape, dtype=getattr(torch, dtype)), list(range(-len(shape), 0))
+
+    def work():
+        return torch.fft.fftn(x, dim=dims)
+
+    torch.testing.assert_close(torch.fft.ifftn(work(), dim=dims), x, rtol=0, atol=1e-4)
+    return work
+
+
 FUNCTIONS = {
     "copy": stream(lambda a, b, out: out.copy_(a), lambda a, b: a),
     "mul": stream(lambda a, b, out: torch.mul(a, SCALAR, out=out), lambda a, b: SCALAR * a),
@@ -76,6 +88,7 @@ FUNCTIONS = {
     "dgemm": gemm(torch.float64),
     "cgemm": gemm(torch.complex64),
     "zgemm": gemm(torch.complex128),
+    "fft": fft,
 }
 
 
@@ -106,8 +119,9 @@ print("ok", torch.__version__)
 
 for request in sys.stdin:
     function, size = request.split()
+    function, *options = function.split(":")
     try:
-        print("ok", median_seconds(FUNCTIONS[function](int(size))))
+        print("ok", median_seconds(FUNCTIONS[function](int(size), *options)))
     except (AssertionError, RuntimeError) as error:
         print("error", *str(error).split())
     torch.cuda.empty_cache()

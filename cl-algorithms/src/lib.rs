@@ -6,6 +6,7 @@
 
 mod elementwise;
 mod extremes;
+mod fft;
 mod filter;
 mod histogram;
 mod lengths;
@@ -20,6 +21,7 @@ mod tiling;
 
 pub use elementwise::{gather, map, scatter, zip};
 pub use extremes::{max_with_index, max_with_index_by, min_with_index, min_with_index_by};
+pub use fft::Fft;
 pub use filter::filter;
 pub use histogram::histogram;
 pub use reduce::{reduce, transform_reduce, zip_reduce};

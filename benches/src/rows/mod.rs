@@ -12,6 +12,7 @@ macro_rules! exact_and_fast {
 }
 
 mod dot;
+mod fft;
 mod gabor;
 mod gemm;
 mod iterator_chain;
@@ -51,6 +52,9 @@ pub const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("sort-keys", sort::run_keys),
     ("sort-pairs", sort::run_pairs),
     ("sort-by", sort::run_by),
+    ("fft-rows", fft::run_rows),
+    ("fft-planes", fft::run_planes),
+    ("fft-others", fft::run_others),
     ("launch", launch::run),
     ("primitive-sum", primitives::run_sum),
     ("primitive-max", primitives::run_max),

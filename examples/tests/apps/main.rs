@@ -4,6 +4,7 @@ mod gabor;
 mod heat;
 mod mandelbrot;
 mod nas_ep;
+mod nas_ft;
 mod nas_generator;
 mod nbody;
 mod raytrace;
