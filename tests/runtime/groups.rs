@@ -142,3 +142,19 @@ fn waiting_at_different_barriers_is_an_error() {
     let launched = queue.parallel_for(NdRange::new(4, 4), part_ways(&mut out));
     refused(launched.and_then(|event| event.wait()), &["barrier", "groups.rs"]);
 }
+
+#[kernel]
+fn reverse_pairs(it: NdItem, pairs: &mut [Complex<u64>], mut order: Local<[u8]>, mut tile: Local<[Complex<u64>]>) {
+    let l = it.local_id(0);
+    (order[l], tile[l]) = (l as u8, pairs[l]);
+    it.barrier();
+    pairs[l] = tile[order[order.len() - 1 - l] as usize];
+}
+
+#[test]
+fn wide_local_elements_are_aligned_after_narrow_ones() {
+    let (queue, pair) = (queue(), |i| Complex::new(i, 10 + i));
+    let mut pairs = queue.buffer(&[0, 1, 2].map(pair)).unwrap();
+    queue.parallel_for(NdRange::new(3, 3), reverse_pairs(&mut pairs, 3, 3)).unwrap();
+    assert_eq!(pairs.to_vec().unwrap(), [2, 1, 0].map(pair));
+}

@@ -64,6 +64,18 @@ impl Emitter<'_> {
         signature
     }
 
+    /// NVIDIA places local memory by the alignment of the parameter's type without its `typedef`, and yet accesses it
+    /// by the alignment with it. So wider elements are passed as vectors.
+    fn local_parameter(&mut self, id: MemoryId, element: &Type, argument: Argument, signature: &mut Signature) {
+        let (name, pointer) = (self.names.memory(self.kernel, id), format!("local {}*", self.types.element(element)));
+        if self.target.family == Family::Cpu || element.size() == element.align() {
+            return signature.add(argument, format!("{pointer} {name}"));
+        }
+        let base = self.names.beside(self.kernel, id, "base");
+        signature.add(argument, format!("local uint4* {base}"));
+        signature.prologue.push(format!("    {pointer} {name} = ({pointer}){base};"));
+    }
+
     fn memory(&mut self, id: MemoryId, exchanges: bool, room: &mut usize, signature: &mut Signature) {
         let Memory { space, ty, .. } = &self.kernel[id];
         let name = self.names.memory(self.kernel, id);
@@ -85,11 +97,9 @@ impl Emitter<'_> {
             }
             Space::Scratch => {
                 let scratch = Argument::Scratch { bytes: element.size(), per_item: true };
-                signature.add(scratch, format!("local {}* {name}", self.types.element(element)));
+                self.local_parameter(id, element, scratch, signature);
             }
-            Space::LocalSizedAtLaunch(input) => {
-                signature.add(Argument::Local(input), format!("local {}* {name}", self.types.element(element)));
-            }
+            Space::LocalSizedAtLaunch(input) => self.local_parameter(id, element, Argument::Local(input), signature),
             Space::Constant(ref values) => {
                 signature.tables.push(format!(
                     "constant {} = {};\n",
