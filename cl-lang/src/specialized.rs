@@ -8,7 +8,7 @@ use cl_codegen::{Field, Type};
 /// A by-value argument whose value becomes a constant of the program, so that loops over it unroll and branches on it
 /// go. Take it as `Specialized(radius): Specialized<usize>`.
 ///
-/// Each new value builds a program. After 64 of them, further values share one that reads the argument as any other.
+/// Each new value builds a program. After 512 of them, further values share one that reads the argument as any other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(transparent)]
 pub struct Specialized<T>(pub T);

@@ -26,7 +26,7 @@ const LARGE_LAUNCH: usize = 1 << 16;
 /// With fewer items, merging them would leave part of a GPU idle.
 const MERGED_LAUNCH: usize = 1 << 20;
 /// Each plan is a program to build.
-const MAX_PLANS: usize = 64;
+const MAX_PLANS: usize = 512;
 const MAX_PLANS_OF_ONE_SHAPE: usize = 6;
 const MAX_BOXES: usize = 32;
 
