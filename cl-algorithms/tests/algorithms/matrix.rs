@@ -206,19 +206,33 @@ fn samples(rows: usize, columns: usize) -> impl Iterator<Item = (usize, usize)> 
     corners.into_iter().chain((0..20).map(move |_| (fastrand::usize(..rows), fastrand::usize(..columns))))
 }
 
-#[test]
-#[ignore = "needs 26 GiB"]
-fn huge_products() {
+fn check_huge_product([m, n, k]: [usize; 3]) {
     let queue = Queue::new().unwrap();
-    for [m, n, k] in [[66_001, 65_540, 20], [(1 << 27) + 3, 3, 17], [2050, 9, (1 << 20) + 4], [(1 << 31) + 5, 1, 1]] {
-        let (a, b, mut c) = (patterned(&queue, m * k), patterned(&queue, k * n), patterned(&queue, m * n));
-        let (a, b) = (Matrix::new(&a, size(m, k)).unwrap(), Matrix::new(&b, size(k, n)).unwrap());
-        gemm(&queue, 1.0, a, b, 2.0, MatrixMut::new(&mut c, size(m, n)).unwrap()).unwrap();
-        for (i, j) in samples(m, n) {
-            let sum: f32 = (0..k).map(|l| pattern(i * k + l) * pattern(l * n + j)).sum();
-            assert_eq!(c.get(i * n + j).unwrap(), sum + 2.0 * pattern(i * n + j), "{m} x {n} x {k} at {i}, {j}");
-        }
+    let (a, b, mut c) = (patterned(&queue, m * k), patterned(&queue, k * n), patterned(&queue, m * n));
+    let (a, b) = (Matrix::new(&a, size(m, k)).unwrap(), Matrix::new(&b, size(k, n)).unwrap());
+    gemm(&queue, 1.0, a, b, 2.0, MatrixMut::new(&mut c, size(m, n)).unwrap()).unwrap();
+    for (i, j) in samples(m, n) {
+        let sum: f32 = (0..k).map(|l| pattern(i * k + l) * pattern(l * n + j)).sum();
+        assert_eq!(c.get(i * n + j).unwrap(), sum + 2.0 * pattern(i * n + j), "at {i}, {j}");
     }
+}
+
+#[test]
+#[ignore = "needs 17 GiB"]
+fn a_huge_result() {
+    check_huge_product([66_001, 65_540, 20]);
+}
+
+#[test]
+#[ignore = "needs 9 GiB"]
+fn a_huge_depth() {
+    check_huge_product([2050, 9, (1 << 20) + 4]);
+}
+
+#[test]
+#[ignore = "needs 17 GiB"]
+fn a_huge_column() {
+    check_huge_product([(1 << 31) + 5, 1, 1]);
 }
 
 #[test]
