@@ -26,10 +26,15 @@ fn check_pairs<V: DeviceType + PartialEq>(queue: &Queue, shape: Shape, len: usiz
 #[test]
 fn radix_tiles_are_stable() {
     let queue = Queue::new().unwrap();
-    // The first has more tiles than there can be bands.
-    for len in [512 * 1026 + 7, 1543, 1024, 513, 2] {
+    for len in [1543, 1024, 513, 2] {
         check_pairs(&queue, Shape::Tiles(2), len, |index| index);
     }
+}
+
+/// There are more tiles than any device has bands.
+#[test]
+fn radix_tiles_share_bands() {
+    check_pairs(&Queue::new().unwrap(), Shape::Tiles(2), 512 * 1026 + 7, |index| index);
 }
 
 #[test]
