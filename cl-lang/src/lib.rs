@@ -3,6 +3,8 @@
 mod arena;
 mod atomic;
 mod device_type;
+#[cfg(feature = "glam-0_34")]
+mod glam;
 mod group;
 #[cfg(feature = "half-2")]
 mod half;

@@ -7,6 +7,7 @@ mod distributed;
 mod events;
 mod faults;
 mod groups;
+mod handles;
 mod interop;
 mod kernels;
 mod limits;

@@ -6,6 +6,7 @@ mod fuzz;
 mod install;
 mod mpi;
 mod oclgrind;
+mod package;
 mod process;
 
 use anyhow::Result;
@@ -24,6 +25,8 @@ enum Task {
     Setup,
     /// Run every test on an OpenCL CPU device (or on CL_RUNTIME_DEVICE), fuzz briefly, then look for data races with Oclgrind
     Test,
+    /// Package the libraries, and run a kernel from a crate outside the checkout, from the packages and from git
+    Package,
     /// Measure what kernels of 200 and 2,000 lines add to `cargo check`, and how long they take to become OpenCL C
     CompileTime {
         /// How many times to check each
@@ -46,6 +49,7 @@ fn main() -> ExitCode {
         Task::Demo => demo(),
         Task::Setup => setup().map(drop),
         Task::Test => test(),
+        Task::Package => package(),
         Task::CompileTime { runs } => compile_time::measure(runs),
         Task::Fuzz(options) => fuzz(&options),
         Task::Bench { arguments } => bench(&arguments),
@@ -73,6 +77,7 @@ fn setup() -> Result<String> {
 
 fn test() -> Result<()> {
     let device = setup()?;
+    package::count_crates()?;
     run(cargo_test().env(DEVICE_VARIABLE, &device))?;
     // The same suite on the host executor, and the optimiser's tests on the code that a GPU would get.
     // Unoptimised, the host takes minutes over 2^32 items.
@@ -82,6 +87,11 @@ fn test() -> Result<()> {
     run(cargo_test().args(["--test", "language", "--", "proofs::", "wide::", "groups::"]).envs(for_a_gpu))?;
     fuzz::run(&fuzz::Options::QUICK, &device)?;
     oclgrind::run_suites()
+}
+
+fn package() -> Result<()> {
+    install::ensure(driver::missing(driver::chosen_device().as_deref()))?;
+    package::check()
 }
 
 fn fuzz(options: &fuzz::Options) -> Result<()> {

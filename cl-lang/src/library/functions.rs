@@ -1,7 +1,16 @@
-//! The free functions of std. A call reaches them by name, when the function itself has no companion.
+//! The free functions of std and glam. A call reaches them by name, when the function itself has no companion.
 
 use super::intrinsics as i;
 use cl_macros::library;
+
+#[cfg(feature = "glam-0_34")]
+pub use crate::glam::functions::*;
+#[cfg(not(feature = "glam-0_34"))]
+pub use {
+    Unmarked as vec2, Unmarked as vec3, Unmarked as vec3a, Unmarked as vec4, Unmarked as dvec2, Unmarked as dvec3,
+    Unmarked as dvec4, Unmarked as ivec2, Unmarked as ivec3, Unmarked as ivec4, Unmarked as uvec2, Unmarked as uvec3,
+    Unmarked as uvec4,
+};
 
 /// Stands in for the companion of any other unmarked function, so that the error is ours.
 pub enum Unmarked {}

@@ -49,6 +49,8 @@ pub mod shadows {
     };
     pub use crate::arena::HandleMethods as _;
     pub use crate::atomic::AtomicMethods as _;
+    #[cfg(feature = "glam-0_34")]
+    pub use crate::glam::in_scope::*;
     pub use crate::group::GroupPrimitives as _;
     #[cfg(feature = "half-2")]
     pub use crate::half::HalfMethods as _;

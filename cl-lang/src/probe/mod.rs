@@ -89,6 +89,12 @@ impl<R: ?Sized, C: Thunk, M> Sig<R, C, M> {
         Self(PhantomData, PhantomData)
     }
 
+    /// For a method that forwards to a free function.
+    #[cfg(feature = "glam-0_34")]
+    pub(crate) fn in_mode<N>(self) -> Sig<R, C, N> {
+        Sig(PhantomData, PhantomData)
+    }
+
     pub fn returned(self, _: Slot<(C, M)>) -> R
     where
         R: Sized,

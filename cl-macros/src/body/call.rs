@@ -12,6 +12,10 @@ use syn::{Expr, ExprPath, Ident, Pat, PathArguments, ReturnType};
 /// The free functions of std that the library has companions for.
 const STD_FUNCTIONS: [&str; 8] = ["swap", "replace", "take", "min", "max", "from_fn", "drop", "identity"];
 
+/// And those of glam. Without its feature, the library takes them for unmarked functions.
+const GLAM_FUNCTIONS: [&str; 13] =
+    ["vec2", "vec3", "vec3a", "vec4", "dvec2", "dvec3", "dvec4", "ivec2", "ivec3", "ivec4", "uvec2", "uvec3", "uvec4"];
+
 impl Translator<'_> {
     pub(super) fn call(&mut self, call: &syn::ExprCall) -> Out {
         let span = call.paren_token.span.join();
@@ -146,7 +150,7 @@ fn with_free_companion(path: &ExprPath) -> TokenStream {
     let arguments =
         module_path.segments.last_mut().map(|last| std::mem::replace(&mut last.arguments, PathArguments::None));
     let name = spelling::last(&path.path);
-    let fallback = match STD_FUNCTIONS.iter().find(|known| name == known) {
+    let fallback = match STD_FUNCTIONS.iter().chain(&GLAM_FUNCTIONS).find(|known| name == known) {
         Some(known) => Ident::new(known, name.span()),
         None => Ident::new("Unmarked", name.span()),
     };

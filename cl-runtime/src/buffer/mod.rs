@@ -1,6 +1,8 @@
 //! Buffers: arrays that follow the kernels that use them from device to device.
 
 mod allocation;
+#[cfg(feature = "ndarray-0_17")]
+mod arrays;
 mod element;
 #[cfg(feature = "ocl-0_19")]
 mod foreign;

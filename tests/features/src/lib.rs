@@ -3,6 +3,10 @@
 use std::fmt;
 use std::process::{Command, Output, Stdio};
 
+#[cfg(all(doctest, feature = "ecosystem"))]
+#[doc = include_str!("../../../docs/ecosystem.md")]
+struct Ecosystem;
+
 #[cfg(all(doctest, feature = "mpi"))]
 #[doc = include_str!("../../../docs/mpi.md")]
 struct Mpi;

@@ -1,0 +1,3 @@
+//! Valid code expands without a warning from rustc or clippy. `cl-test-features` builds it in edition 2024 too.
+
+pub mod strict;
