@@ -106,8 +106,7 @@ where
     *value = f(*value) + *larger(&pair.0, &pair.1);
 }
 
-/// A kernel with many parameters. The lint for that applies as it does to any function.
-#[allow(clippy::too_many_arguments)]
+/// A kernel with many parameters.
 #[facade::compute::kernel(crate = facade::compute, fused)]
 pub fn gather(
     it: NdItem,
