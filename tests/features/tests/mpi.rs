@@ -103,7 +103,7 @@ fn buffers_are_sent_reduced_and_split() {
 #[test]
 fn ranks_take_the_devices_in_turn_in_a_program_that_starts_mpi_itself() {
     let child = Child::new(|| {
-        let _universe = mpi::initialize().unwrap();
+        let _universe = rsmpi::initialize().unwrap();
         let devices: Vec<_> = distributed::queues().unwrap().iter().map(|queue| queue.device().clone()).collect();
         assert!(devices.len() == 2 && devices[0] != devices[1]);
         for _ in 0..2 {

@@ -5,10 +5,10 @@ use super::messages::Outgoing;
 use crate::reduce::Operation;
 use crate::sync::lock;
 use crate::{AtomicNumber, Error, Result};
-use mpi::Threading;
-use mpi::collective::{CommunicatorCollectives, SystemOperation, UnsafeUserOperation};
-use mpi::datatype::{DynBuffer, DynBufferMut, Equivalence};
-use mpi::topology::{Communicator, SimpleCommunicator};
+use rsmpi::Threading;
+use rsmpi::collective::{CommunicatorCollectives, SystemOperation, UnsafeUserOperation};
+use rsmpi::datatype::{DynBuffer, DynBufferMut, Equivalence};
+use rsmpi::topology::{Communicator, SimpleCommunicator};
 use std::ffi::{c_int, c_void};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Mutex;
@@ -72,7 +72,7 @@ impl Link {
         Self {
             rank: world.rank() as usize,
             size: world.size() as usize,
-            only_thread: (mpi::environment::threading_support() < Threading::Serialized)
+            only_thread: (rsmpi::environment::threading_support() < Threading::Serialized)
                 .then(|| thread::current().id()),
             session: Mutex::new(Some(session)),
         }
@@ -175,7 +175,7 @@ unsafe extern "C" fn combine<Op: Operation, T: AtomicNumber>(
     from: *mut c_void,
     into: *mut c_void,
     count: *mut c_int,
-    _: *mut mpi::ffi::MPI_Datatype,
+    _: *mut rsmpi::ffi::MPI_Datatype,
 ) {
     // SAFETY: the caller vouches for the values, though not for their alignment.
     unsafe {

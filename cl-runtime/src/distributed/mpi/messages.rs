@@ -5,11 +5,11 @@
 use super::link::{PIECE_BYTES, Session};
 use crate::buffer::try_with_capacity;
 use crate::{Error, Plain, Result};
-use mpi::datatype::{DynBuffer, DynBufferMut, Equivalence};
-use mpi::point_to_point::{Destination, Source};
-use mpi::request::{Request, StaticScope};
-use mpi::topology::Communicator;
-use mpi::{Count, Rank, Tag};
+use rsmpi::datatype::{DynBuffer, DynBufferMut, Equivalence};
+use rsmpi::point_to_point::{Destination, Source};
+use rsmpi::request::{Request, StaticScope};
+use rsmpi::topology::Communicator;
+use rsmpi::{Count, Rank, Tag};
 use std::any::Any;
 use std::ops::Range;
 use std::sync::Arc;
@@ -47,7 +47,7 @@ impl Session {
                 let start = values.as_ptr().cast::<u8>().add(piece.start);
                 let bytes = DynBuffer::from_raw(start, piece.len() as Count, u8::equivalent_datatype());
                 let raw =
-                    mpi::request::scope(|scope| receiver.immediate_send_with_tag(scope, &bytes, tag).into_raw().0);
+                    rsmpi::request::scope(|scope| receiver.immediate_send_with_tag(scope, &bytes, tag).into_raw().0);
                 Request::from_raw(raw, &(), StaticScope)
             };
             self.outgoing.push(Outgoing { request, tag, values: values.clone() });
