@@ -14,7 +14,7 @@ pub fn cargo() -> Command {
 /// `cargo test` with the optional features. Every run selects the same packages and features, so each is built once.
 pub fn cargo_test() -> Command {
     let mut command = cargo();
-    command.args(["test", "--workspace", "--features", "ecosystem,mpi"]).envs(crate::mpi::ENVIRONMENT);
+    command.args(["test", "--workspace", "--features", "ecosystem,mpi"]).envs(crate::mpi::environment());
     command
 }
 

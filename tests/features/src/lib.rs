@@ -44,9 +44,9 @@ impl Child {
         self.run(configure(&mut Command::new(std::env::current_exe().unwrap())))
     }
 
-    /// Runs so many ranks on this machine, under Debian's MPICH. A job that hangs fails the test.
+    /// Runs so many ranks on this machine, under MPICH. A job that hangs fails the test.
     pub fn as_ranks(&self, ranks: usize, configure: impl FnOnce(&mut Command) -> &mut Command) -> Ending {
-        let mut command = Command::new("mpiexec.mpich");
+        let mut command = Command::new("mpiexec.hydra");
         command.args(["-launcher", "fork", "-hosts", "localhost", "-iface", "lo", "-n", &ranks.to_string()]);
         let ending = self.run(configure(command.arg(std::env::current_exe().unwrap()).env("MPIEXEC_TIMEOUT", "180")));
         assert!(!ending.to_string().to_lowercase().contains("timed out"), "{ending}");
