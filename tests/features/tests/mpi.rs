@@ -35,7 +35,7 @@ fn pass_round_a_ring(job: &Job) -> Outcome {
         assert!(buffer.to_vec()? == values(previous));
     }
     let mut buffer = queue.zeroed(4)?;
-    queue.parallel_for(2, fill_checked(rank as u32 + 1, &mut *buffer.slice_mut(..2)?))?;
+    queue.parallel_for(2, fill_checked(rank as u32 + 1, &mut buffer.slice_mut(..2)?))?;
     job.send(&*buffer.slice(1..3)?, next)?;
     job.receive(&mut *buffer.slice_mut(2..)?, previous)?;
     assert_eq!(buffer.to_vec()?, [rank as u32 + 1, rank as u32 + 1, previous as u32 + 1, 0]);
@@ -125,7 +125,7 @@ fn go_wrong(job: &Job, case: &str) -> Outcome {
             let partition = job.partition([queue.clone()], 8)?;
             let mut grid = partition.filled(2, 1, 0)?;
             for part in partition.parts() {
-                queue.parallel_for(2, fill_checked(12 + rank as u32, &mut *grid.part_mut(&part)?))?;
+                queue.parallel_for(2, fill_checked(12 + rank as u32, &mut grid.part_mut(&part)?))?;
             }
             grid.exchange()?;
         }
