@@ -93,7 +93,10 @@ impl Action {
 
 #[device(crate = gpu)]
 fn larger<'a, T: PartialOrd>(a: &'a T, b: &'a T) -> &'a T {
-    if a < b { b } else { a }
+    if a < b {
+        return b;
+    }
+    a
 }
 
 /// A generic kernel, with bounds in both places.
