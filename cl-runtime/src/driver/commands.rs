@@ -11,13 +11,19 @@ use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::ptr::{NonNull, null, null_mut};
 
-/// The events that a command waits for.
+/// Events to wait for.
 #[derive(Default)]
 pub(crate) struct WaitList<'a>(SmallVec<[*mut c_void; 4]>, PhantomData<&'a Event>);
 
 impl<'a> WaitList<'a> {
     pub(crate) fn push(&mut self, event: &'a Event) {
         self.0.push(event.raw());
+    }
+
+    /// Blocks, and tells whether all of the commands, of which there must be some, are known to have succeeded.
+    pub(crate) fn have_succeeded(&self) -> bool {
+        // SAFETY: the list holds this many valid events.
+        unsafe { call!(clWaitForEvents(self.0.len() as u32, self.0.as_ptr())) }.is_ok()
     }
 
     /// Runs an enqueue call, given its last three arguments.

@@ -14,6 +14,8 @@ use std::sync::{Arc, Mutex, MutexGuard};
 /// A submission beyond this many waits for the older half, which keeps memory flat and the device busy.
 pub(super) const MAX_IN_FLIGHT: usize = 1024;
 
+const WORK: &str = "a command on the device";
+
 pub(crate) struct Stream {
     pub(crate) queue: CommandQueue,
     pub(crate) site: Arc<Site>,
@@ -130,9 +132,14 @@ impl Stream {
         let ended = (*collected - *first) as usize..=(last.sequence - *first) as usize;
         let records: Vec<_> = entries.range(ended.clone()).filter_map(|entry| entry.record.as_ref()).collect();
         let mut faults = ring.read(&self.site, &records).into_iter();
+        // One call for all costs less than asking about each, which is then needed only to place a failure.
+        let mut events = WaitList::default();
+        entries.range(ended.clone()).filter_map(|entry| entry.task.queued()).for_each(|it| events.push(&it.event));
+        let all_ran = events.have_succeeded() && self.queue.outcome(&last.event, WORK).is_ok();
+        drop(events);
         for Entry { task, record } in entries.range_mut(ended) {
             let fault = record.take().and_then(|_| faults.next()).unwrap_or(Ok(()));
-            let ran = task.queued().map_or(Ok(()), |it| self.queue.outcome(&it.event, "a command on the device"));
+            let ran = task.queued().filter(|_| !all_ran).map_or(Ok(()), |it| self.queue.outcome(&it.event, WORK));
             let outcome = ran.and(fault);
             if let Err(error) = &outcome {
                 unreported.get_or_insert_with(|| error.clone());
