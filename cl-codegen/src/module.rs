@@ -91,8 +91,9 @@ impl Module {
         with_deep_stack(|| {
             self.check_features(target)?;
             let mut kernel = self.kernel.clone();
-            let merged = passes::finish(&mut kernel, plan, target.family, *self.dimensions.end());
-            let emit::Emitted { source, entry, arguments, local_bytes, private_bytes } = emit::emit(&kernel, target);
+            passes::finish(&mut kernel, plan, target, *self.dimensions.end());
+            let emit::Emitted { source, entry, arguments, local_bytes } = emit::emit(&kernel, target);
+            let private_bytes = kernel.private_bytes();
             let (options, whole_groups, sites) =
                 (emit::options(kernel.floats, target), plan.shape.whole_groups, kernel.sites);
             Ok(Program {
@@ -102,8 +103,9 @@ impl Module {
                 arguments,
                 local_bytes,
                 private_bytes,
+                loops: kernel.body.iter().any(Stmt::has_loop),
                 group_size: kernel.group_size,
-                merged,
+                merged: kernel.merged.unwrap_or([1; 3]),
                 whole_groups,
                 sites,
             })

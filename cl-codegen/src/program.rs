@@ -28,10 +28,12 @@ pub struct Program {
     pub local_bytes: usize,
     /// Bytes of private arrays for each work-item.
     pub private_bytes: usize,
+    /// Whether it has a loop, so that an item may take any time.
+    pub loops: bool,
     /// The only size of group that it can run in, if there is one.
     pub group_size: Option<[usize; 3]>,
-    /// How many items of an `Item` kernel each work-item runs, along dimension 0.
-    pub merged: usize,
+    /// How many items each work-item runs, along each dimension.
+    pub merged: [usize; 3],
     /// The dimensions along which the groups of an `Item` kernel must divide its range.
     pub whole_groups: [bool; 3],
     pub(crate) sites: Vec<Site>,
@@ -56,7 +58,7 @@ pub enum Argument {
     Scratch {
         /// Its size.
         bytes: usize,
-        /// Whether that size is for each work-item of the group.
+        /// Whether that size is for each item of the group.
         per_item: bool,
     },
     /// The size of an `Item` kernel's range in one dimension, as a `u64`. The kernel skips items beyond it, so the

@@ -13,6 +13,9 @@ pub struct Target {
     pub exact_divide_sqrt: bool,
     /// `CL_DEVICE_MAX_PARAMETER_SIZE`.
     pub max_parameter_bytes: usize,
+    /// For a driver that only loops over the work-items of a group, the private memory that they may have together.
+    /// The compiler then writes those loops itself, where it can do better.
+    pub stack_bytes: Option<usize>,
 }
 
 /// A family of devices that want the same code.
@@ -29,6 +32,13 @@ pub enum Family {
 impl Default for Target {
     /// A GPU with every optional feature.
     fn default() -> Self {
-        Self { family: Family::Gpu, fp64: true, atomic64: true, exact_divide_sqrt: true, max_parameter_bytes: 1024 }
+        Self {
+            family: Family::Gpu,
+            fp64: true,
+            atomic64: true,
+            exact_divide_sqrt: true,
+            max_parameter_bytes: 1024,
+            stack_bytes: None,
+        }
     }
 }

@@ -46,6 +46,11 @@ impl Driver {
         self == Self::Pocl
     }
 
+    /// PoCL runs a group as plain loops over its work-items, and vectorises one only if it holds no other loop.
+    pub(crate) fn loops_over_work_items(self) -> bool {
+        self == Self::Pocl
+    }
+
     /// NVIDIA reports a limit of 256 work-items for every kernel, yet runs larger groups when the registers allow and
     /// refuses them cleanly when not.
     pub(crate) fn understates_group_size(self) -> bool {

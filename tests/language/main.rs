@@ -15,6 +15,7 @@ mod generics;
 mod groups;
 mod integers;
 mod iterators;
+mod lanes;
 mod layouts;
 mod options;
 mod paths;

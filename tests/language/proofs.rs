@@ -101,6 +101,55 @@ fn a_loop_with_checks_on_data_raises_the_first_fault() {
     assert_eq!(run(&[0, 0, 1], &[0], &[]), outside(0, 0));
 }
 
+#[kernel]
+fn repeats_checks(it: Item, turns: usize, chosen: &[usize], table: &[u32], out: &mut [u32]) {
+    let i = it.global_id(0);
+    for k in 0..turns {
+        out[k] = 1;
+        out[k] += table[chosen[i]];
+    }
+}
+
+#[kernel]
+fn window_from_data(it: Item, turns: usize, chosen: &[usize], table: &[u32], out: &mut [u32]) {
+    let (start, rare) = (chosen[it.global_id(0)], chosen[1]);
+    for k in 0..turns {
+        out[k] = table[start.wrapping_add(k)];
+        if k == 2 {
+            out[k] += table[rare];
+        }
+    }
+}
+
+#[test]
+fn a_check_that_leaves_its_loop_fails_when_it_would_have() {
+    type Kernel = for<'k> fn(usize, &'k Slice<usize>, &'k Slice<u32>, &'k mut Slice<u32>) -> Launch<'k, Item>;
+    let queue = queue();
+    let run = |kernel: Kernel, turns, chosen: [usize; 2], len| {
+        let (chosen, table) = (queue.buffer(&chosen).unwrap(), queue.buffer(&[10, 20, 30, 40]).unwrap());
+        let mut out = queue.zeroed(len).unwrap();
+        queue.parallel_for(1, kernel(turns, &chosen, &table, &mut out)).unwrap();
+        let fault = out.take_fault().unwrap().map(|fault| fault.message().to_owned());
+        (out.to_vec().unwrap(), fault)
+    };
+    let outside = |len, index: usize| Some(format!("index out of bounds: the len is {len} but the index is {index}"));
+
+    let repeats: Kernel = |turns, chosen, table, out| repeats_checks(turns, chosen, table, out);
+    assert_eq!(run(repeats, 3, [1, 0], 3), (vec![21; 3], None));
+    assert_eq!(run(repeats, 0, [9, 0], 3), (vec![0; 3], None));
+    assert_eq!(run(repeats, 3, [9, 0], 3), (vec![1, 0, 0], outside(4, 9)));
+    assert_eq!(run(repeats, 3, [9, 0], 0), (vec![], outside(0, 0)));
+    assert_eq!(run(repeats, 3, [1, 0], 2), (vec![21; 2], outside(2, 2)));
+
+    let window: Kernel = |turns, chosen, table, out| window_from_data(turns, chosen, table, out);
+    assert_eq!(run(window, 3, [1, 0], 3), (vec![20, 30, 50], None));
+    assert_eq!(run(window, 2, [2, 9], 3), (vec![30, 40, 0], None));
+    assert_eq!(run(window, 0, [9, 9], 3), (vec![0; 3], None));
+    assert_eq!(run(window, 3, [1, 9], 3), (vec![20, 30, 40], outside(4, 9)));
+    assert_eq!(run(window, 3, [2, 0], 3), (vec![30, 40, 0], outside(4, 4)));
+    assert_eq!(run(window, 3, [usize::MAX, 0], 3), (vec![0; 3], outside(4, usize::MAX)));
+}
+
 #[test]
 fn explain_says_what_stays() {
     let queue = queue();

@@ -2,7 +2,7 @@
 
 use super::types::scalar_name;
 use crate::Scalar;
-use crate::program::{FAULT_WORDS, LOG_WORDS, REPORT_HEADER};
+use crate::program::{FAULT_WORDS, LOG_WORDS};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Helper {
@@ -51,7 +51,8 @@ impl Helper {
         }
     }
 
-    pub fn source(self) -> Option<String> {
+    /// With `names_items`, the values of a report start with the ids of its item.
+    pub fn source(self, names_items: bool) -> Option<String> {
         let name = self.name();
         let (head, body) = match self {
             Self::AddOverflows(ty) | Self::SubOverflows(ty) | Self::MulOverflows(ty) => {
@@ -65,7 +66,7 @@ impl Helper {
             Self::Fault(values) => {
                 let mut body =
                     vec!["if (atomic_cmpxchg((volatile global uint*)record, 0u, site + 1u) != 0u) return;".into()];
-                body.extend(fill_record(values));
+                body.extend(fill_record(values, names_items));
                 (format!("void {name}(global ulong* record, uint site{})", parameters(values)), body)
             }
             Self::Print(values) => {
@@ -77,7 +78,7 @@ impl Helper {
                     format!("global ulong* record = printed + (line + 1u) * {FAULT_WORDS}u;"),
                     "record[0] = site + 1u;".into(),
                 ];
-                body.extend(fill_record(values));
+                body.extend(fill_record(values, names_items));
                 (format!("void {name}(global ulong* printed, uint site{})", parameters(values)), body)
             }
             Self::FromHalf => {
@@ -145,7 +146,8 @@ fn parameters(values: usize) -> String {
     (0..values).map(|value| format!(", ulong value{value}")).collect()
 }
 
-fn fill_record(values: usize) -> impl Iterator<Item = String> {
-    let item = (0..3).map(|dimension| format!("record[{}] = get_global_id({dimension});", dimension + 1));
-    item.chain((0..values).map(|value| format!("record[{}] = value{value};", REPORT_HEADER + value)))
+fn fill_record(values: usize, names_items: bool) -> impl Iterator<Item = String> {
+    let item = (0..3).filter(move |_| !names_items).map(|dimension| format!("get_global_id({dimension})"));
+    let words = item.chain((0..values).map(|value| format!("value{value}")));
+    words.zip(1..).map(|(word, at)| format!("record[{at}] = {word};"))
 }

@@ -21,7 +21,6 @@ pub struct Emitted {
     pub entry: String,
     pub arguments: Vec<Argument>,
     pub local_bytes: usize,
-    pub private_bytes: usize,
 }
 
 struct Emitter<'a> {
@@ -83,14 +82,13 @@ pub fn emit(kernel: &Kernel, target: &Target) -> Emitted {
         lines(&signature.prologue),
         lines(&emitter.lines),
     );
-    let helpers = emitter.helpers.iter().filter_map(|helper| helper.source());
+    let helpers = emitter.helpers.iter().filter_map(|helper| helper.source(kernel.reports_name_items));
     let sections = [header].into_iter().chain(emitter.types.definitions).chain(signature.tables).chain(helpers);
     Emitted {
         source: sections.chain([function]).collect::<Vec<_>>().join("\n"),
         entry,
         arguments: signature.arguments,
         local_bytes: signature.local_bytes,
-        private_bytes: signature.private_bytes,
     }
 }
 

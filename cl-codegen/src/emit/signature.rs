@@ -13,7 +13,6 @@ pub struct Signature {
     pub prologue: Vec<String>,
     pub tables: Vec<String>,
     pub local_bytes: usize,
-    pub private_bytes: usize,
 }
 
 impl Signature {
@@ -66,10 +65,17 @@ impl Emitter<'_> {
 
     /// NVIDIA places local memory by the alignment of the parameter's type without its `typedef`, and yet accesses it
     /// by the alignment with it. So wider elements are passed as vectors.
-    fn local_parameter(&mut self, id: MemoryId, element: &Type, argument: Argument, signature: &mut Signature) {
+    fn local_parameter(
+        &mut self,
+        id: MemoryId,
+        element: &Type,
+        restrict: &str,
+        argument: Argument,
+        signature: &mut Signature,
+    ) {
         let (name, pointer) = (self.names.memory(self.kernel, id), format!("local {}*", self.types.element(element)));
         if self.target.family == Family::Cpu || element.size() == element.align() {
-            return signature.add(argument, format!("{pointer} {name}"));
+            return signature.add(argument, format!("{pointer}{restrict} {name}"));
         }
         let base = self.names.beside(self.kernel, id, "base");
         signature.add(argument, format!("local uint4* {base}"));
@@ -80,15 +86,14 @@ impl Emitter<'_> {
         let Memory { space, ty, .. } = &self.kernel[id];
         let name = self.names.memory(self.kernel, id);
         let element = if let TypeKind::Array(element, _) = ty.kind() { element } else { ty };
+        // PoCL miscompiles `restrict` on memory that work-items use to talk to each other.
+        let unshared = if exchanges { "" } else { " restrict" };
         match *space {
-            Space::Private => {
-                signature.private_bytes = signature.private_bytes.saturating_add(ty.size());
-                signature.prologue.push(format!("    {};", self.types.declare(ty, &name)));
-            }
+            Space::Private => signature.prologue.push(format!("    {};", self.types.declare(ty, &name))),
             // PoCL takes a local array that a kernel declares to be unchanged by a barrier, but not one that is passed.
             Space::Local if self.target.family == Family::Cpu => {
                 let scratch = Argument::Scratch { bytes: ty.size(), per_item: false };
-                signature.add(scratch, format!("local {}* {name}", self.types.element(element)));
+                self.local_parameter(id, element, unshared, scratch, signature);
             }
             Space::Local => {
                 signature.local_bytes = signature.local_bytes.saturating_add(ty.size().next_multiple_of(16));
@@ -97,9 +102,11 @@ impl Emitter<'_> {
             }
             Space::Scratch => {
                 let scratch = Argument::Scratch { bytes: element.size(), per_item: true };
-                self.local_parameter(id, element, scratch, signature);
+                self.local_parameter(id, element, unshared, scratch, signature);
             }
-            Space::LocalSizedAtLaunch(input) => self.local_parameter(id, element, Argument::Local(input), signature),
+            Space::LocalSizedAtLaunch(input) => {
+                self.local_parameter(id, element, unshared, Argument::Local(input), signature)
+            }
             Space::Constant(ref values) => {
                 signature.tables.push(format!(
                     "constant {} = {};\n",
@@ -111,8 +118,7 @@ impl Emitter<'_> {
                 let [base, offset] = ["base", "offset"].map(|prefix| self.names.beside(self.kernel, id, prefix));
                 let pointer =
                     format!("global {}{}*", if writable { "" } else { "const " }, self.types.element(element));
-                // PoCL miscompiles `restrict` on memory that work-items use to talk to each other.
-                let restrict = if writable && exchanges { "" } else { " restrict" };
+                let restrict = if writable { unshared } else { " restrict" };
                 if self.kernel.no_offsets {
                     return signature.add(Argument::Memory(input), format!("{pointer}{restrict} {name}"));
                 }

@@ -209,6 +209,8 @@ impl<'a> Emitter<'a> {
         match unroll {
             Unroll::Auto => {}
             Unroll::Fully => self.line(depth, "#pragma unroll"),
+            // PoCL 5 vectorises no loop of a kernel's unless it is given the width.
+            Unroll::InVectors => self.line(depth, "#pragma clang loop vectorize_width(16)"),
             Unroll::By(count) => self.line(depth, format_args!("#pragma unroll {count}")),
         }
         let head = match step.map(|step| self.assignment(step)) {

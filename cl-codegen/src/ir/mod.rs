@@ -20,6 +20,7 @@ use crate::definition::FloatMode;
 use crate::message::Site;
 use crate::syntax::Unroll;
 use crate::{Scalar, Type, TypeKind};
+use std::collections::BTreeSet;
 use std::ops::Index;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -42,6 +43,8 @@ pub struct Variable {
     pub name: Option<String>,
     pub ty: Scalar,
     pub mutable: bool,
+    /// Items that share a work-item all update this one variable.
+    pub is_pooled: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -203,6 +206,8 @@ pub enum Stmt {
 pub enum Meeting {
     /// One that a pass has put where every work-item passes.
     Certain,
+    /// One at the end of each turn of a loop that items go through together. It is never emitted.
+    Lockstep,
     /// All that have not finished.
     Barrier(usize),
     /// All, since each contributes a value.
@@ -227,6 +232,10 @@ pub struct Kernel {
     pub floats: FloatMode,
     /// The size of every group that will run it, if that is known.
     pub group_size: Option<[usize; 3]>,
+    /// How many items each work-item runs, along each dimension, if it runs several.
+    pub merged: Option<[usize; 3]>,
+    /// The first three values of each report are the ids of its item.
+    pub reports_name_items: bool,
     pub vars: Vec<Variable>,
     pub memories: Vec<Memory>,
     pub sites: Vec<Site>,
@@ -236,7 +245,7 @@ pub struct Kernel {
 
 impl Kernel {
     pub fn new_var(&mut self, ty: Scalar, name: Option<String>, mutable: bool) -> Var {
-        self.vars.push(Variable { name, ty, mutable });
+        self.vars.push(Variable { name, ty, mutable, is_pooled: false });
         Var(self.vars.len() - 1)
     }
 
@@ -258,6 +267,18 @@ impl Kernel {
         let var = self.new_var(self.type_of_rvalue(&value), None, false);
         block.push(Stmt::Assign(var, value));
         Operand::Var(var)
+    }
+
+    pub fn query(&mut self, block: &mut Block, axis: Axis, dimension: u8) -> Operand {
+        self.compute(block, Rvalue::Query(Query::Axis(axis, dimension)))
+    }
+
+    /// Of the private arrays that the body uses.
+    pub fn private_bytes(&self) -> usize {
+        let mut used = BTreeSet::new();
+        for_each_stmt(&self.body, &mut |stmt| used.extend(stmt.address().map(|address| address.memory)));
+        let private = used.into_iter().map(|memory| &self[memory]).filter(|memory| memory.space == Space::Private);
+        private.map(|memory| memory.ty.size()).fold(0, usize::saturating_add)
     }
 
     pub fn type_of(&self, operand: Operand) -> Scalar {

@@ -25,7 +25,9 @@ impl Renamer {
                 }
             });
             match stmt {
-                Stmt::Assign(var, _) => rename(var),
+                Stmt::Assign(var, _) | Stmt::Atomic(var, ..) | Stmt::Shuffle(var, ..) | Stmt::Ballot(var, _) => {
+                    rename(var)
+                }
                 Stmt::Labelled(label, _) => *label = *self.labels.entry(*label).or_insert_with(|| kernel.new_label()),
                 Stmt::Break(label) => *label = self.labels.get(label).copied().unwrap_or(*label),
                 _ => {}

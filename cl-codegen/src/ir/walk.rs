@@ -130,6 +130,15 @@ impl Stmt {
         }
     }
 
+    pub fn address_mut(&mut self) -> Option<&mut Address> {
+        match self {
+            Self::Assign(_, Rvalue::Load(address)) | Self::Store(address, _) | Self::Atomic(_, _, address, _) => {
+                Some(address)
+            }
+            _ => None,
+        }
+    }
+
     /// Whether the test holds for this statement or one inside it.
     pub fn any(&self, test: &mut impl FnMut(&Self) -> bool) -> bool {
         test(self) || self.blocks().flatten().any(|stmt| stmt.any(test))
@@ -137,6 +146,10 @@ impl Stmt {
 
     pub fn breaks_to(&self, label: Label) -> bool {
         self.any(&mut |stmt| matches!(stmt, Self::Break(target) if *target == label))
+    }
+
+    pub fn has_loop(&self) -> bool {
+        self.any(&mut |stmt| matches!(stmt, Self::Loop(..)))
     }
 
     pub fn has_barrier(&self) -> bool {

@@ -11,12 +11,12 @@ use crate::ir::{
     Address, Axis, Binary, Block, Kernel, Label, Meeting, MemoryId, Operand, Query, Report, Rvalue, Space, Step, Stmt,
     Unary, Var, for_each_stmt_mut,
 };
-use crate::{Family, Scalar, Type};
+use crate::{Scalar, Type};
 
 const AWAKE: u32 = 0;
 const FINISHED: u32 = u32::MAX;
 
-pub fn run(kernel: &mut Kernel, family: Family) {
+pub fn run(kernel: &mut Kernel) {
     if !kernel.body.iter().any(Stmt::has_barrier) {
         return;
     }
@@ -41,14 +41,11 @@ pub fn run(kernel: &mut Kernel, family: Family) {
         start.push(Stmt::Barrier(Meeting::Certain));
     }
     start.append(&mut guarded);
-    if family == Family::Cpu {
-        end_turns_together(&mut start);
-    }
     kernel.body = start;
 }
 
 /// PoCL aborts on a loop with barriers if LLVM gives it several back edges. A barrier at its end leaves just one.
-fn end_turns_together(block: &mut Block) {
+pub fn end_turns_together(block: &mut Block) {
     for_each_stmt_mut(block, &mut |stmt| {
         if let Stmt::Loop(body, _) = stmt
             && body.iter().any(Stmt::has_barrier)

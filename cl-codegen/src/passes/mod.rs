@@ -1,17 +1,24 @@
 //! Transformations of the IR. Each keeps the invariants written down in [`crate::ir`].
 
 mod barriers;
+mod counted;
 mod counters;
 mod dead_code;
+mod groups;
+mod hoist;
 pub mod interval;
-mod items;
+pub mod items;
 mod joins;
 mod knowledge;
+mod lanes;
+mod lockstep;
 mod loop_head;
 mod narrow;
+mod offsets;
 mod polynomial;
 pub mod simplify;
 mod specialise;
+mod strides;
 mod structure;
 mod tidy;
 mod uniformity;
@@ -19,9 +26,9 @@ mod unroll;
 mod versions;
 mod wide;
 
-use crate::Family;
 use crate::ir::Kernel;
 use crate::plan::Plan;
+use crate::{Family, Target};
 
 /// What every device and launch shares.
 pub fn optimise(kernel: &mut Kernel) {
@@ -32,38 +39,56 @@ pub fn optimise(kernel: &mut Kernel) {
     clean(kernel);
 }
 
-/// The steps from there to the emitter. Returns how many items each work-item runs.
-pub fn finish(kernel: &mut Kernel, plan: &Plan, family: Family, dimensions: usize) -> usize {
+/// The steps from there to the emitter.
+pub fn finish(kernel: &mut Kernel, plan: &Plan, target: &Target, dimensions: usize) {
+    let (family, shape) = (target.family, &plan.shape);
     if specialise::to_device(kernel, family) || plan.assumes_anything() {
         specialise::run(kernel, plan);
         optimise(kernel);
         narrow::run(kernel, plan);
         clean(kernel);
     }
-    if plan.shape.aligned {
+    if shape.aligned {
         wide::expand(kernel);
     }
     if plan.number > 0 {
-        versions::run(kernel, plan.shape.for_gpu);
+        if hoist::run(kernel) {
+            clean(kernel);
+        }
+        versions::run(kernel, shape.for_gpu);
+        if shape.for_gpu {
+            unroll::run(kernel);
+            offsets::run(kernel);
+            dead_code::run(kernel);
+        } else {
+            unroll::limit(kernel);
+        }
     }
-    if plan.shape.for_gpu {
-        unroll::run(kernel);
+    if !kernel.grouped {
+        if family == Family::Nvidia && shape.is_large {
+            unroll::short_loops(kernel);
+        }
+        items::run(kernel, shape, dimensions, target.stack_bytes.filter(|_| !shape.for_gpu));
     }
-    let merged = if kernel.grouped { 1 } else { items::run(kernel, &plan.shape, dimensions) };
-    if family == Family::Nvidia && plan.shape.is_long_row {
+    if family == Family::Nvidia && shape.is_long_row {
         items::widen_groups(kernel);
     }
-    kernel.no_offsets = plan.shape.no_offsets;
-    barriers::run(kernel, family);
-    if family == Family::Cpu {
+    kernel.no_offsets = shape.no_offsets;
+    barriers::run(kernel);
+    if let Some(stack_bytes) = target.stack_bytes
+        && let Some(size) = items::group_to_serialise(kernel, shape)
+        && let Some(serial) = groups::serialised(kernel, size, stack_bytes)
+    {
+        *kernel = serial;
+    } else if family == Family::Cpu {
+        barriers::end_turns_together(&mut kernel.body);
         joins::run(kernel);
     }
     tidy::run(kernel);
     dead_code::run(kernel);
-    if plan.shape.aligned {
+    if shape.aligned {
         wide::merge(kernel);
     }
-    merged
 }
 
 fn clean(kernel: &mut Kernel) {

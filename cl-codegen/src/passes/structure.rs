@@ -139,7 +139,7 @@ fn drop_final_breaks(block: &mut Block, label: Label) {
     }
 }
 
-fn retarget(block: &mut Block, from: Label, to: Label) {
+pub fn retarget(block: &mut Block, from: Label, to: Label) {
     for_each_stmt_mut(block, &mut |stmt| {
         if *stmt == Stmt::Break(from) {
             *stmt = Stmt::Break(to);

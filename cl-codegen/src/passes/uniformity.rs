@@ -10,6 +10,8 @@ pub struct Uniformity {
     varying: Vec<bool>,
     /// Labels that only some work-items may jump to.
     divergent: HashSet<Label>,
+    /// The work-items differ in this many dimensions.
+    dimensions: u8,
     changed: bool,
 }
 
@@ -30,7 +32,13 @@ impl Control {
 
 impl Uniformity {
     pub fn of(kernel: &Kernel) -> Self {
-        let mut uniformity = Self { varying: vec![false; kernel.vars.len()], divergent: HashSet::new(), changed: true };
+        Self::among(kernel, 3)
+    }
+
+    /// What the work-items share that differ only in the first dimensions.
+    pub fn among(kernel: &Kernel, dimensions: u8) -> Self {
+        let varying = vec![false; kernel.vars.len()];
+        let mut uniformity = Self { varying, divergent: HashSet::new(), dimensions, changed: true };
         while std::mem::take(&mut uniformity.changed) {
             uniformity.block(kernel, &kernel.body, Control::default());
         }
@@ -88,7 +96,9 @@ impl Uniformity {
 
     fn computes_varying(&self, kernel: &Kernel, stmt: &Stmt) -> bool {
         let mut varies = match stmt {
-            Stmt::Assign(_, Rvalue::Query(query)) => matches!(query, Query::Axis(Axis::GlobalId | Axis::LocalId, _)),
+            Stmt::Assign(_, Rvalue::Query(query)) => {
+                matches!(*query, Query::Axis(Axis::GlobalId | Axis::LocalId, dimension) if dimension < self.dimensions)
+            }
             Stmt::Assign(_, Rvalue::Load(address)) => !kernel[address.memory].space.is_read_only(),
             other => matches!(other, Stmt::Atomic(..) | Stmt::Shuffle(..) | Stmt::Ballot(..)),
         };

@@ -1,13 +1,14 @@
 //! Gives a counted loop that still has checks a fast version without exits, which drivers can unroll.
 //!
-//! A check of the counter against a fixed bound becomes one test before the loop. If the loop only reads memory, other
-//! checks become a flag, and loads that they guard go to element 0 once it is set. Whenever the test fails or the flag
-//! is set, the loop as written runs from the start, and so raises exactly the fault that it would have.
+//! A check of fixed values, or of the counter at a fixed offset, becomes a test before the loop. If the loop only reads
+//! memory, other checks become a flag, and loads that they guard go to element 0 once it is set. Whenever the test
+//! fails or the flag is set, the loop as written runs from the start, and so raises exactly the fault that it would have.
 
+use super::counted::{Counted, failure};
+use super::structure::retarget;
 use crate::Scalar;
 use crate::ir::{Binary, Block, Kernel, Label, Operand, Query, Rvalue, Space, Stmt, Unary, Var};
 use crate::ir::{Renamer, for_each_stmt, for_each_stmt_mut};
-use std::collections::HashMap;
 
 /// A loop that is meant to end in a fault may have an absurd bound, and must not be run to it.
 const MAX_SPECULATED_TURNS: u64 = 1 << 20;
@@ -22,8 +23,12 @@ pub fn run(kernel: &mut Kernel, may_speculate: bool) {
 
 fn visit(kernel: &mut Kernel, block: &mut Block, reads: &[usize], may_speculate: bool) {
     for mut stmt in std::mem::take(block) {
-        match Counted::of(kernel, &stmt, reads).and_then(|counted| counted.versions(kernel, &stmt, may_speculate)) {
-            Some(versions) => block.extend(versions),
+        let labelled = matches!(stmt, Stmt::Loop(..)).then(|| with_own_exit(kernel, &stmt));
+        let candidate = labelled.as_ref().unwrap_or(&stmt);
+        match Counted::of(kernel, candidate, reads)
+            .and_then(|counted| counted.versions(kernel, candidate, may_speculate))
+        {
+            Some(versions) => block.extend(versions.into_iter().chain(labelled.map(|_| Stmt::Break(Label::EXIT)))),
             None => {
                 stmt.blocks_mut().for_each(|inner| visit(kernel, inner, reads, may_speculate));
                 block.push(stmt);
@@ -32,20 +37,11 @@ fn visit(kernel: &mut Kernel, block: &mut Block, reads: &[usize], may_speculate:
     }
 }
 
-/// An innermost loop that counts up to a fixed end.
-struct Counted {
-    exit: Label,
-    counter: Var,
-    end: Operand,
-    temporaries: HashMap<Var, Rvalue>,
-    changed: Vec<Var>,
-}
-
-/// For a check, the condition under which it fails.
-fn failure(stmt: &Stmt) -> Option<Operand> {
-    let Stmt::If(condition, then, otherwise) = stmt else { return None };
-    let (Stmt::Fault(_), before) = then.split_last()? else { return None };
-    (otherwise.is_empty() && before.iter().all(|stmt| matches!(stmt, Stmt::Assign(..)))).then_some(*condition)
+/// A loop that ends the kernel is left by returning. This one goes on to what follows it instead.
+fn with_own_exit(kernel: &mut Kernel, last_loop: &Stmt) -> Stmt {
+    let (exit, mut wrapped) = (kernel.new_label(), vec![last_loop.clone()]);
+    retarget(&mut wrapped, Label::EXIT, exit);
+    Stmt::Labelled(exit, wrapped)
 }
 
 fn remove_checks(block: &mut Block, is_hoisted: &mut impl FnMut(Operand) -> bool) {
@@ -54,80 +50,18 @@ fn remove_checks(block: &mut Block, is_hoisted: &mut impl FnMut(Operand) -> bool
 }
 
 impl Counted {
-    fn of(kernel: &Kernel, stmt: &Stmt, reads: &[usize]) -> Option<Self> {
-        let Stmt::Labelled(exit, wrapped) = stmt else { return None };
-        let [Stmt::Loop(body, _)] = &wrapped[..] else { return None };
-        let (mut temporaries, mut changed, mut inner_reads) =
-            (HashMap::new(), Vec::new(), HashMap::<Var, usize>::new());
-        let (mut has_fault, mut is_simple) = (false, true);
-        for_each_stmt(body, &mut |stmt| {
-            stmt.reads(|var| *inner_reads.entry(var).or_default() += 1);
-            match stmt {
-                Stmt::Assign(var, _) if kernel[*var].mutable => changed.push(*var),
-                Stmt::Assign(var, value) => drop(temporaries.insert(*var, value.clone())),
-                Stmt::Fault(_) => has_fault = true,
-                Stmt::Store(..) | Stmt::If(..) | Stmt::Labelled(..) | Stmt::Break(_) => {}
-                _ => is_simple = false,
-            }
-        });
-        let stay_inside = temporaries.keys().all(|var| inner_reads.get(var).copied().unwrap_or(0) == reads[var.0]);
-        let guard = body.iter().position(|stmt| !matches!(stmt, Stmt::Assign(..)))?;
-        let (Stmt::If(finished, leave, _), Stmt::Assign(counter, Rvalue::Binary(Binary::AddExact, from, step))) =
-            (&body[guard], body.last()?)
-        else {
-            return None;
-        };
-        let mut counted = Self { exit: *exit, counter: *counter, end: Operand::FALSE, temporaries, changed };
-        counted.end = counted.bound_on_counter(*finished)?;
-        let steps_once = counted.changed.iter().filter(|var| *var == counter).count() == 1;
-        let counts = *from == Operand::Var(*counter) && step.integer() > Some(0) && leave[..] == [Stmt::Break(*exit)];
-        (has_fault && is_simple && stay_inside && steps_once && counts).then_some(counted)
-    }
-
-    /// For a condition `!(counter < bound)` whose bound the loop does not change, the bound.
-    fn bound_on_counter(&self, condition: Operand) -> Option<Operand> {
-        let Rvalue::Unary(Unary::Not, inside) = self.temporaries.get(&condition.variable()?)? else { return None };
-        let &Rvalue::Binary(Binary::Lt, index, bound) = self.temporaries.get(&inside.variable()?)? else { return None };
-        (index == Operand::Var(self.counter) && self.is_fixed(bound)).then_some(bound)
-    }
-
-    fn is_fixed(&self, operand: Operand) -> bool {
-        operand.variable().is_none_or(|var| match self.temporaries.get(&var) {
-            Some(Rvalue::Unary(Unary::Cast(_), source)) => self.is_fixed(*source),
-            Some(_) => false,
-            None => !self.changed.contains(&var),
-        })
-    }
-
-    /// A fixed value, as it can be had before the loop.
-    fn before(&self, kernel: &mut Kernel, operand: Operand, out: &mut Block) -> Operand {
-        match operand.variable().and_then(|var| self.temporaries.get(&var)) {
-            Some(&Rvalue::Unary(op, source)) => {
-                let source = self.before(kernel, source, out);
-                kernel.compute(out, Rvalue::Unary(op, source))
-            }
-            _ => operand,
-        }
-    }
-
     fn versions(&self, kernel: &mut Kernel, original: &Stmt, may_speculate: bool) -> Option<Block> {
-        let (mut fast, mut bounds) = (vec![original.clone()], Vec::new());
+        let (mut fast, mut out, mut objections) = (vec![original.clone()], self.preamble.clone(), Vec::new());
         remove_checks(&mut fast, &mut |failure| {
-            self.bound_on_counter(failure).map(|bound| bounds.push(bound)).is_some()
+            self.objection(kernel, failure, &mut out).map(|objection| objections.push(objection)).is_some()
         });
         let speculates = may_speculate && self.can_speculate(kernel, &fast);
-        if bounds.is_empty() && !speculates {
+        if objections.is_empty() && !speculates {
             return None;
-        }
-        let (mut out, mut objections) = (Block::new(), Vec::new());
-        let end = self.before(kernel, self.end, &mut out);
-        for bound in bounds {
-            let bound = self.before(kernel, bound, &mut out);
-            objections.push(kernel.compute(&mut out, Rvalue::Binary(Binary::Lt, bound, end)));
         }
         let redo = kernel.new_var(Scalar::Bool, Some("checked".into()), true);
         if speculates {
-            objections.extend(self.obstacles_to_speculation(kernel, &fast, end, &mut out));
+            objections.extend(self.obstacles_to_speculation(kernel, &fast, &mut out));
             fast = self.speculate(kernel, fast, redo);
         }
         let either = |a, b| kernel.compute(&mut out, Rvalue::Binary(Binary::Or, a, b));
@@ -163,20 +97,14 @@ impl Counted {
         checks > 0 && checks == faults && jumps == 1 && harmless && carries_floats
     }
 
-    fn obstacles_to_speculation(
-        &self,
-        kernel: &mut Kernel,
-        fast: &Block,
-        end: Operand,
-        out: &mut Block,
-    ) -> Vec<Operand> {
+    fn obstacles_to_speculation(&self, kernel: &mut Kernel, fast: &Block, out: &mut Block) -> Vec<Operand> {
         let mut inputs = Vec::new();
         for_each_stmt(fast, &mut |stmt| {
             if let Some(&Space::Global { input, .. }) = stmt.address().map(|address| &kernel[address.memory].space) {
                 inputs.extend((!inputs.contains(&input)).then_some(input));
             }
         });
-        let turns = kernel.compute(out, Rvalue::Binary(Binary::Sub, end, Operand::Var(self.counter)));
+        let turns = kernel.compute(out, Rvalue::Binary(Binary::Sub, self.end, Operand::Var(self.counter)));
         let turns = kernel.compute(out, Rvalue::Unary(Unary::Cast(Scalar::U64), turns));
         let too_long =
             kernel.compute(out, Rvalue::Binary(Binary::Lt, Operand::int(Scalar::U64, MAX_SPECULATED_TURNS), turns));

@@ -14,17 +14,21 @@ pub use facts::LaunchFacts;
 pub use proof::Property;
 
 use crate::Family;
-use crate::ir::{Axis, Const, Kernel, Query, Rvalue};
+use crate::ir::{Axis, Const, Kernel, Query, Rvalue, Stmt};
 use crate::passes::interval::Interval;
+use crate::passes::items::CPU_LANES;
 use facts::Fact;
 use proof::{Outline, Proof};
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// A launch with fewer items takes any program that fits it, since building a better one would cost more.
 const LARGE_LAUNCH: usize = 1 << 16;
 /// With fewer items, merging them would leave part of a GPU idle.
 const MERGED_LAUNCH: usize = 1 << 20;
+/// On a CPU, it would leave cores idle; and with more items, there would be too many groups of one work-item.
+const MERGED_LAUNCH_ON_CPU: Range<u64> = 1 << 11..1 << 35;
 /// Each plan is a program to build.
 const MAX_PLANS: usize = 512;
 const MAX_PLANS_OF_ONE_SHAPE: usize = 6;
@@ -46,6 +50,7 @@ pub(crate) struct Shape {
     pub fixed: Vec<(Rvalue, Const)>,
     pub whole_groups: [bool; 3],
     pub may_merge: bool,
+    pub is_large: bool,
     /// The range is one row, long enough to fill a GPU with wide groups.
     pub is_long_row: bool,
     /// Every slice starts where its buffer does.
@@ -79,6 +84,7 @@ pub(crate) struct Planner {
     facts: Vec<Fact>,
     outline: Outline,
     grouped: bool,
+    loops: bool,
     known: Mutex<Known>,
 }
 
@@ -94,8 +100,8 @@ struct Known {
 struct Covered {
     /// For each fact.
     bounds: Vec<Interval>,
-    /// The launches' shape, less its fixed values, and whether they are large.
-    class: (Shape, bool),
+    /// The launches' shape, less its fixed values.
+    class: Shape,
     plan: Arc<Plan>,
 }
 
@@ -105,6 +111,7 @@ impl Planner {
             facts: facts::of(kernel),
             outline: Outline::of(kernel),
             grouped: kernel.grouped,
+            loops: kernel.body.iter().any(Stmt::has_loop),
             known: Mutex::default(),
         }
     }
@@ -122,8 +129,8 @@ impl Planner {
         }
         let point = self.point(launch);
         let fixed = self.facts.iter().zip(&point).filter_map(|(fact, value)| fact.fixed_at(value.low)).collect();
-        let (shape, proof) = (Shape { fixed, ..class.0.clone() }, self.outline.prove(&self.facts, &point));
-        let plan = known.plan_for(shape, &proof, class.1);
+        let (shape, proof) = (Shape { fixed, ..class.clone() }, self.outline.prove(&self.facts, &point));
+        let plan = known.plan_for(shape, &proof);
         let similar =
             known.boxes.iter().position(|covered| covered.class == class && Arc::ptr_eq(&covered.plan, &plan));
         let mut bounds = point;
@@ -147,20 +154,24 @@ impl Planner {
         self.facts.iter().map(|fact| Interval::point(fact.value(launch))).collect()
     }
 
-    fn class(&self, family: Family, launch: &impl LaunchFacts) -> (Shape, bool) {
+    fn class(&self, family: Family, launch: &impl LaunchFacts) -> Shape {
         let size = launch.global_size();
         let items = size.iter().fold(1usize, |items, extent| items.saturating_mul(*extent));
         let (shaped, is_gpu) = (items >= LARGE_LAUNCH && !self.grouped, family != Family::Cpu);
-        let shape = Shape {
+        let may_merge = match is_gpu {
+            true => items >= MERGED_LAUNCH && size[0] >= 1024,
+            false => self.loops && MERGED_LAUNCH_ON_CPU.contains(&(items as u64)) && size[0] >= CPU_LANES,
+        };
+        Shape {
             fixed: Vec::new(),
             whole_groups: size.map(|extent| shaped && (extent.is_multiple_of(1024) || extent.is_power_of_two())),
-            may_merge: shaped && is_gpu && items >= MERGED_LAUNCH && size[0] >= 1024,
+            may_merge: may_merge && !self.grouped,
             is_long_row: shaped && size[0] == items && items >= 2 * LARGE_LAUNCH,
+            is_large: items >= LARGE_LAUNCH,
             no_offsets: items >= LARGE_LAUNCH && !launch.has_offsets(),
             aligned: is_gpu && launch.is_aligned(crate::ir::WIDE_BYTES),
             for_gpu: is_gpu,
-        };
-        (shape, items >= LARGE_LAUNCH)
+        }
     }
 
     /// A box around the old one and the new point, which reaches as far again beyond that point.
@@ -177,7 +188,7 @@ impl Planner {
 }
 
 impl Known {
-    fn plan_for(&mut self, shape: Shape, proof: &Proof, is_large: bool) -> Arc<Plan> {
+    fn plan_for(&mut self, shape: Shape, proof: &Proof) -> Arc<Plan> {
         let ideal = Plan { number: self.plans.len() + 1, proved: proof.properties(shape.for_gpu), shape };
         let alike = || self.plans.iter().filter(|plan| plan.shape == ideal.shape);
         let best = alike()
@@ -188,7 +199,7 @@ impl Known {
             plan.checks_removed() == ideal.checks_removed() && 4 * plan.proved.len() >= 3 * ideal.proved.len()
         };
         match best {
-            Some(plan) if is_full || !is_large || is_as_good(plan) => plan.clone(),
+            Some(plan) if is_full || !ideal.shape.is_large || is_as_good(plan) => plan.clone(),
             None if is_full => Arc::default(),
             _ => {
                 self.plans.push(Arc::new(ideal));

@@ -95,6 +95,8 @@ impl Properties {
             atomic64: aspects.contains(&Aspect::Atomic64),
             exact_divide_sqrt: aspects.contains(&Aspect::ExactDivideSqrt),
             max_parameter_bytes: ask(id, info::MaxParameterSize)?,
+            stack_bytes: (kind == DeviceKind::Cpu && driver.loops_over_work_items())
+                .then(|| quirks::cpu_group_private_bytes() as usize),
         };
         let extents = ask(id, info::MaxWorkItemSizes)?;
         let same_byte_order = ask(id, info::EndianLittle)? == cfg!(target_endian = "little");

@@ -15,18 +15,19 @@ pub(super) fn launch(stream: &Arc<Stream>, compiled: &Compiled, grid: &Grid, arg
     grid.local.map_or(Ok(()), |local| limits::check_group(&site.device, local))?;
     let variant = variants::choose(site, compiled, Some(&Facts { module, grid, arguments }))?;
     let program = &variant.program;
-    let local = grid.local.or(program.group_size).unwrap_or_else(|| shape::choose(&site.device, &variant, grid));
-    let work_items = [grid.global[0].div_ceil(program.merged), grid.global[1], grid.global[2]];
-    let global = std::array::from_fn(|axis| work_items[axis].next_multiple_of(local[axis]));
+    let local = program.group_size.or(grid.local).unwrap_or_else(|| shape::choose(&site.device, &variant, grid));
+    let global =
+        std::array::from_fn(|axis| grid.global[axis].div_ceil(program.merged[axis]).next_multiple_of(local[axis]));
+    let group = std::array::from_fn(|axis| local[axis] * program.merged[axis]);
     limits::check_groups(&site.device, &variant.built, program.private_bytes, global, local)?;
-    limits::check_local_memory(&site.device, module, program, arguments, local)?;
+    limits::check_local_memory(&site.device, module, program, arguments, group)?;
 
     let log = variant.prints.then(|| site.context.allocate_copy(&try_filled(LOG_WORDS, 0u64)?)).transpose()?;
     let faults = variant.can_fault.then(|| FaultSource { variant: Arc::clone(&variant), rank: grid.rank });
     let (bindings, dependencies) = arguments.bind(Some(site))?;
     let task = stream.submit(dependencies, faults, |after, record| {
         let record = record.map(|record| (&*record.mem, record.word() as u32));
-        let call = Call { site, module, grid, local, arguments, bindings: &bindings, record, log: log.as_ref() };
+        let call = Call { site, module, grid, group, arguments, bindings: &bindings, record, log: log.as_ref() };
         let mut kernel = lock(&variant.built.kernel);
         let mut temporaries = Vec::new();
         for (index, &argument) in (0..).zip(&program.arguments) {
@@ -50,7 +51,8 @@ struct Call<'a, 'k> {
     site: &'a Site,
     module: &'a Module,
     grid: &'a Grid,
-    local: [usize; 3],
+    /// In items, of which a work-item may run several.
+    group: [usize; 3],
     arguments: &'a Arguments<'k>,
     bindings: &'a Bindings<'a>,
     record: Option<(&'a Mem, u32)>,
@@ -85,7 +87,7 @@ impl Call<'_, '_> {
                 kernel.set_local(index, limits::local_bytes(&self.module.inputs[input], &supplied[input]))
             }
             Argument::Scratch { bytes, per_item } => {
-                kernel.set_local(index, limits::scratch_bytes(bytes, per_item, self.local))
+                kernel.set_local(index, limits::scratch_bytes(bytes, per_item, self.group))
             }
             Argument::Extent(axis) => number(kernel, self.grid.global[axis]),
             Argument::Faults => kernel.set_memory(index, self.record.map(|(mem, _)| mem)),

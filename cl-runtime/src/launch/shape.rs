@@ -13,6 +13,10 @@ const GPU_ROW: usize = 32;
 /// PoCL compiles a kernel again for each shape of group, so a CPU gets only these sizes.
 const CPU_GROUPS: [usize; 4] = [1, 16, 128, 1024];
 
+/// Without loops, so few work-items take less time than handing small groups of them to the cores does.
+const BRIEF_LAUNCH: u64 = 1024;
+const BRIEF_GROUP: usize = 128;
+
 /// Groups for each core, so that uneven work evens out.
 const CPU_GROUPS_PER_CORE: u64 = 4;
 
@@ -23,7 +27,13 @@ pub(super) fn choose(device: &Device, variant: &Variant, grid: &Grid) -> [usize;
     let mut local = if properties.kind == DeviceKind::Cpu {
         let by_stack = properties.private_memory / variant.program.private_bytes.max(1) as u64;
         let by_cores = grid.items() / (CPU_GROUPS_PER_CORE * u64::from(properties.compute_units));
-        rows(grid.global, by_stack.min(by_cores).min(most as u64) as usize, properties.max_group_extent)
+        let most = by_stack.min(most as u64);
+        let is_brief = !variant.program.loops
+            && volume([grid.global[0].max(BRIEF_GROUP), grid.global[1], grid.global[2]]) <= BRIEF_LAUNCH;
+        match is_brief && BRIEF_GROUP <= properties.max_group_extent[0].min(most as usize) {
+            true => [BRIEF_GROUP, 1, 1],
+            false => rows(grid.global, most.min(by_cores) as usize, properties.max_group_extent),
+        }
     } else {
         tiles(grid.global, most.min(GPU_GROUP), properties.max_group_extent)
     };
