@@ -98,6 +98,13 @@ impl RawDevice {
         Ok(())
     }
 
+    pub fn write<T: Pod>(&self, buffer: &Mem, values: &[T]) -> Result<()> {
+        let bytes: &[u8] = bytemuck::cast_slice(values);
+        // SAFETY: the write blocks, so `bytes` outlives it.
+        unsafe { core::enqueue_write_buffer(&self.queue, buffer, true, 0, bytes, None::<Event>, None::<&mut Event>) }?;
+        Ok(())
+    }
+
     pub fn build(&self, source: &str, name: &str, floats: Floats) -> Result<Kernel> {
         let (pragma, options) = match floats {
             Floats::Exact if self.divides_exactly()? => (NO_CONTRACTION, "-cl-fp32-correctly-rounded-divide-sqrt"),

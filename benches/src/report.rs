@@ -8,6 +8,8 @@ pub enum Work {
     Bytes(usize),
     Flops(usize),
     Launch,
+    /// Bytes between host and device, for which no limit is measured.
+    Transfer(usize),
 }
 
 /// What a row of the table measures.
@@ -51,6 +53,7 @@ pub fn print_row(bench: &Bench, subject: Subject, ours: f64, peers: &[(&str, f64
     let (rate, share) = match subject.work {
         Work::Bytes(bytes) => rate(bytes, "GB/s", bench.limits.bytes_per_second),
         Work::Flops(flops) => rate(flops, "GFLOP/s", bench.limits.flops_per_second),
+        Work::Transfer(bytes) => (format!("{:.1} GB/s", bytes as f64 / ours / 1e9), String::new()),
         Work::Launch => Default::default(),
     };
     let mut ours_cells = [subject.name, subject.size, duration(ours), rate, share];

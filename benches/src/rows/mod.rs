@@ -26,6 +26,7 @@ mod spmv;
 mod stencil;
 mod stream;
 mod transpose;
+mod upload;
 
 use crate::bench::Bench;
 
@@ -61,4 +62,5 @@ pub const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("primitive-scan", primitives::run_scan),
     ("primitive-filter", primitives::run_filter),
     ("primitive-histogram", primitives::run_histogram),
+    ("upload", upload::run),
 ];
