@@ -4,9 +4,11 @@
 mod functions;
 mod panics;
 mod slices;
+mod teams;
 
 pub use functions::{Function, Program};
 pub use slices::{Numbers, SliceKernel};
+pub use teams::TeamKernel;
 
 use cl_runtime::prelude::*;
 use std::fmt::{Debug, Display};
@@ -22,6 +24,8 @@ pub struct Batch<'a, S> {
     pub programs: &'a [Program<'a, S>],
     /// The kernels that index slices.
     pub slice_kernels: &'a [SliceKernel],
+    /// The kernels whose items work together.
+    pub team_kernels: &'a [TeamKernel],
 }
 
 /// How many runs agreed with the host, by how they ended.
@@ -34,7 +38,7 @@ struct Tally {
 impl<S: DeviceType + Debug> Batch<'_, S> {
     /// Compares device and host, prints each mismatch with its source, and fails if there was one.
     ///
-    /// The argument `--only-slices` leaves out the functions.
+    /// The arguments `--no-functions` and `--no-teams` leave those out.
     pub fn run(&self) -> ExitCode {
         let queue = Queue::new().unwrap();
         assert_ne!(queue.device().kind(), DeviceKind::Host, "the fuzzer needs an OpenCL device");
@@ -44,7 +48,9 @@ impl<S: DeviceType + Debug> Batch<'_, S> {
             println!("MISMATCH with seed {}: {mismatch}\n{source}\n", self.seed);
             mismatches += 1;
         };
-        let programs = if std::env::args().any(|argument| argument == "--only-slices") { &[] } else { self.programs };
+        let is_given = |option| std::env::args().any(|argument| argument == option);
+        let programs = if is_given("--no-functions") { &[] } else { self.programs };
+        let teams = if is_given("--no-teams") { &[] } else { self.team_kernels };
         for program in programs {
             for (index, function) in program.functions.iter().enumerate() {
                 match program.compare(index, self.inputs, &queue, &mut tally) {
@@ -57,19 +63,19 @@ impl<S: DeviceType + Debug> Batch<'_, S> {
                 }
             }
         }
-        for kernel in self.slice_kernels {
-            match kernel.compare(&queue, &mut tally) {
-                Ok(()) => {}
-                Err(Failure::Mismatch(mismatch)) => report(kernel.source, &mismatch),
-                Err(Failure::Runtime(error)) => report(kernel.source, &error),
-            }
-        }
+        let mut judge = |source, outcome| match outcome {
+            Ok(()) => {}
+            Err(Failure::Mismatch(mismatch)) => report(source, &mismatch),
+            Err(Failure::Runtime(error)) => report(source, &error),
+        };
+        self.slice_kernels.iter().for_each(|kernel| judge(kernel.source, kernel.compare(&queue, &mut tally)));
+        teams.iter().for_each(|kernel| judge(kernel.source, kernel.compare(&queue, &mut tally)));
         println!(
-            "seed {} on {}: {} functions, {} slice kernels, {} equal results, {} equal panics, {mismatches} mismatches",
+            "seed {} on {}: {} functions, {} kernels, {} equal results, {} equal panics, {mismatches} mismatches",
             self.seed,
             queue.device().name(),
             programs.iter().map(|program| program.functions.len()).sum::<usize>(),
-            self.slice_kernels.len(),
+            self.slice_kernels.len() + teams.len(),
             tally.finished,
             tally.faulted,
         );

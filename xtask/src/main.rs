@@ -84,9 +84,17 @@ fn test() -> Result<()> {
     let on_host = ["--test", "runtime", "--", "--skip", "a_range_may_pass_32_bits"];
     run(cargo_test().args(on_host).env(DEVICE_VARIABLE, "host"))?;
     let for_a_gpu = [(DEVICE_VARIABLE, device.as_str()), ("CL_RUNTIME_OPTIMISE", "gpu")];
-    run(cargo_test().args(["--test", "language", "--", "proofs::", "wide::", "groups::"]).envs(for_a_gpu))?;
-    fuzz::run(&fuzz::Options::QUICK, &device)?;
-    oclgrind::run_suites()
+    run(cargo_test().args(["--test", "language", "--", "proofs::", "wide::", "groups::", "lanes::"]).envs(for_a_gpu))?;
+    // Only without a plan does PoCL get barriers, for which it needs the compiler's care.
+    let unplanned = [(DEVICE_VARIABLE, device.as_str()), ("CL_RUNTIME_OPTIMISE", "0")];
+    run(cargo_test().args(["--test", "language", "--", "groups::"]).envs(unplanned))?;
+    // Each of these keeps only one core busy. The fuzzer's build locks cargo out, so the binaries are found first.
+    let binaries = oclgrind::test_binaries()?;
+    std::thread::scope(|scope| {
+        let fuzzing = scope.spawn(|| fuzz::run(&fuzz::Options::QUICK, &device));
+        let simulated = oclgrind::run_suites(&binaries);
+        process::join(fuzzing).and(simulated)
+    })
 }
 
 fn package() -> Result<()> {

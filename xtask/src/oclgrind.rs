@@ -2,10 +2,11 @@
 
 use crate::driver::DEVICE_VARIABLE;
 use crate::install::Software;
-use crate::process::{cargo_test, is_on_path, output_of};
+use crate::process::{self, cargo_test, is_on_path, output_of};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::{Artifact, Message};
-use std::process::{Command, Stdio};
+use std::process::Command;
+use std::thread;
 
 /// Tests that run on Oclgrind as well as on the real device.
 struct Suite {
@@ -20,8 +21,8 @@ struct Suite {
 const SUITES: &[Suite] = &[
     // Oclgrind rounds a 64-bit integer twice on its way to `float`.
     Suite { binary: "language", filter: &["--skip", "wide_integers_round_once"], optimised: false },
-    // A million launches take the simulator minutes.
-    Suite { binary: "runtime", filter: &["--skip", "a_million_launches"], optimised: true },
+    // The tests of scale would only run on the real driver again.
+    Suite { binary: "runtime", filter: &["--skip", "scale::"], optimised: true },
     Suite { binary: "apps", filter: &["gabor::bank::a_single_pixel"], optimised: true },
 ];
 
@@ -32,16 +33,19 @@ pub fn missing() -> Option<Software> {
     (!is_on_path("oclgrind")).then_some(Software::Oclgrind)
 }
 
-pub fn run_suites() -> Result<()> {
-    let built = test_binaries()?;
-    for suite in SUITES {
+pub fn run_suites(built: &[Artifact]) -> Result<()> {
+    let run = |suite: &Suite| {
         let artifact = built.iter().find(|artifact| artifact.target.name == suite.binary);
-        run_suite(suite, artifact.with_context(|| format!("the workspace has no test binary `{}`", suite.binary))?)?;
-    }
-    Ok(())
+        run_suite(suite, artifact.with_context(|| format!("the workspace has no test binary `{}`", suite.binary))?)
+    };
+    // Each suite can use only one core.
+    thread::scope(|scope| {
+        let running: Vec<_> = SUITES.iter().map(|suite| scope.spawn(move || run(suite))).collect();
+        running.into_iter().try_for_each(process::join)
+    })
 }
 
-fn test_binaries() -> Result<Vec<Artifact>> {
+pub fn test_binaries() -> Result<Vec<Artifact>> {
     let messages = output_of(cargo_test().args(["--no-run", "--quiet", "--message-format=json"]))?;
     let mut binaries = Vec::new();
     for message in Message::parse_stream(messages.as_bytes()) {
@@ -57,7 +61,6 @@ fn test_binaries() -> Result<Vec<Artifact>> {
 fn run_suite(suite: &Suite, artifact: &Artifact) -> Result<()> {
     let executable = artifact.executable.as_ref().context("cargo did not say where the test binary is")?;
     let package = artifact.manifest_path.parent().context("the test's manifest is in no folder")?;
-    eprintln!("Running `{}` on Oclgrind", suite.binary);
     // Oclgrind is not thread-safe. Its `--log` is no use here: each new context empties the file.
     let mut command = Command::new("oclgrind");
     if !suite.optimised {
@@ -70,9 +73,9 @@ fn run_suite(suite: &Suite, artifact: &Artifact) -> Result<()> {
         .current_dir(package)
         .env("CARGO_MANIFEST_DIR", package)
         .env(DEVICE_VARIABLE, "oclgrind")
-        .stdout(Stdio::inherit())
         .output()
         .context("cannot start `oclgrind`")?;
+    println!("`{}` on Oclgrind:{}", suite.binary, String::from_utf8_lossy(&output.stdout));
     let diagnostics = String::from_utf8_lossy(&output.stderr);
     diagnostics.lines().take(MAX_LINES_SHOWN).for_each(|line| eprintln!("{line}"));
     ensure!(!has_findings(&diagnostics), "Oclgrind found errors in the kernels of `{}`", suite.binary);

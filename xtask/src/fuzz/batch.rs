@@ -2,8 +2,8 @@
 
 use super::random::Random;
 use super::scope::Writer;
-use super::slices;
 use super::types::{Universe, list};
+use super::{slices, teams};
 
 /// Drivers take more than linear time in the size of a kernel, but also a fixed time for each.
 const FUNCTIONS_PER_KERNEL: usize = 50;
@@ -15,6 +15,7 @@ pub struct Batch {
     pub seed: u64,
     pub functions: usize,
     pub slice_kernels: usize,
+    pub team_kernels: usize,
     /// Leaves out every function and kernel but the one of this name.
     pub only: Option<String>,
 }
@@ -51,6 +52,13 @@ impl Batch {
             kernels += &format!("SliceKernel {{ {fields}, source: {source:?} }},\n");
         }
 
+        let mut teams = String::new();
+        for (name, random) in self.names("team", self.team_kernels, random.fork()) {
+            let (source, launch) = teams::kernel(&name, random);
+            text += &source;
+            teams += &format!("TeamKernel {{ launch: {launch}, source: {source:?} }},\n");
+        }
+
         let (seed, inputs) = (self.seed, inputs.concat());
         text + &format!(
             "const BATCH: Batch<State> = Batch {{
@@ -58,6 +66,7 @@ seed: {seed},
 inputs: &[\n{inputs}],
 programs: &[\n{programs}],
 slice_kernels: &[\n{kernels}],
+team_kernels: &[\n{teams}],
 }};
 fn main() -> std::process::ExitCode {{ BATCH.run() }}
 "

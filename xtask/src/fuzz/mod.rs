@@ -10,6 +10,7 @@ mod scalars;
 mod scope;
 mod slices;
 mod statements;
+mod teams;
 mod types;
 
 use crate::driver::DEVICE_VARIABLE;
@@ -36,7 +37,10 @@ pub struct Options {
     /// How many kernels over slices a batch has
     #[arg(long, default_value_t = 3)]
     slice_kernels: usize,
-    /// Keep only the function or kernel of this name, such as function17 or kernel2
+    /// How many kernels with loops and barriers a batch has
+    #[arg(long, default_value_t = 3)]
+    team_kernels: usize,
+    /// Keep only the function or kernel of this name, such as function17, kernel2 or team0
     #[arg(long)]
     only: Option<String>,
     /// Do not run the batches, but leave them in this folder as programs that need no cargo
@@ -46,20 +50,24 @@ pub struct Options {
 
 impl Options {
     /// What `cargo xtask test` runs.
-    pub const QUICK: Self = Self { seed: 0, batches: 2, functions: 75, slice_kernels: 4, only: None, export: None };
+    pub const QUICK: Self =
+        Self { seed: 0, batches: 2, functions: 75, slice_kernels: 4, team_kernels: 2, only: None, export: None };
 }
 
 pub fn run(options: &Options, device: &str) -> Result<()> {
     let libraries = Libraries::build()?;
     let mut failed = Vec::new();
     for seed in (options.seed..).take(options.batches as usize) {
-        let Options { functions, slice_kernels, .. } = *options;
+        let Options { functions, slice_kernels, team_kernels, .. } = *options;
         let folder = libraries.folder.with_file_name("fuzz").join(seed.to_string());
         let program =
             options.export.as_ref().unwrap_or(&folder).join(format!("batch{seed}{}", env::consts::EXE_SUFFIX));
         let source = folder.join("batch.rs");
         options.export.iter().chain([&folder]).try_for_each(fs::create_dir_all)?;
-        fs::write(&source, Batch { seed, functions, slice_kernels, only: options.only.clone() }.source())?;
+        fs::write(
+            &source,
+            Batch { seed, functions, slice_kernels, team_kernels, only: options.only.clone() }.source(),
+        )?;
 
         let built = libraries.rustc(seed % 2 == 0).arg(&source).arg("-o").arg(&program).status();
         let built = built.context("cannot start `rustc`")?.success();
@@ -74,12 +82,14 @@ pub fn run(options: &Options, device: &str) -> Result<()> {
     Ok(())
 }
 
-/// Runs the slice kernels in each of the runtime's three modes, and the functions, which cost more, in one.
+/// Runs the kernels in each of the runtime's three modes, and the functions, which cost more, in one.
 fn agrees(program: &Path, seed: u64, device: &str, scratch: &Path) -> Result<bool> {
     let mut agreed = true;
     for (number, mode) in (0..).zip(["", "gpu", "0"]) {
         let mut command = Command::new(program);
-        command.args((seed / 2 % 2 != number).then_some("--only-slices"));
+        command.args((seed / 2 % 2 != number).then_some("--no-functions"));
+        // Without a plan the barriers reach the driver, and PoCL 3.1 miscompiles some that stand in branches.
+        command.args((mode == "0" && device == "cpu").then_some("--no-teams"));
         command.env("CL_RUNTIME_OPTIMISE", mode).env(DEVICE_VARIABLE, device).env("RUST_BACKTRACE", "0");
         // No later run builds these kernels, so they stay out of the caches.
         command.env("CL_RUNTIME_CACHE", "off").env("POCL_CACHE_DIR", scratch.join("pocl"));

@@ -16,7 +16,10 @@ pub fn kernel(name: &str, mut random: Random) -> (String, String) {
         format!("({n}, {m}, {})", number(&[i32::MIN.into(), i32::MAX.into()], 2))
     };
     let numbers = list((0..8).map(|_| numbers()));
-    let mut writer = Indexer { random, terms: ["i", "i", "j", "n", "(m as usize)", "w", "h"].map(String::from).into() };
+    let index = random.pick(&["j * w + i", "i * h + j", "2 * (j * w + i) + 1", "w * h - 1 - (j * w + i)"]);
+    let target = format!("{index}{}", random.pick(&["", "", " + n", " + (m as usize)"]));
+    let mut writer =
+        Indexer { random, target, terms: ["i", "i", "j", "n", "(m as usize)", "w", "h"].map(String::from).into() };
     let body = [writer.statement(2), writer.statement(1), writer.store()].join("\n");
     let source = format!(
         "#[device]
@@ -38,6 +41,8 @@ struct Indexer {
     random: Random,
     /// The `usize` values in scope.
     terms: Vec<String>,
+    /// The index of the one element that the work-item writes, and no other does.
+    target: String,
 }
 
 impl Indexer {
@@ -101,7 +106,19 @@ impl Indexer {
         // The `min` keeps a loop short when an argument is huge.
         let (start, end) = (self.random.pick(&["0", "0", "1", "i", "j"]), format!("{}.min(20)", self.index(1)));
         let (end, step) = (self.random.pick(&[&end, "w", "h", "3"]).to_owned(), 1 + self.random.below(3));
-        let (head, tail) = match self.random.below(10) {
+        let (head, tail) = match self.random.below(13) {
+            // Checks that do not change from turn to turn, or only with the counter, among effects that must stay.
+            10..=12 => {
+                let (fixed, base, guard) = (self.index(2), self.index(1), self.guard());
+                let read = self.random.pick(&[
+                    format!("sum ^= {slice}[{fixed}];"),
+                    format!("sum ^= {slice}[b[{base}] as usize + {name}];"),
+                    format!("sum ^= {slice}[{base}.wrapping_add({name})];"),
+                    format!("if {name} == 1 || {guard} {{ sum ^= {slice}[{fixed}]; }}"),
+                ]);
+                let store = if self.random.percent(50) { self.store() } else { String::new() };
+                (format!("for {name} in {start} as usize..{end} {{\n{store}\n{read}"), String::new())
+            }
             0 => return format!("if {} {{\n{}\n}}", self.guard(), self.statement(nesting)),
             1 => return format!("if {} {{ return; }}\n{}", self.guard(), self.statement(nesting)),
             2 => (format!("{{ let {name} = {};", self.index(2)), String::new()),
@@ -132,13 +149,11 @@ impl Indexer {
         format!("{head}\n{body}\n{tail}}}")
     }
 
-    /// No two work-items write one element.
     fn store(&mut self) -> String {
-        let index = self.random.pick(&["j * w + i", "i * h + j", "2 * (j * w + i) + 1", "w * h - 1 - (j * w + i)"]);
-        let offset = self.random.pick(&["", "", " + n", " + (m as usize)"]);
+        let target = &self.target;
         match self.random.percent(25) {
-            true => format!("if {index}{offset} < out.len() {{ out[{index}{offset}] = sum; }}"),
-            false => format!("out[{index}{offset}] = sum;"),
+            true => format!("if {target} < out.len() {{ out[{target}] = sum; }}"),
+            false => format!("out[{target}] = sum;"),
         }
     }
 }
