@@ -276,3 +276,35 @@ fn ends_apart(it: NdItem, mode: u32, order: &[u32], out: &mut [u32], mut tile: L
 fn items_part_ways_after_the_last_barrier_of_a_path() {
     same_as_host(4, ends_apart);
 }
+
+#[device]
+#[allow(clippy::needless_range_loop, reason = "these are the loops that become vectors")]
+fn lane_loops(row: &mut [f32; 8]) {
+    let mut sum = 0.0;
+    for lane in 0..8 {
+        row[lane] = row[lane] * 3.0 - 0.1;
+    }
+    for lane in 0..8 {
+        sum += row[lane];
+        row[lane] += 1.0;
+    }
+    for lane in 1..8 {
+        row[lane] += row[lane - 1];
+    }
+    row[0] = sum;
+}
+
+#[kernel]
+fn lanes_in_one_item(it: NdItem, rows: &mut [[f32; 8]]) {
+    lane_loops(&mut rows[it.group_id(0)]);
+}
+
+#[test]
+fn loops_over_lanes_keep_their_order() {
+    let queue = Queue::new().unwrap();
+    let mut expected = [[1e8, 1.0, -1e8, 0.3, 7e7, 1.5, -7e7, 0.7], [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8]];
+    let mut rows = queue.buffer(&expected).unwrap();
+    queue.parallel_for(NdRange::new(2, 1), lanes_in_one_item(&mut rows)).unwrap();
+    expected.iter_mut().for_each(lane_loops);
+    assert_eq!(rows.to_vec().unwrap(), expected);
+}

@@ -18,9 +18,11 @@ fn turned<T: DeviceFloat>(z: Complex<T>) -> Complex<T> {
     Complex::new(z.im, -z.re)
 }
 
-/// The transform of `len` points, where `len` is 2, 4, or odd and at most `2 * PAIRS + 1`.
+/// The transform of `len` points, where `len` is 2, 4, or odd and below [`MAX_RADIX`].
+///
+/// Up to 5 it has no loops, so a CPU can run a loop around it as vectors.
 #[device]
-pub fn butterfly<T: DeviceFloat, const PAIRS: usize>(
+pub fn butterfly<T: DeviceFloat>(
     len: usize,
     load: impl Fn(usize) -> Complex<T>,
     mut store: impl FnMut(usize, Complex<T>),
@@ -29,15 +31,32 @@ pub fn butterfly<T: DeviceFloat, const PAIRS: usize>(
         let (a, b) = (load(0), load(1));
         store(0, a + b);
         store(1, a - b);
+    } else if len == 3 {
+        let (a, b, c, root) = (load(0), load(1), load(2), small_root::<T>(1, 3));
+        let (even, odd) = (a + (b + c) * root.re, turned(b - c) * root.im);
+        store(0, a + (b + c));
+        store(1, even - odd);
+        store(2, even + odd);
     } else if len == 4 {
         let (a, b, c, d) = (load(0), load(1), load(2), load(3));
         store(0, (a + c) + (b + d));
         store(1, (a - c) + turned(b - d));
         store(2, (a + c) - (b + d));
         store(3, (a - c) - turned(b - d));
+    } else if len == 5 {
+        let (a, b, c, d, e) = (load(0), load(1), load(2), load(3), load(4));
+        let mut pair = |k: usize, outer: Complex<T>, inner: Complex<T>| {
+            let even = a + (b + e) * outer.re + (c + d) * inner.re;
+            let odd = turned((b - e) * outer.im + (c - d) * inner.im);
+            store(k, even - odd);
+            store(5 - k, even + odd);
+        };
+        pair(1, small_root::<T>(1, 5), small_root::<T>(2, 5));
+        pair(2, small_root::<T>(2, 5), small_root::<T>(4, 5));
+        store(0, a + (b + e) + (c + d));
     } else {
         // Points `j` and `len - j` meet the same cosines and opposite sines, which saves three products in four.
-        let (mut sums, mut differences) = ([zero::<T>(); PAIRS], [zero::<T>(); PAIRS]);
+        let (mut sums, mut differences) = ([zero::<T>(); MAX_RADIX / 2], [zero::<T>(); MAX_RADIX / 2]);
         let first = load(0);
         let mut total = first;
         #[unroll]
@@ -109,7 +128,7 @@ fn step<T: DeviceFloat>(points: &mut Registers<T>, used: usize, count: usize, do
         #[unroll]
         for line in 0..read_stride {
             let (k, first) = (line / count % done, first_point(line, write_stride, factor));
-            butterfly::<T, { MAX_RADIX / 2 }>(
+            butterfly::<T>(
                 factor,
                 |j| rotated(before[line + j * read_stride], j * k, done * factor),
                 |j, value| points[first + j * write_stride] = value,

@@ -69,10 +69,14 @@ impl Stage {
             for leg in 0..RADIX {
                 let (input, root) =
                     (&tile[self.from + index + leg * count], roots[leg * (index % self.done * root_step)]);
-                inputs[leg].fill(|lane| if leg == 0 { input.get(lane) } else { input.get(lane) * root });
+                if leg == 0 {
+                    inputs[leg].fill(|lane| input.get(lane));
+                } else {
+                    inputs[leg].fill(|lane| input.get(lane) * root);
+                }
             }
             for lane in 0..LANES {
-                butterfly::<T, 2>(RADIX, |leg| inputs[leg].get(lane), |leg, point| outputs[leg].set(lane, point));
+                butterfly::<T>(RADIX, |leg| inputs[leg].get(lane), |leg, point| outputs[leg].set(lane, point));
             }
             let first = self.to + first_point(index, self.done, RADIX);
             #[unroll]
@@ -163,7 +167,7 @@ pub fn fft_general<T: DeviceFloat, const LANES: usize>(
     if lines.fine > 0 {
         let starts: [Twiddles; LANES] = from_fn(|lane| lines.twiddles_of(line(lane)));
         worker.share(lines.len, |position| {
-            points.fill(|lane| lines.twiddle(factors, starts[lane], position));
+            points.gather(|lane| lines.twiddle(factors, starts[lane], position));
             tile[position].update(|lane, point| point * points.get(lane));
         });
     }

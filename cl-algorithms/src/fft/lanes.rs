@@ -26,6 +26,13 @@ impl<T: DeviceFloat, const LANES: usize> Lanes<T, LANES> {
     }
 
     pub fn fill(&mut self, point: impl Fn(usize) -> Complex<T>) {
+        for lane in 0..LANES {
+            self.set(lane, point(lane));
+        }
+    }
+
+    /// Like `fill`, for points that lie apart and so come one at a time.
+    pub fn gather(&mut self, point: impl Fn(usize) -> Complex<T>) {
         #[unroll]
         for lane in 0..LANES {
             self.set(lane, point(lane));
@@ -62,10 +69,11 @@ impl<const LANES: usize> Places<LANES> {
             let run = &data[self.starts[0] + offset..][..LANES];
             points.fill(|lane| run[lane]);
         } else {
-            points.fill(|lane| data[self.starts[lane] + offset]);
+            points.gather(|lane| data[self.starts[lane] + offset]);
         }
     }
 
+    #[allow(clippy::needless_range_loop, reason = "a plain counter lets the loop become one vector")]
     pub fn store<T: DeviceFloat>(&self, data: &mut [Complex<T>], position: usize, points: &Lanes<T, LANES>) {
         let offset = position * self.stride;
         if self.adjacent {
@@ -74,6 +82,7 @@ impl<const LANES: usize> Places<LANES> {
                 run[lane] = points.get(lane);
             }
         } else {
+            #[unroll]
             for lane in 0..LANES {
                 data[self.starts[lane] + offset] = points.get(lane);
             }

@@ -8,6 +8,7 @@ mod scopes;
 mod signature;
 mod statement;
 mod types;
+mod vector_loops;
 mod wide_copies;
 mod wide_loads;
 

@@ -3,9 +3,10 @@
 use super::Emitter;
 use super::helpers::Helper;
 use super::types::scalar_name;
+use super::vector_loops;
 use crate::ir::{Address, AtomicOp, Label, Meeting, Operand, Report, Space, Stmt, Var};
 use crate::syntax::Unroll;
-use crate::{Argument, Scalar};
+use crate::{Argument, Family, Scalar};
 
 /// What lies right after a statement.
 #[derive(Clone, Default)]
@@ -193,6 +194,7 @@ impl<'a> Emitter<'a> {
     }
 
     fn repeat(&mut self, body: &'a [Stmt], unroll: Unroll, depth: usize, after: After, start: Option<String>) {
+        let width = vector_loops::width(self.kernel, body).filter(|_| self.target.family == Family::Cpu);
         let mut body = self.written(body);
         let step = self.step_of(&body);
         body.truncate(body.len() - usize::from(step.is_some()));
@@ -207,6 +209,9 @@ impl<'a> Emitter<'a> {
             _ => String::new(),
         };
         match unroll {
+            Unroll::Auto if let Some(width) = width => {
+                self.line(depth, format_args!("#pragma clang loop vectorize_width({width}) unroll(disable)"));
+            }
             Unroll::Auto => {}
             Unroll::Fully => self.line(depth, "#pragma unroll"),
             // PoCL 5 vectorises no loop of a kernel's unless it is given the width.
