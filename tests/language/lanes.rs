@@ -15,7 +15,7 @@ fn windows(it: Item, taps: usize, values: &[u32], out: &mut [u32]) {
     for round in 0..2 {
         for k in 0..taps {
             let value = values[x + k] ^ values[y + k];
-            if value % 3 == 0 {
+            if value % 3 == 1 {
                 continue;
             }
             sum = sum.wrapping_mul(31).wrapping_add(last.unwrap_or(round));
@@ -27,7 +27,7 @@ fn windows(it: Item, taps: usize, values: &[u32], out: &mut [u32]) {
         }
     }
     assert!(values[x] < 256 || y != 7, "{} is too large", values[x]);
-    if sum % 5 == 0 {
+    if sum % 5 == 1 {
         return;
     }
     out[y * it.global_size(0) + x] = sum ^ pair[0] ^ pair[1].rotate_left(7);

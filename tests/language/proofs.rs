@@ -1,5 +1,8 @@
 //! Checks that a launch proves away must be gone, and no fault may go with them.
 
+// The indexing is what these tests are about.
+#![allow(clippy::needless_range_loop)]
+
 use crate::support::{fault_of, queue};
 use cl_runtime::Launch;
 use cl_runtime::prelude::*;
