@@ -85,6 +85,8 @@ fn test() -> Result<()> {
     run(cargo_test().args(on_host).env(DEVICE_VARIABLE, "host"))?;
     let for_a_gpu = [(DEVICE_VARIABLE, device.as_str()), ("CL_RUNTIME_OPTIMISE", "gpu")];
     run(cargo_test().args(["--test", "language", "--", "proofs::", "wide::", "groups::", "lanes::"]).envs(for_a_gpu))?;
+    let primitives = ["--test", "algorithms", "--", "folds::", "selection::", "--skip", "elements_may_be_wide"];
+    run(cargo_test().args(primitives).envs(for_a_gpu))?;
     // Only without a plan does PoCL get barriers, for which it needs the compiler's care.
     let unplanned = [(DEVICE_VARIABLE, device.as_str()), ("CL_RUNTIME_OPTIMISE", "0")];
     run(cargo_test().args(["--test", "language", "--", "groups::"]).envs(unplanned))?;
