@@ -38,7 +38,7 @@ struct Tally {
 impl<S: DeviceType + Debug> Batch<'_, S> {
     /// Compares device and host, prints each mismatch with its source, and fails if there was one.
     ///
-    /// The arguments `--no-functions` and `--no-teams` leave those out.
+    /// The argument `--no-functions` leaves those out.
     pub fn run(&self) -> ExitCode {
         let queue = Queue::new().unwrap();
         assert_ne!(queue.device().kind(), DeviceKind::Host, "the fuzzer needs an OpenCL device");
@@ -48,9 +48,7 @@ impl<S: DeviceType + Debug> Batch<'_, S> {
             println!("MISMATCH with seed {}: {mismatch}\n{source}\n", self.seed);
             mismatches += 1;
         };
-        let is_given = |option| std::env::args().any(|argument| argument == option);
-        let programs = if is_given("--no-functions") { &[] } else { self.programs };
-        let teams = if is_given("--no-teams") { &[] } else { self.team_kernels };
+        let programs = if std::env::args().any(|argument| argument == "--no-functions") { &[] } else { self.programs };
         for program in programs {
             for (index, function) in program.functions.iter().enumerate() {
                 match program.compare(index, self.inputs, &queue, &mut tally) {
@@ -69,13 +67,13 @@ impl<S: DeviceType + Debug> Batch<'_, S> {
             Err(Failure::Runtime(error)) => report(source, &error),
         };
         self.slice_kernels.iter().for_each(|kernel| judge(kernel.source, kernel.compare(&queue, &mut tally)));
-        teams.iter().for_each(|kernel| judge(kernel.source, kernel.compare(&queue, &mut tally)));
+        self.team_kernels.iter().for_each(|kernel| judge(kernel.source, kernel.compare(&queue, &mut tally)));
         println!(
             "seed {} on {}: {} functions, {} kernels, {} equal results, {} equal panics, {mismatches} mismatches",
             self.seed,
             queue.device().name(),
             programs.iter().map(|program| program.functions.len()).sum::<usize>(),
-            self.slice_kernels.len() + teams.len(),
+            self.slice_kernels.len() + self.team_kernels.len(),
             tally.finished,
             tally.faulted,
         );

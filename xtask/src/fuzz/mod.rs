@@ -88,8 +88,6 @@ fn agrees(program: &Path, seed: u64, device: &str, scratch: &Path) -> Result<boo
     for (number, mode) in (0..).zip(["", "gpu", "0"]) {
         let mut command = Command::new(program);
         command.args((seed / 2 % 2 != number).then_some("--no-functions"));
-        // Without a plan the barriers reach the driver, and PoCL 3.1 miscompiles some that stand in branches.
-        command.args((mode == "0" && device == "cpu").then_some("--no-teams"));
         command.env("CL_RUNTIME_OPTIMISE", mode).env(DEVICE_VARIABLE, device).env("RUST_BACKTRACE", "0");
         // No later run builds these kernels, so they stay out of the caches.
         command.env("CL_RUNTIME_CACHE", "off").env("POCL_CACHE_DIR", scratch.join("pocl"));
