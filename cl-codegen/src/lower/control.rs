@@ -166,6 +166,10 @@ impl Lowering {
     fn for_loop(&mut self, for_loop: &'static For, dest: Dest) -> Flow<()> {
         let iterable = self.value(&for_loop.iterable)?;
         self.at_line(for_loop.line);
+        if let Some(items) = self.short_table(&iterable, for_loop.unroll) {
+            self.write_out(for_loop, items)?;
+            return self.leave(dest);
+        }
         let iterator = self.call(self.callee(for_loop.into_iter)?, vec![iterable])?;
         let name = super::pattern::locals(&for_loop.pat)
             .first()
@@ -186,7 +190,7 @@ impl Lowering {
         self.leave(dest)
     }
 
-    fn turn(&mut self, id: ScopeId, exit: Dest, body: impl FnOnce(&mut Self, Dest) -> Flow<()>) -> Flow<()> {
+    pub(super) fn turn(&mut self, id: ScopeId, exit: Dest, body: impl FnOnce(&mut Self, Dest) -> Flow<()>) -> Flow<()> {
         self.escape(|l, next| l.in_scope(Scope { id, exit, next: Some(next) }, |l| body(l, next)))
     }
 

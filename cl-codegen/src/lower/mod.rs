@@ -21,6 +21,7 @@ mod operator;
 mod parameters;
 mod pattern;
 mod place;
+mod tables;
 mod value;
 
 use crate::definition::{FnDef, KernelDef, Probe};
@@ -82,6 +83,8 @@ struct Lowering {
     cells: Vec<Cell>,
     loops: Vec<ActiveLoop>,
     loops_begun: u32,
+    /// The turns of each enclosing loop that is being written out.
+    written_out: Vec<usize>,
     joins: Vec<Join>,
     /// Statements for the empty labelled blocks that hold their places.
     patches: HashMap<Label, Block>,

@@ -1,6 +1,7 @@
 //! Transformations of the IR. Each keeps the invariants written down in [`crate::ir`].
 
 mod barriers;
+mod coordinates;
 mod counted;
 mod counters;
 mod dead_code;
@@ -32,6 +33,7 @@ use crate::{Family, Target};
 
 /// What every device and launch shares.
 pub fn optimise(kernel: &mut Kernel) {
+    coordinates::run(kernel);
     structure::run(kernel);
     clean(kernel);
     structure::flatten_loops(kernel);

@@ -50,8 +50,18 @@ pub fn max<T: Ord>(a: T, b: T) -> T {
 #[library]
 pub fn from_fn<T, const N: usize, F: FnMut(usize) -> T>(mut element: F) -> [T; N] {
     let mut array = i::blank_array::<T, N>();
-    for index in 0..N {
-        *i::element(&array, index) = element(index);
+    let mut fill = |index| *i::element(&array, index) = element(index);
+    // Coordinates need constant indices, or proofs lose track of them.
+    if const { matches!(N, 2 | 3) } {
+        fill(0);
+        fill(1);
+        if const { N == 3 } {
+            fill(2);
+        }
+    } else {
+        for index in 0..N {
+            fill(index);
+        }
     }
     array
 }

@@ -92,7 +92,8 @@ pub trait Integer:
     }
 
     fn wrapping_add_signed(self, other: Self::AsSigned) -> Self {
-        i::wrapping_add(self, cast(other))
+        // In signed arithmetic an offset of either sign has a short range, which proofs can use.
+        cast(i::wrapping_add(cast(self), other))
     }
 
     fn overflowing_add(self, other: Self) -> (Self, bool) {
