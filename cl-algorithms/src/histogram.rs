@@ -3,6 +3,7 @@
 use crate::tiling::wants_gpu_code;
 use cl_runtime::Result;
 use cl_runtime::prelude::*;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// No tally of this many elements overflows.
 const PIECE: usize = 1 << 31;
@@ -102,7 +103,7 @@ fn tally_locally<T: DeviceType>(
 ) {
     let (items, bins) = (it.local_size(0), local.len());
     for at in (it.local_id(0)..bins).step_by(items) {
-        local[at].store(0);
+        local[at].store(0, Relaxed);
     }
     it.barrier();
     let first = it.group_id(0) * items * GPU_RUN + it.local_id(0);
@@ -112,22 +113,22 @@ fn tally_locally<T: DeviceType>(
         checked(run.into_iter().fold(0, usize::max), bins);
         for (step, bin) in run.into_iter().enumerate() {
             if start + step * items < input.len() {
-                local[bin.min(bins - 1)].fetch_add(1);
+                local[bin.min(bins - 1)].fetch_add(1, Relaxed);
             }
         }
     }
     it.barrier();
     for at in (it.local_id(0)..bins).step_by(items) {
-        let tally = local[at].load();
+        let tally = local[at].load(Relaxed);
         if tally > 0 {
-            tallies[at].fetch_add(tally);
+            tallies[at].fetch_add(tally, Relaxed);
         }
     }
 }
 
 #[kernel]
 fn tally_globally<T: DeviceType>(it: Item, input: &[T], bin: impl Fn(T) -> usize, tallies: &[Atomic<u32>]) {
-    tallies[checked(bin(input[it.global_id(0)]), tallies.len())].fetch_add(1);
+    tallies[checked(bin(input[it.global_id(0)]), tallies.len())].fetch_add(1, Relaxed);
 }
 
 #[kernel]

@@ -8,6 +8,7 @@ use cl_macros::{device, library};
 use std::marker::PhantomData;
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
+use std::sync::atomic::Ordering::Relaxed;
 
 /// A link to a value in an arena. It takes four bytes, and so does an `Option` of it.
 ///
@@ -132,10 +133,10 @@ impl<T> ArenaMut<'_, T> {
     /// Stores a value, or gives `None` if the arena is full. Other work-items may read it only after a barrier, or in a
     /// later launch.
     pub fn alloc(&mut self, value: T) -> Option<Handle<T>> {
-        let index = self.used.fetch_add(1);
+        let index = self.used.fetch_add(1, Relaxed);
         let Some(slot) = self.slots.get_mut(index as usize) else {
             // The count only passes the capacity once every slot is taken, so giving back is safe.
-            self.used.fetch_sub(1);
+            self.used.fetch_sub(1, Relaxed);
             return None;
         };
         *slot = value;

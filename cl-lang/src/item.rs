@@ -2,11 +2,13 @@
 
 use crate::host::Group;
 use crate::library::intrinsics as i;
-use cl_macros::library;
+use cl_macros::{device, library};
 use std::panic::Location;
 use std::ptr::NonNull;
 
 /// A work-item of a kernel that runs over a plain range.
+///
+/// The runtime groups and merges such work-items as it likes, so they have no barriers and no local memory.
 #[derive(Clone, Copy, Debug)]
 pub struct Item {
     id: [usize; 3],
@@ -32,7 +34,25 @@ impl Item {
     }
 }
 
-/// A work-item of a kernel that runs in explicit work-groups.
+/// A work-item of a kernel that runs in explicit work-groups, over an `NdRange`.
+///
+/// ```
+/// use cl_runtime::prelude::*;
+///
+/// #[kernel]
+/// fn group_sums(it: NdItem, values: &[u32], sums: &mut [u32]) {
+///     let sum = it.group_reduce(values[it.global_id(0)], |a, b| a + b);
+///     if it.local_id(0) == 0 {
+///         sums[it.group_id(0)] = sum;
+///     }
+/// }
+///
+/// let queue = Queue::new()?;
+/// let (values, mut sums) = (queue.buffer(&[1, 2, 3, 4, 5, 6])?, queue.zeroed(2)?);
+/// queue.parallel_for(NdRange::new(6, 3), group_sums(&values, &mut sums))?;
+/// assert_eq!(sums.to_vec()?, [6, 15]);
+/// # Ok::<(), cl_runtime::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct NdItem {
     local_id: [usize; 3],
@@ -142,3 +162,38 @@ impl NdItem {
         i::barrier();
     }
 }
+
+macro_rules! all_axes {
+    ($item:ident: $($(#[$doc:meta])* $all:ident $one:ident),*) => {
+        #[device(crate = crate)]
+        impl $item {$(
+            $(#[$doc])*
+            #[track_caller]
+            pub fn $all<const D: usize>(self) -> [usize; D] {
+                // With no loop, the compiler sees how many dimensions the kernel asks about.
+                let mut ids = [self.$one(const { assert!(matches!(D, 1..=3), "a range has 1 to 3 dimensions"); 0 }); D];
+                if const { D > 1 } {
+                    ids[1] = self.$one(1);
+                }
+                if const { D > 2 } {
+                    ids[2] = self.$one(2);
+                }
+                ids
+            }
+        )*}
+    };
+}
+
+all_axes!(Item:
+    /// This item's index along each of the range's `D` dimensions, as in `let [x, y] = it.global_ids()`.
+    global_ids global_id
+);
+
+all_axes!(NdItem:
+    /// This item's index along each of the range's `D` dimensions, as in `let [x, y] = it.global_ids()`.
+    global_ids global_id,
+    /// This item's index in its group, along each of `D` dimensions.
+    local_ids local_id,
+    /// The index of this item's group, along each of `D` dimensions.
+    group_ids group_id
+);

@@ -1,4 +1,5 @@
-//! The types and standard library of the kernel language. Use them through `cl-runtime`.
+//! The types and standard library of the kernel language. Use them through `cl-runtime`: this crate
+//! promises no stable interface of its own.
 
 mod arena;
 mod atomic;
@@ -8,6 +9,7 @@ mod glam;
 mod group;
 #[cfg(feature = "half-2")]
 mod half;
+#[doc(hidden)]
 pub mod host;
 mod item;
 mod library;

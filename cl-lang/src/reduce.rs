@@ -8,11 +8,28 @@ use crate::{Atomic, AtomicNumber, NdItem};
 use cl_codegen::definition::Parameter;
 use cl_macros::{device, library};
 use std::marker::PhantomData;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// A kernel parameter that combines values by [`Sum`], [`Product`], [`Min`] or [`Max`].
 ///
 /// The launch passes `&mut` to a buffer of one element, whose value is combined too. Each group adds its share with one
 /// atomic operation, so the last bits of a float can differ from run to run. Integers wrap.
+///
+/// ```
+/// use cl_runtime::prelude::*;
+/// use cl_runtime::reduce::Max;
+///
+/// #[kernel]
+/// fn largest<T: DeviceFloat>(it: Item, values: &[T], mut result: Reducer<T, Max>) {
+///     result.combine(values[it.global_id(0)].abs());
+/// }
+///
+/// let queue = Queue::new()?;
+/// let (values, mut result) = (queue.buffer(&[1.0f32, -3.0, 2.0])?, queue.zeroed(1)?);
+/// queue.parallel_for(3, largest(&values, &mut result))?;
+/// assert_eq!(result.get(0)?, 3.0);
+/// # Ok::<(), cl_runtime::Error>(())
+/// ```
 #[device(crate = crate)]
 #[derive(Debug)]
 pub struct Reducer<'a, T, Op> {
@@ -54,7 +71,7 @@ fn commit<T: AtomicNumber, Op: Operation>(target: &Atomic<T>, total: &T) {
     let share = it.group_reduce(*total, |a, b| Op::apply(a, b));
     if it.local_linear_id() == 0 {
         if Op::IS_SUM {
-            target.fetch_add(share)
+            target.fetch_add(share, Relaxed)
         } else {
             apply(target, |old| Op::apply(old, share))
         };
@@ -79,7 +96,7 @@ mod sealed {
 macro_rules! operations {
     ($(#[$doc:meta] $name:ident $method:ident $is_sum:literal $identity:expr;)*) => {$(
         #[$doc]
-        #[derive(Debug)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum $name {}
 
         impl Operation for $name {}
@@ -96,11 +113,11 @@ macro_rules! operations {
 
 operations! {
     /// Adds the values.
-    Sum plus true T::zero();
+    Sum atomic_sum true T::zero();
     /// Multiplies the values.
-    Product times false T::one();
+    Product atomic_product false T::one();
     /// Keeps the least value. NaN is passed over.
-    Min lesser false T::TOP;
+    Min atomic_lesser false T::ATOMIC_GREATEST;
     /// Keeps the greatest value. NaN is passed over.
-    Max greater false T::BOTTOM;
+    Max atomic_greater false T::ATOMIC_LEAST;
 }

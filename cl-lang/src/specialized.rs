@@ -9,7 +9,7 @@ use cl_codegen::{Field, Type};
 /// go. Take it as `Specialized(radius): Specialized<usize>`.
 ///
 /// Each new value builds a program. After 512 of them, further values share one that reads the argument as any other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(transparent)]
 pub struct Specialized<T>(pub T);
 

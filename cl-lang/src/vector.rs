@@ -10,7 +10,7 @@ use std::ops::{Add, AddAssign, Div, DivAssign, Index, IndexMut, Mul, MulAssign, 
 /// In a buffer, a vector whose size is a multiple of 8 or 16 bytes is known to be that well aligned, which lets the
 /// device load and store it in one instruction. The same holds for any array or struct.
 #[device(crate = crate)]
-#[derive(Clone, Copy, Debug, PartialEq, cl_macros::DeviceType)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, cl_macros::DeviceType)]
 #[device_type(crate = crate)]
 #[repr(transparent)]
 pub struct Vector<T, const N: usize>(pub [T; N]);

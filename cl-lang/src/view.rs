@@ -7,6 +7,22 @@ use std::ops::{Index, IndexMut};
 ///
 /// It is indexed by `[x, y]` or `[x, y, z]`, where `x` varies fastest. Each axis is checked by itself, so running off
 /// the end of a row is a fault and not a read of the next.
+///
+/// ```
+/// use cl_runtime::prelude::*;
+///
+/// #[kernel]
+/// fn shift_right(it: Item, from: View<u32, 2>, mut to: ViewMut<u32, 2>) {
+///     let [x, y] = it.global_ids();
+///     to[[x, y]] = from.get([x.wrapping_sub(1), y]).copied().unwrap_or(0);
+/// }
+///
+/// let (queue, shape) = (Queue::new()?, [3, 2]);
+/// let (from, mut to) = (queue.buffer(&[1, 2, 3, 4, 5, 6])?, queue.zeroed(6)?);
+/// queue.parallel_for(shape, shift_right(from.shaped(shape), to.shaped_mut(shape)))?;
+/// assert_eq!(to.to_vec()?, [0, 1, 2, 0, 4, 5]);
+/// # Ok::<(), cl_runtime::Error>(())
+/// ```
 #[device(crate = crate)]
 #[derive(Clone, Copy, Debug)]
 pub struct View<'a, T, const D: usize> {
@@ -69,8 +85,18 @@ fn in_volume([x, y, z]: [usize; 3], [width, height, depth]: [usize; 3]) -> usize
     in_plane([x, y], [width, height]).wrapping_add(width.wrapping_mul(height).wrapping_mul(along(2, z, depth)))
 }
 
+#[device(crate = crate)]
+fn is_in_plane([x, y]: [usize; 2], [width, height]: [usize; 2]) -> bool {
+    x < width && y < height
+}
+
+#[device(crate = crate)]
+fn is_in_volume([x, y, z]: [usize; 3], [width, height, depth]: [usize; 3]) -> bool {
+    is_in_plane([x, y], [width, height]) && z < depth
+}
+
 macro_rules! reading {
-    ($view:ident: $($dimensions:literal $position:ident),*) => {
+    ($view:ident: $($dimensions:literal $position:ident $inside:ident),*) => {
         #[device(crate = crate)]
         impl<T, const D: usize> $view<'_, T, D> {
             /// The length of each axis.
@@ -80,6 +106,14 @@ macro_rules! reading {
         }
 
         $(
+            #[device(crate = crate)]
+            impl<T> $view<'_, T, $dimensions> {
+                /// The element, or `None` if the index is outside the shape.
+                pub fn get(&self, index: [usize; $dimensions]) -> Option<&T> {
+                    if $inside(index, self.shape) { Some(&self[index]) } else { None }
+                }
+            }
+
             #[device(crate = crate)]
             impl<T> Index<[usize; $dimensions]> for $view<'_, T, $dimensions> {
                 type Output = T;
@@ -94,11 +128,19 @@ macro_rules! reading {
     };
 }
 
-reading!(View: 2 in_plane, 3 in_volume);
-reading!(ViewMut: 2 in_plane, 3 in_volume);
+reading!(View: 2 in_plane is_in_plane, 3 in_volume is_in_volume);
+reading!(ViewMut: 2 in_plane is_in_plane, 3 in_volume is_in_volume);
 
 macro_rules! writing {
-    ($($dimensions:literal $position:ident),*) => {$(
+    ($($dimensions:literal $position:ident $inside:ident),*) => {$(
+        #[device(crate = crate)]
+        impl<T> ViewMut<'_, T, $dimensions> {
+            /// The element, or `None` if the index is outside the shape.
+            pub fn get_mut(&mut self, index: [usize; $dimensions]) -> Option<&mut T> {
+                if $inside(index, self.shape) { Some(&mut self[index]) } else { None }
+            }
+        }
+
         #[device(crate = crate)]
         impl<T> IndexMut<[usize; $dimensions]> for ViewMut<'_, T, $dimensions> {
             #[track_caller]
@@ -110,4 +152,4 @@ macro_rules! writing {
     )*};
 }
 
-writing!(2 in_plane, 3 in_volume);
+writing!(2 in_plane is_in_plane, 3 in_volume is_in_volume);

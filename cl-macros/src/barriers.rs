@@ -18,12 +18,15 @@ use syn::visit_mut::VisitMut;
 use syn::{Block, Expr, FnArg, Ident, Pat, Signature, Token, Type, parse_quote, parse_quote_spanned};
 
 /// The methods of `NdItem` that do not wait for the group.
-const QUERIES: [&str; 10] = [
+const QUERIES: [&str; 13] = [
     "global_id",
+    "global_ids",
     "global_size",
     "local_id",
+    "local_ids",
     "local_size",
     "group_id",
+    "group_ids",
     "group_count",
     "local_linear_id",
     "local_linear_size",

@@ -3,7 +3,7 @@
 //! The variables that the closure uses become its parameters. What is left captures nothing, so a missed variable is
 //! a compile error and never a wrong value.
 
-use crate::body::{self, Free};
+use crate::body::{self, Access, Free};
 use crate::errors::Errors;
 use crate::options::Options;
 use crate::{barriers, spelling};
@@ -41,7 +41,7 @@ struct Capture {
     /// The variable or field path in the host code.
     source: TokenStream,
     name: Ident,
-    written: bool,
+    access: Access,
 }
 
 /// Finds what the closure captures, and renames field paths such as `self.dt` in it to plain variables.
@@ -52,12 +52,12 @@ fn captures(input: &mut Input, params: &[(Pat, TokenStream)]) -> Vec<Capture> {
     let mut distinct: Vec<Free> = Vec::new();
     for used in free {
         match distinct.iter_mut().find(|known| known.root == used.root && used.fields.starts_with(&known.fields)) {
-            Some(known) => known.written |= used.written,
+            Some(known) => known.access = known.access.max(used.access),
             None => distinct.push(used),
         }
     }
     let mut body = input.closure.body.to_token_stream();
-    let captures = distinct.into_iter().map(|Free { root, fields, written }| {
+    let captures = distinct.into_iter().map(|Free { root, fields, access }| {
         let parts: Vec<String> =
             [spelling::name(&root)].into_iter().chain(fields.iter().map(spelling::member_name)).collect();
         let name =
@@ -65,7 +65,8 @@ fn captures(input: &mut Input, params: &[(Pat, TokenStream)]) -> Vec<Capture> {
         if !fields.is_empty() {
             body = rename(std::mem::take(&mut body), &root, &fields, &name);
         }
-        Capture { source: quote!(#root #(.#fields)*), name, written: written || input.written.contains(&root) }
+        let listed = if input.written.contains(&root) { Access::Write } else { Access::Read };
+        Capture { source: quote!(#root #(.#fields)*), name, access: access.max(listed) }
     });
     let captures = captures.collect();
     if let Ok(renamed) = syn::parse2(body) {
@@ -134,8 +135,13 @@ pub fn launch(mut input: Input) -> TokenStream {
         Ok(thunk) => thunk,
         Err(errors) => return errors,
     };
-    let bindings = captures.iter().zip(&slots).map(|(Capture { source, written, .. }, slot)| {
-        let method = Ident::new(if *written { "lend_to_lambda_for_writing" } else { "lend_to_lambda" }, source.span());
+    let bindings = captures.iter().zip(&slots).map(|(Capture { source, access, .. }, slot)| {
+        let method = match access {
+            Access::Read => "lend_to_lambda",
+            Access::Write => "lend_to_lambda_for_writing",
+            Access::Atomic => "lend_to_lambda_as_atomics",
+        };
+        let method = Ident::new(method, source.span());
         quote_spanned!(source.span()=> let #slot = #source.#method(&mut #arguments);)
     });
     let mut body = *input.closure.body;
@@ -173,7 +179,7 @@ pub fn operation(mut input: Input) -> TokenStream {
     let (sources, names): (Vec<_>, Vec<_>) = captures.iter().map(|capture| (&capture.source, &capture.name)).unzip();
     let [values, slot] = ["captures", "slot"].map(hidden);
     let pattern: Pat = parse_quote!((#(#names,)*));
-    if let Some(written) = captures.iter().find(|capture| capture.written) {
+    if let Some(written) = captures.iter().find(|capture| capture.access != Access::Read) {
         let message = "a device closure gets a copy of each variable, and cannot change it; return the new value";
         return syn::Error::new_spanned(&written.source, message).into_compile_error();
     }

@@ -9,6 +9,7 @@ pub const NO_HEAP: &str = "devices have no heap; use an array, or a slice of a b
 pub const NO_STRINGS: &str = "device code has no `String`; text can only be a literal in a panic or `println!`";
 pub const NO_WIDE_INTEGERS: &str = "devices have no 128-bit integers; use `carrying_mul`, or a pair of `u64`";
 pub const NO_RAW_POINTERS: &str = "device code has no raw pointers; use a reference, or an index into a slice";
+pub const ONLY_RELAXED: &str = "a device's atomics are only `Relaxed`; order memory with a barrier or a second launch";
 pub const NO_ASYNC: &str = "device code cannot be `async`; await the launch's `Event` on the host instead";
 
 /// Why a type of this name cannot be used.

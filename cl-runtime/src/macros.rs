@@ -101,6 +101,13 @@ pub use cl_macros::KernelParam;
 ///
 /// A buffer is writable if the body assigns to it, borrows it with `&mut`, or calls `swap`, `fill` or a `*_mut` method
 /// on it. For any other write, list it first: `lambda!(mut y, |it| y[0].bump())`.
+///
+/// | A variable that holds | Is seen as |
+/// |---|---|
+/// | a buffer, or a part of one | `&[T]` or `&mut [T]` |
+/// | a buffer on whose element the body calls an atomic method, as in `counts[i].fetch_add(1, Relaxed)` | `&[Atomic<T>]` |
+/// | `buffer.shaped(shape)` or `buffer.shaped_mut(shape)` | [`View`](crate::View) or [`ViewMut`](crate::ViewMut) |
+/// | an [`Arena`](crate::Arena) | [`ArenaRef`](crate::ArenaRef) or [`ArenaMut`](crate::ArenaMut) |
 #[macro_export]
 macro_rules! lambda {
     ($($closure:tt)*) => { $crate::__private::expand_lambda!($crate, $($closure)*) };

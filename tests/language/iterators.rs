@@ -88,6 +88,24 @@ fn consumers() {
 }
 
 #[test]
+fn size_hints() {
+    cases!(|v: [i32; 7], len: usize, n: usize| hint: (usize, Option<usize>) [
+        (len..n).size_hint(), (len..=n).size_hint(), (n..).size_hint(), (i64::MIN..=n as i64).rev().size_hint(),
+        v.into_iter().skip(n).size_hint(), v[..len].chunks(n).size_hint(), v.get(n).into_iter().size_hint(),
+        v[..len].iter().copied().map(|x| x + 1).enumerate().by_ref().take(n).size_hint(),
+        v[..len].iter().filter(|x| **x > 0).step_by(n).size_hint(), (0..len).filter_map(|i| v.get(i)).size_hint(),
+        { let mut items = v[..len].iter().step_by(n); items.next(); items.size_hint() },
+        { let mut items = (0..=len).step_by(n); items.next(); items.size_hint() },
+        { let mut items = v[..len].iter().take_while(|x| **x > 0); items.nth(n); items.size_hint() },
+        { let mut items = (0..len).flat_map(|i| i..9); items.nth(n); items.size_hint() },
+        (0..len).chain(0..n).size_hint(), (0..len).chain(0..).skip_while(|i| *i < n).size_hint(),
+        (0..len).zip(n..).size_hint(), Countdown(3).zip(0..n).size_hint(), Countdown(3).take(n).size_hint(),
+        Countdown(3).skip(n).size_hint(),
+    ])
+    .agree(slices_and_counts());
+}
+
+#[test]
 fn side_effects_and_what_is_left() {
     cases!(|v: [i32; 7], len: usize, n: usize| log: u64 [
         { let mut log = 1; v[..len].iter().map(|x| mix(&mut log, *x)).skip(n).for_each(drop); log },

@@ -153,6 +153,69 @@ fn a_check_that_leaves_its_loop_fails_when_it_would_have() {
     assert_eq!(run(window, 3, [usize::MAX, 0], 3), (vec![0; 3], outside(4, usize::MAX)));
 }
 
+#[kernel]
+fn gradient(it: Item, from: View<f32, 3>, mut to: ViewMut<f32, 3>) {
+    let here: [usize; 3] = it.global_ids();
+    let mut next = here.map(|at| at + 1);
+    next[1] -= 1;
+    to[here] = from[next] - from[std::array::from_fn(|axis| it.global_id(axis))];
+}
+
+#[test]
+fn proofs_follow_coordinates_through_arrays() {
+    let (queue, shape, values) = (queue(), [3, 2, 4], ramp(24));
+    let (from, mut to) = (queue.buffer(&values).unwrap(), queue.zeroed(24).unwrap());
+    let launch = gradient(from.shaped(shape), to.shaped_mut(shape));
+    let explanation = launch.explain([2, 2, 3]).unwrap();
+    assert_eq!(explanation.remaining().count(), 0, "{explanation}");
+    assert!(launch.explain([2, 2]).is_err());
+    queue.parallel_for([2, 2, 3], launch).unwrap();
+    let expected: Vec<_> = (0..24).map(|i| if i % 3 < 2 && i < 18 { 7.0 } else { 0.0 }).collect();
+    assert_eq!(to.to_vec().unwrap(), expected);
+    queue.parallel_for([2, 2, 4], gradient(from.shaped(shape), to.shaped_mut(shape))).unwrap();
+    let fault = fault_of(to.to_vec().unwrap_err());
+    assert_eq!(fault.message(), "index out of bounds: the len of axis 2 is 4 but the index is 4");
+}
+
+const NEIGHBOURS: [(isize, f32); 2] = [(-2, 0.5), (1, 4.0)];
+
+#[kernel]
+fn weigh_neighbours(it: Item, values: &[f32], out: &mut [f32]) {
+    let i = it.global_id(0);
+    for (offset, weight) in NEIGHBOURS {
+        out[i] += weight * values[(i + 2).wrapping_add_signed(offset)];
+    }
+    for offset in -1..=1 {
+        out[i] += values[(i + 2).wrapping_add_signed(offset)];
+    }
+    'outer: for step in &[3, 0, 1] {
+        for mut at in [0, 1] {
+            at *= step;
+            match (values[i + at] as i32).rem_euclid(7) {
+                0 => continue,
+                1 => continue 'outer,
+                2 => break,
+                3 => break 'outer,
+                4 => return,
+                _ => out[i] += at as f32 + 100.0,
+            }
+        }
+        out[i] *= 2.0;
+    }
+    out[i] += 0.25;
+}
+
+#[test]
+fn proofs_follow_signed_offsets_and_tables_of_them() {
+    let queue = queue();
+    let (values, mut out) = (queue.buffer(&ramp(23)).unwrap(), queue.zeroed(20).unwrap());
+    let explanation = weigh_neighbours(&values, &mut out).explain(20).unwrap();
+    assert_eq!(explanation.remaining().count(), 0, "{explanation}");
+    for (len, fits) in [(23, true), (22, false)] {
+        assert_eq!(same_as_host(20, &ramp(len), 20, |values, out| weigh_neighbours(values, out)), fits);
+    }
+}
+
 #[test]
 fn explain_says_what_stays() {
     let queue = queue();

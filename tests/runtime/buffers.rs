@@ -186,3 +186,17 @@ fn large_transfers_keep_every_byte() {
     buffer.slice_mut(5..).unwrap().write(&values[..values.len() - 5]).unwrap();
     assert!(buffer.slice(7..).unwrap().to_vec().unwrap() == values[2..values.len() - 5]);
 }
+
+#[test]
+fn a_clone_is_independent_and_one_element_can_be_set() {
+    for queue in [queue(), Queue::host()] {
+        let mut original = queue.buffer(&[Some(1u8), None, Some(3)]).unwrap();
+        let mut copy = original.slice(1..).unwrap().try_clone().unwrap();
+        original.set(2, None).unwrap();
+        copy.set(0, Some(7)).unwrap();
+        assert_eq!(original.to_vec().unwrap(), [Some(1), None, None]);
+        assert_eq!(copy.to_vec().unwrap(), [Some(7), Some(3)]);
+        assert!(copy.slice(..0).unwrap().try_clone().unwrap().is_empty());
+        refused(copy.set(2, None), &["2..3", "length 2"]);
+    }
+}

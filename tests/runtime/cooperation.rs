@@ -3,18 +3,19 @@
 use crate::support::{queue, refused};
 use cl_runtime::prelude::*;
 use cl_runtime::reduce::{Max, Sum};
+use std::sync::atomic::Ordering::{self, Relaxed};
 
 #[kernel]
 fn histogram(it: NdItem, values: &[u8], counts: &[Atomic<u32>], own: Local<[Atomic<u32>; 4]>) {
     let lane = it.local_id(0);
     if lane < 4 {
-        own[lane].store(0);
+        own[lane].store(0, Relaxed);
     }
     it.barrier();
-    own[values[it.global_id(0)] as usize].fetch_add(1);
+    own[values[it.global_id(0)] as usize].fetch_add(1, Relaxed);
     it.barrier();
     if lane < 4 {
-        counts[lane].fetch_add(own[lane].load());
+        counts[lane].fetch_add(own[lane].load(Relaxed), Relaxed);
     }
 }
 
@@ -31,17 +32,17 @@ fn local_and_global_atomics_count_every_value() {
 #[kernel]
 fn hammer(it: Item, wide: &[Atomic<i64>], single: &[Atomic<f32>], double: &Atomic<f64>, winners: &Atomic<u32>) {
     let i = it.global_id(0) as i64;
-    wide[0].fetch_sub(i << 33);
-    wide[1].fetch_min(-i);
-    wide[2].fetch_or(1 << (i % 64));
-    let _ = wide[3].fetch_update(|old| (old < 7).then_some(old + 1));
-    if wide[4].compare_exchange(0, i + 1).is_ok() {
-        winners.fetch_add(1);
+    wide[0].fetch_sub(i << 33, Relaxed);
+    wide[1].fetch_min(-i, Relaxed);
+    wide[2].fetch_or(1 << (i % 64), Relaxed);
+    let _ = wide[3].fetch_update(Relaxed, Relaxed, |old| (old < 7).then_some(old + 1));
+    if wide[4].compare_exchange(0, i + 1, Relaxed, Relaxed).is_ok() {
+        winners.fetch_add(1, Relaxed);
     }
-    single[0].fetch_add(0.5);
-    single[1].fetch_max(i as f32);
-    single[2].fetch_add(f32::from_bits(1));
-    double.fetch_sub(0.25);
+    single[0].fetch_add(0.5, Relaxed);
+    single[1].fetch_max(i as f32, Relaxed);
+    single[2].fetch_add(f32::from_bits(1), Relaxed);
+    double.fetch_sub(0.25, Relaxed);
 }
 
 #[test]
@@ -53,6 +54,46 @@ fn atomics_work_on_wide_integers_and_floats() {
     assert_eq!(wide.to_vec().unwrap()[..4], [-4950 << 33, -99, -1, 7]);
     assert_eq!(single.to_vec().unwrap(), [50.0, 99.0, f32::from_bits(100)]);
     assert_eq!((double.get(0).unwrap(), winners.get(0).unwrap()), (-25.0, 1));
+}
+
+#[test]
+fn a_lambda_sees_atomics_and_they_are_only_relaxed() {
+    let queue = queue();
+    let (mut count, mut claimed) = (queue.zeroed::<usize>(1).unwrap(), queue.zeroed::<usize>(100).unwrap());
+    for strong in [false, true] {
+        let claim = lambda!(|it| {
+            let order = if strong { Ordering::Acquire } else { Relaxed };
+            let mut at = count[0].load(order);
+            while let Err(now) = count[0].compare_exchange_weak(at, at + 1, Relaxed, Ordering::Relaxed) {
+                at = now;
+            }
+            claimed[at] = it.global_id(0);
+        });
+        queue.parallel_for(100, claim).unwrap();
+        if strong {
+            refused(count.get(0), &["only `Relaxed`", "cooperation.rs"]);
+        } else {
+            let mut owners = claimed.to_vec().unwrap();
+            owners.sort_unstable();
+            assert_eq!((count.get(0).unwrap(), owners), (100, (0..100).collect()));
+        }
+    }
+}
+
+#[kernel]
+fn row_sums<T: DeviceFloat>(it: Item, values: &[T], mut total: Reducer<T, Sum>) {
+    total.combine(values[2 * it.global_id(0)..][..2].iter().sum());
+}
+
+#[test]
+fn a_generic_float_can_be_reduced_summed_by_reference_and_printed() {
+    fn total<T: DeviceFloat>(values: &[T]) -> String {
+        let queue = queue();
+        let (on_device, mut total) = (queue.buffer(values).unwrap(), queue.zeroed(1).unwrap());
+        queue.parallel_for(values.len() / 2, row_sums(&on_device, &mut total)).unwrap();
+        format!("{} {:e}", total.get(0).unwrap(), values.iter().sum::<T>())
+    }
+    assert_eq!(total(&[1.0f32, 2.0, 4.0, 8.5]), "15.5 1.55e1");
 }
 
 #[kernel]

@@ -79,7 +79,7 @@ fn a_tree_built_on_the_host_is_walked_on_the_device_until_its_handle_is_stale() 
 
 #[kernel]
 fn stack_up(it: Item, shift: usize, plane: View<u32, 2>, mut volume: ViewMut<u32, 3>) {
-    let [x, y, z] = [it.global_id(0), it.global_id(1), it.global_id(2)];
+    let [x, y, z] = it.global_ids();
     volume[[x, y, z]] = plane[[x + shift, y]] + (z * plane.shape()[0]) as u32;
 }
 
@@ -93,6 +93,41 @@ fn views_are_checked_along_each_axis() {
     refused(misshapen, &["[4, 2]", "6 elements"]);
     queue.parallel_for([2, 1, 1], stack_up(2, plane.shaped([3, 2]), volume.shaped_mut([2, 2, 2]))).unwrap();
     refused(volume.to_vec(), &["the len of axis 0 is 3 but the index is 3", "structures.rs"]);
+}
+
+#[test]
+fn a_lambda_sees_views_and_arenas() {
+    let queue = queue();
+    let (plane, mut shifted) = (queue.buffer(&[1, 2, 3, 4, 5, 6]).unwrap(), queue.filled(6, 9).unwrap());
+    let (mut old, mut new) = (queue.arena(1).unwrap(), queue.arena(6).unwrap());
+    let bias = old.edit(|mut old| old.alloc(10u32)).unwrap().unwrap();
+    let (from, mut to) = (plane.shaped([3, 2]), shifted.shaped_mut([3, 2]));
+    let shift = lambda!(mut new, |it| {
+        let [x, y] = it.global_ids();
+        if let Some(cell) = to.get_mut([x + 1, y]) {
+            *cell = from.get([x, y + 1]).map_or(0, |below| below + old[bias]);
+            new.alloc(*cell);
+        }
+    });
+    queue.parallel_for([3, 3], shift).unwrap();
+    assert_eq!(shifted.to_vec().unwrap(), [9, 14, 15, 9, 0, 0]);
+    assert_eq!(new.read(|new| new.len()).unwrap(), 4);
+}
+
+#[kernel]
+fn locate(it: NdItem, mut places: ViewMut<[[usize; 2]; 2], 2>) {
+    let own = [it.group_ids(), it.local_ids()];
+    it.barrier();
+    places[it.global_ids()] = own;
+}
+
+#[test]
+fn grouped_items_know_all_their_axes() {
+    let queue = queue();
+    let mut places = queue.zeroed(24).unwrap();
+    queue.parallel_for(NdRange::new([4, 6], [2, 3]), locate(places.shaped_mut([4, 6]))).unwrap();
+    let expected = (0..24).map(|i| (i % 4, i / 4)).map(|(x, y)| [[x / 2, y / 3], [x % 2, y % 3]]);
+    assert_eq!(places.to_vec().unwrap(), expected.collect::<Vec<_>>());
 }
 
 #[kernel]

@@ -10,6 +10,7 @@ use super::radix::{Moves, Pass, RADIX};
 use super::{GROUP, SortKey};
 use cl_runtime::Result;
 use cl_runtime::prelude::*;
+use std::sync::atomic::Ordering::Relaxed;
 
 const _: () = assert!(GROUP == RADIX);
 
@@ -106,16 +107,16 @@ fn count_bands<T: DeviceType, K: SortKey>(
     counters: Local<[Atomic<u32>; RADIX]>,
 ) {
     let (me, mut count) = (it.local_id(0), 0);
-    counters[me].store(0);
+    counters[me].store(0, Relaxed);
     for index in 0..band {
         let tile = it.group_id(0) * band + index;
         in_band[tile * RADIX + me] = count;
         it.barrier();
         visit(from(elements, tile * share * GROUP), share, (me, GROUP), |_, element| {
-            counters[usize::from(key(element).digit(shift))].fetch_add(1);
+            counters[usize::from(key(element).digit(shift))].fetch_add(1, Relaxed);
         });
         it.barrier();
-        count = counters[me].load();
+        count = counters[me].load(Relaxed);
     }
     let lower = it.group_exclusive_scan(count, 0, u32::wrapping_add);
     counts[me * it.group_count(0) + it.group_id(0)] = [lower, count];

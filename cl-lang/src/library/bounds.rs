@@ -2,8 +2,8 @@
 
 use super::integer::Integer;
 use super::twin;
-use crate::{DeviceType, Plain};
-use std::fmt::Debug;
+use crate::{AtomicNumber, DeviceType, Plain};
+use std::fmt::{Debug, Display, LowerExp, UpperExp};
 
 macro_rules! alias {
     ($(#[$attribute:meta])* $name:ident: $($bounds:tt)*) => {
@@ -27,16 +27,19 @@ alias! {
 alias! {
     /// `f32` or `f64`, for generic code.
     ///
-    /// It implies [`DeviceNum`], `num_traits::Float` and `num_traits::FloatConst`. `T::from(0.5).unwrap()` is worked
-    /// out at compile time, so an `f32` kernel written this way needs no `f64` on the device.
+    /// It implies [`DeviceNum`], [`AtomicNumber`], `Display`, `LowerExp`, and num-traits' `Float`, `FloatConst` and
+    /// `FromPrimitive`. `T::from(0.5).unwrap()` is worked out at compile time, so an `f32` kernel written this way needs
+    /// no `f64` on the device.
     #[diagnostic::on_unimplemented(message = "`{Self}` is not `f32` or `f64`")]
-    DeviceFloat: DeviceNum + Plain + twin::Float + twin::FloatConst + twin::FromPrimitive
+    DeviceFloat: DeviceNum + Plain + twin::Float + twin::FloatConst + twin::FromPrimitive + AtomicNumber
+        + for<'a> twin::Sum<&'a Self> + for<'a> twin::Product<&'a Self> + Display + LowerExp + UpperExp
 }
 
 alias! {
-    /// An integer of up to 64 bits, for generic code. It implies [`DeviceNum`] and `num_traits::PrimInt`.
+    /// An integer of up to 64 bits, for generic code. It implies [`DeviceNum`], `Display` and `num_traits::PrimInt`.
     #[diagnostic::on_unimplemented(message = "`{Self}` is not an integer of up to 64 bits")]
     DeviceInt: DeviceNum + Plain + num_traits::PrimInt + Integer + twin::NumCast + twin::Shl<usize> + twin::Shr<usize>
+        + for<'a> twin::Sum<&'a Self> + for<'a> twin::Product<&'a Self> + Display
 }
 
 alias! {

@@ -1,7 +1,7 @@
 //! Calls and closures.
 
 use super::expr::{Use, bare};
-use super::{Out, Translator, line, optional, out, wrap};
+use super::{Access, Out, Translator, line, optional, out, wrap};
 use crate::spelling::{self, Case};
 use crate::{subset, twins};
 use proc_macro2::{Span, TokenStream};
@@ -93,9 +93,11 @@ impl Translator<'_> {
             "as_ptr" | "as_mut_ptr" => return self.error(&call.method, subset::NO_RAW_POINTERS),
             _ => {}
         }
+        if let Some(strong) = orderings(call).find(|ordering| *ordering != "Relaxed") {
+            return self.error(strong, subset::ONLY_RELAXED);
+        }
         let (slot, probe) = self.probed_slot(call.method.span(), "method");
-        let writes = name.ends_with("_mut") || ["swap", "fill", "copy_from_slice", "reverse"].contains(&&name[..]);
-        let Out { code, tree } = self.place(&call.receiver, Use::Receiver(slot.clone(), writes));
+        let Out { code, tree } = self.place(&call.receiver, Use::Receiver(slot.clone(), access(call)));
         let ((codes, trees), line) = (self.exprs(&call.args), line(call.method.span()));
         let (shadow, turbofish) = (spelling::shadow(&call.method), &call.turbofish);
         out(
@@ -140,6 +142,30 @@ impl Translator<'_> {
                 code: __S::Code { params: &[#(#params),*], returns: #returns, body: #tree },
             })),
         )
+    }
+}
+
+/// The memory orderings that are written out in what looks like a call of an atomic's method.
+fn orderings(call: &syn::ExprMethodCall) -> impl Iterator<Item = &Ident> {
+    let name = call.method.to_string();
+    let is_atomic = ["load", "store", "swap", "fetch_", "compare_exchange"].iter().any(|start| name.starts_with(start));
+    call.args.iter().filter(move |_| is_atomic).filter_map(|argument| {
+        let Expr::Path(ExprPath { path, .. }) = bare(argument) else { return None };
+        let (last, parent) = (spelling::last(path), path.segments.iter().rev().nth(1));
+        let is_ordering = ["Relaxed", "Release", "Acquire", "AcqRel", "SeqCst"].iter().any(|ordering| last == ordering);
+        (is_ordering && parent.is_none_or(|parent| parent.ident == "Ordering")).then_some(last)
+    })
+}
+
+/// What a call does to its receiver, as far as its spelling tells. A wrong guess is a compile error.
+fn access(call: &syn::ExprMethodCall) -> Access {
+    let name = call.method.to_string();
+    if orderings(call).next().is_some() {
+        Access::Atomic
+    } else if name.ends_with("_mut") || ["swap", "fill", "copy_from_slice", "reverse"].contains(&&name[..]) {
+        Access::Write
+    } else {
+        Access::Read
     }
 }
 

@@ -1,6 +1,6 @@
 //! Expressions in general, places and constructors.
 
-use super::scope::Free;
+use super::scope::{Access, Free};
 use super::{Out, Translator, line, optional, out, unzip, wrap};
 use crate::spelling::{self, Case};
 use crate::subset;
@@ -15,8 +15,8 @@ use syn::{Expr, Ident, RangeLimits, Token, UnOp};
 pub enum Use {
     Read,
     Write,
-    /// As the receiver of the method that is tied to the slot, and whether that method's name suggests writing.
-    Receiver(Ident, bool),
+    /// As the receiver of the method that is tied to the slot, and the access that the call suggests.
+    Receiver(Ident, Access),
 }
 
 /// The expression without the parentheses, visible or not, around it.
@@ -155,11 +155,15 @@ impl Translator<'_> {
     fn note_free(&mut self, expr: &Expr, usage: &Use) {
         let Some((root, fields)) = self.scopes.free.as_ref().and_then(|_| root_and_fields(expr)) else { return };
         if spelling::case(root) == Case::Lower && !self.scopes.is_local(root) {
-            let written = matches!(usage, Use::Write | Use::Receiver(_, true));
+            let access = match usage {
+                Use::Read => Access::Read,
+                Use::Write => Access::Write,
+                Use::Receiver(_, access) => *access,
+            };
             self.scopes
                 .free
                 .iter_mut()
-                .for_each(|free| free.push(Free { root: root.clone(), fields: fields.clone(), written }));
+                .for_each(|free| free.push(Free { root: root.clone(), fields: fields.clone(), access }));
         }
     }
 

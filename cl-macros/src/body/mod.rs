@@ -16,7 +16,7 @@ mod pattern;
 mod scope;
 
 pub use macros::{matches_arguments, source_text};
-pub use scope::Free;
+pub use scope::{Access, Free};
 
 use crate::errors::Errors;
 use crate::options::Options;

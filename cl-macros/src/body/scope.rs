@@ -21,7 +21,15 @@ pub struct Scopes {
 pub struct Free {
     pub root: Ident,
     pub fields: Vec<Member>,
-    pub written: bool,
+    pub access: Access,
+}
+
+/// What the code does to a variable. Each kind of access serves for those before it, if the types agree.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Access {
+    Read,
+    Write,
+    Atomic,
 }
 
 struct Label {

@@ -1,12 +1,12 @@
 //! What can be done with a buffer or a range of one.
 
-use super::{Access, SliceMut, SliceRef, View, try_with_capacity};
+use super::{Access, Buffer, Element, SliceMut, SliceRef, View, try_with_capacity};
 use crate::{DeviceType, Error, Fault, Plain, Result};
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{Bound, Range, RangeBounds};
 
-/// A range of a [`Buffer`](crate::Buffer), which is to it what `[T]` is to a `Vec<T>`.
+/// A range of a [`Buffer`], which is to it what `[T]` is to a `Vec<T>`.
 ///
 /// A kernel's `&[T]` parameter takes a `&Slice<T>`, and its `&mut [T]` a `&mut Slice<T>`. Every method waits for the
 /// launches that it depends on, and for no others.
@@ -113,6 +113,18 @@ impl<T: DeviceType> Slice<T> {
     /// Copies one element to the host.
     pub fn get(&self, index: usize) -> Result<T> {
         Ok(self.slice(index..=index)?.to_vec()?[0])
+    }
+
+    /// Replaces one element. On a device it returns before the work is done.
+    pub fn set(&mut self, index: usize, value: T) -> Result<()> {
+        self.slice_mut(index..=index)?.fill(value)
+    }
+
+    /// A new buffer with a copy of the elements, made by the same queue. Allocating can fail, so buffers are not `Clone`.
+    pub fn try_clone(&self) -> Result<Buffer<T>> {
+        let mut copy = Buffer::new(View::allocate(self.view().home(), Element::of::<T>(), self.len())?);
+        copy.copy_from(self)?;
+        Ok(copy)
     }
 
     /// Replaces the elements with those of a host slice of the same length.

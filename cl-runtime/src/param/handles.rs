@@ -8,8 +8,8 @@ use cl_codegen::definition::Parameter;
 use cl_lang::__private::{Element, Nominal};
 
 /// A buffer with a shape: what a launch passes for a [`View`] or a [`ViewMut`].
-#[derive(Debug)]
-pub struct Shaped<S, const D: usize>(S, [usize; D]);
+#[derive(Clone, Copy, Debug)]
+pub struct Shaped<S, const D: usize>(pub(super) S, pub(super) [usize; D]);
 
 impl<T> Slice<T> {
     /// The argument for a [`View`]. The launch is an `Err` unless the shape has as many elements as the slice.

@@ -1,10 +1,11 @@
 //! What `lambda!` expands to.
 
-use super::{Inputs, Param};
+use super::{Atomics, Inputs, Many, Param, Shaped};
 use crate::launch::Arguments;
-use crate::{DeviceType, Item, Launch, Slice};
+use crate::{Arena, ArenaMut, ArenaRef, Atomic, AtomicNumber, DeviceType, Item, Launch, Slice, View, ViewMut};
 use cl_codegen::definition::{FloatMode, KernelDef, Parameter};
 use cl_lang::__private::{Slot, Thunk, callee, conjure};
+use std::ops::Deref;
 
 /// Method lookup finds the buffer or the value behind any number of references and guards. Each method binds the
 /// capture and gives its type as the lambda sees it.
@@ -25,6 +26,62 @@ pub mod lending {
         fn lend_to_lambda_for_writing<'k>(&'k mut self, arguments: &mut Arguments<'k>) -> Slot<&'k mut [T]> {
             arguments.write(self);
             Slot::NEW
+        }
+    }
+
+    /// Binds the argument as a kernel's parameter of type `P` would.
+    fn lend<'k, P: Param<Form>, Form>(argument: P::Argument<'k>, arguments: &mut Arguments<'k>) -> Slot<P> {
+        P::bind(argument, arguments);
+        Slot::NEW
+    }
+
+    pub trait LendAtomics<T> {
+        fn lend_to_lambda_as_atomics<'k>(&'k mut self, arguments: &mut Arguments<'k>) -> Slot<&'k [Atomic<T>]>
+        where
+            T: AtomicNumber;
+    }
+
+    impl<T> LendAtomics<T> for Slice<T> {
+        fn lend_to_lambda_as_atomics<'k>(&'k mut self, arguments: &mut Arguments<'k>) -> Slot<&'k [Atomic<T>]>
+        where
+            T: AtomicNumber,
+        {
+            lend::<&[Atomic<T>], Atomics>(self, arguments)
+        }
+    }
+
+    pub trait LendView<T, const D: usize> {
+        fn lend_to_lambda<'k>(&'k self, arguments: &mut Arguments<'k>) -> Slot<View<'k, T, D>>;
+    }
+
+    impl<T: DeviceType, S: Deref<Target = Slice<T>>, const D: usize> LendView<T, D> for Shaped<S, D> {
+        fn lend_to_lambda<'k>(&'k self, arguments: &mut Arguments<'k>) -> Slot<View<'k, T, D>> {
+            lend::<View<'k, T, D>, Many>(self.0.shaped(self.1), arguments)
+        }
+    }
+
+    pub trait LendViewMut<T, const D: usize> {
+        fn lend_to_lambda_for_writing<'k>(&'k mut self, arguments: &mut Arguments<'k>) -> Slot<ViewMut<'k, T, D>>;
+    }
+
+    impl<T: DeviceType, const D: usize> LendViewMut<T, D> for Shaped<&mut Slice<T>, D> {
+        fn lend_to_lambda_for_writing<'k>(&'k mut self, arguments: &mut Arguments<'k>) -> Slot<ViewMut<'k, T, D>> {
+            lend::<ViewMut<'k, T, D>, Many>(self.0.shaped_mut(self.1), arguments)
+        }
+    }
+
+    pub trait LendArena<T> {
+        fn lend_to_lambda<'k>(&'k self, arguments: &mut Arguments<'k>) -> Slot<ArenaRef<'k, T>>;
+        fn lend_to_lambda_for_writing<'k>(&'k mut self, arguments: &mut Arguments<'k>) -> Slot<ArenaMut<'k, T>>;
+    }
+
+    impl<T: DeviceType> LendArena<T> for Arena<T> {
+        fn lend_to_lambda<'k>(&'k self, arguments: &mut Arguments<'k>) -> Slot<ArenaRef<'k, T>> {
+            lend::<ArenaRef<'k, T>, Many>(self, arguments)
+        }
+
+        fn lend_to_lambda_for_writing<'k>(&'k mut self, arguments: &mut Arguments<'k>) -> Slot<ArenaMut<'k, T>> {
+            lend::<ArenaMut<'k, T>, Many>(self, arguments)
         }
     }
 

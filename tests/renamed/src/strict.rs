@@ -7,6 +7,7 @@
 use gpu::prelude::*;
 use gpu::reduce::Sum;
 use std::ops::Mul;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// As a library that wraps this one would.
 pub mod facade {
@@ -127,7 +128,7 @@ pub fn gather(
     tile[it.local_id(0)] = Window(&input[..width.0]).total_as::<f32>() + grid[[it.local_id(0), 0]];
     it.barrier();
     if enabled && action != Action::Keep {
-        count.fetch_add(1);
+        count.fetch_add(1, Relaxed);
         total.combine(action.on(tile[1 - it.local_id(0)]) + *bias);
     }
 }

@@ -1,5 +1,6 @@
 //! Iterator adapters. Each calls its closures and its inner iterators in the order that std's does.
 
+use super::Hint;
 use crate::library::intrinsics as i;
 use crate::library::twin;
 use cl_macros::library;
@@ -33,6 +34,16 @@ adapters! {
     SkipWhile<I, P> { inner: I, test: P, started: bool }
 }
 
+#[library]
+fn least(a: Hint, b: Hint) -> Hint {
+    (a.0.min(b.0), a.1.zip(b.1).map(|(a, b)| a.min(b)).or(a.1).or(b.1))
+}
+
+#[library]
+fn each_bound((lower, upper): Hint, f: impl Fn(usize) -> usize) -> Hint {
+    (f(lower), upper.map(&f))
+}
+
 /// Implements `Iterator`, and optionally `DoubleEndedIterator` and `ExactSizeIterator`, each with its own bounds.
 macro_rules! iterator {
     (
@@ -57,6 +68,7 @@ macro_rules! iterator {
 }
 
 iterator!([I, B, F: FnMut(I::Item) -> B] Map<I, F>, B, where [I: Iterator] {
+    fn size_hint(&self) -> Hint { self.inner.size_hint() }
     fn next(&mut self) -> Option<B> { Some((self.f)(self.inner.next()?)) }
 } back where [I: DoubleEndedIterator] {
     fn next_back(&mut self) -> Option<B> { Some((self.f)(self.inner.next_back()?)) }
@@ -65,18 +77,24 @@ iterator!([I, B, F: FnMut(I::Item) -> B] Map<I, F>, B, where [I: Iterator] {
 });
 
 iterator!([I, P: FnMut(&I::Item) -> bool] Filter<I, P>, I::Item, where [I: Iterator] {
+    fn size_hint(&self) -> Hint { (0, self.inner.size_hint().1) }
     fn next(&mut self) -> Option<I::Item> { self.inner.find(&mut self.test) }
 } back where [I: DoubleEndedIterator] {
     fn next_back(&mut self) -> Option<I::Item> { self.inner.rfind(&mut self.test) }
 });
 
 iterator!([I, B, F: FnMut(I::Item) -> Option<B>] FilterMap<I, F>, B, where [I: Iterator] {
+    fn size_hint(&self) -> Hint { (0, self.inner.size_hint().1) }
     fn next(&mut self) -> Option<B> { self.inner.find_map(&mut self.f) }
 } back where [I: DoubleEndedIterator] {
     fn next_back(&mut self) -> Option<B> { self.inner.by_ref().rev().find_map(&mut self.f) }
 });
 
 iterator!([I, J] Flatten<I, J>, J::Item, where [I: Iterator<Item: twin::IntoIterator<Device = J>>, J: Iterator] {
+    fn size_hint(&self) -> Hint {
+        let (lower, upper) = self.current.as_ref().map_or((0, Some(0)), |current| current.size_hint());
+        (lower, upper.filter(|_| self.outer.size_hint().1 == Some(0)))
+    }
     fn next(&mut self) -> Option<J::Item> {
         loop {
             if let Some(current) = &mut self.current && let Some(item) = current.next() {
@@ -89,6 +107,7 @@ iterator!([I, J] Flatten<I, J>, J::Item, where [I: Iterator<Item: twin::IntoIter
 });
 
 iterator!(['a, I, T: Clone + 'a] Cloned<I>, T, where [I: Iterator<Item = &'a T>] {
+    fn size_hint(&self) -> Hint { self.inner.size_hint() }
     fn next(&mut self) -> Option<T> { self.inner.next().cloned() }
     fn nth(&mut self, n: usize) -> Option<T> { self.inner.nth(n).cloned() }
 } back where [I: DoubleEndedIterator<Item = &'a T>] {
@@ -98,6 +117,7 @@ iterator!(['a, I, T: Clone + 'a] Cloned<I>, T, where [I: Iterator<Item = &'a T>]
 });
 
 iterator!([I] Enumerate<I>, (usize, I::Item), where [I: Iterator] {
+    fn size_hint(&self) -> Hint { self.inner.size_hint() }
     fn next(&mut self) -> Option<(usize, I::Item)> {
         let (item, index) = (self.inner.next()?, self.count);
         self.count = i::exact_add(index, 1);
@@ -119,6 +139,7 @@ iterator!([I] Enumerate<I>, (usize, I::Item), where [I: Iterator] {
 });
 
 iterator!([A, B] Zip<A, B>, (A::Item, B::Item), where [A: Iterator, B: Iterator] {
+    fn size_hint(&self) -> Hint { least(self.first.size_hint(), self.second.size_hint()) }
     fn next(&mut self) -> Option<(A::Item, B::Item)> { Some((self.first.next()?, self.second.next()?)) }
 } back where [A: DoubleEndedIterator + ExactSizeIterator, B: DoubleEndedIterator + ExactSizeIterator] {
     fn next_back(&mut self) -> Option<(A::Item, B::Item)> {
@@ -130,6 +151,10 @@ iterator!([A, B] Zip<A, B>, (A::Item, B::Item), where [A: Iterator, B: Iterator]
 });
 
 iterator!([A, B] Chain<A, B>, A::Item, where [A: Iterator, B: Iterator<Item = A::Item>] {
+    fn size_hint(&self) -> Hint {
+        let (first, second) = (if self.first_ended { (0, Some(0)) } else { self.first.size_hint() }, self.second.size_hint());
+        (first.0.saturating_add(second.0), first.1.zip(second.1).and_then(|(a, b)| a.checked_add(b)))
+    }
     fn next(&mut self) -> Option<A::Item> {
         if !self.first_ended && let Some(item) = self.first.next() {
             return Some(item);
@@ -142,6 +167,7 @@ iterator!([A, B] Chain<A, B>, A::Item, where [A: Iterator, B: Iterator<Item = A:
 });
 
 iterator!([I] Rev<I>, I::Item, where [I: DoubleEndedIterator] {
+    fn size_hint(&self) -> Hint { self.inner.size_hint() }
     fn next(&mut self) -> Option<I::Item> { self.inner.next_back() }
     fn nth(&mut self, n: usize) -> Option<I::Item> { self.inner.nth_back(n) }
 } back where [I: DoubleEndedIterator] {
@@ -152,6 +178,7 @@ iterator!([I] Rev<I>, I::Item, where [I: DoubleEndedIterator] {
 });
 
 iterator!([I] StepBy<I>, I::Item, where [I: Iterator] {
+    fn size_hint(&self) -> Hint { each_bound(self.inner.size_hint(), |n| if self.first { n.div_ceil(self.step) } else { n / self.step }) }
     fn next(&mut self) -> Option<I::Item> {
         let first = std::mem::replace(&mut self.first, I::STEPS_EAGERLY);
         self.inner.next_stepping(self.step, first)
@@ -168,6 +195,7 @@ iterator!([I] StepBy<I>, I::Item, where [I: Iterator] {
 });
 
 iterator!([I] Take<I>, I::Item, where [I: Iterator] {
+    fn size_hint(&self) -> Hint { least(self.inner.size_hint(), (self.left, Some(self.left))) }
     fn next(&mut self) -> Option<I::Item> {
         self.left = self.left.checked_sub(1)?;
         self.inner.next()
@@ -183,6 +211,7 @@ iterator!([I] Take<I>, I::Item, where [I: Iterator] {
 });
 
 iterator!([I] Skip<I>, I::Item, where [I: Iterator] {
+    fn size_hint(&self) -> Hint { each_bound(self.inner.size_hint(), |n| n.saturating_sub(self.pending)) }
     fn next(&mut self) -> Option<I::Item> { self.inner.nth(std::mem::replace(&mut self.pending, 0)) }
 } back where [I: DoubleEndedIterator + ExactSizeIterator] {
     fn next_back(&mut self) -> Option<I::Item> { if self.inner.len() > self.pending { self.inner.next_back() } else { None } }
@@ -191,6 +220,7 @@ iterator!([I] Skip<I>, I::Item, where [I: Iterator] {
 });
 
 iterator!([I, P: FnMut(&I::Item) -> bool] TakeWhile<I, P>, I::Item, where [I: Iterator] {
+    fn size_hint(&self) -> Hint { (0, if self.ended { Some(0) } else { self.inner.size_hint().1 }) }
     fn next(&mut self) -> Option<I::Item> {
         if self.ended {
             return None;
@@ -202,6 +232,7 @@ iterator!([I, P: FnMut(&I::Item) -> bool] TakeWhile<I, P>, I::Item, where [I: It
 });
 
 iterator!([I, P: FnMut(&I::Item) -> bool] SkipWhile<I, P>, I::Item, where [I: Iterator] {
+    fn size_hint(&self) -> Hint { (0, self.inner.size_hint().1) }
     fn next(&mut self) -> Option<I::Item> {
         let item = self.inner.find(|item| self.started || !(self.test)(item))?;
         self.started = true;
@@ -217,6 +248,10 @@ impl<I: Iterator> twin::Iterator for &mut I {
 
     fn nth(&mut self, n: usize) -> Option<I::Item> {
         (**self).nth(n)
+    }
+
+    fn size_hint(&self) -> Hint {
+        (**self).size_hint()
     }
 }
 

@@ -14,6 +14,9 @@ use cl_macros::library;
 use std::cmp::Ordering;
 use std::ops::{Add, Mul};
 
+/// The bounds that `size_hint` gives.
+type Hint = (usize, Option<usize>);
+
 /// Under this path the macro adds no twin, which a twin's own supertrait must not have.
 mod std_traits {
     pub use std::iter::{DoubleEndedIterator, ExactSizeIterator, IntoIterator, Iterator, Product, Sum};
@@ -35,8 +38,8 @@ pub trait Iterator: std_traits::Iterator + Sized {
         self.nth(if first { 0 } else { step - 1 })
     }
 
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        unimplemented!("`size_hint`")
+    fn size_hint(&self) -> Hint {
+        (0, None)
     }
 
     fn nth(&mut self, n: usize) -> Option<Self::Item> {
@@ -253,7 +256,9 @@ pub trait DoubleEndedIterator: std_traits::DoubleEndedIterator + twin::Iterator 
 #[library]
 pub trait ExactSizeIterator: std_traits::ExactSizeIterator + twin::Iterator {
     fn len(&self) -> usize {
-        self.size_hint().0
+        let (lower, upper) = self.size_hint();
+        assert_eq!(upper, Some(lower));
+        lower
     }
 }
 

@@ -1,5 +1,6 @@
 //! Iterators over ranges, slices and arrays.
 
+use super::Hint;
 use crate::library::integer::Integer;
 use crate::library::intrinsics::{self as i, cast};
 use crate::library::twin;
@@ -11,6 +12,13 @@ use std::ops::{Range, RangeFrom, RangeInclusive};
 #[library]
 fn distance<T: Integer>(from: T, to: T) -> u64 {
     cast(i::wrapping_sub(to, from).cast_unsigned())
+}
+
+/// The hint for a count, which is `None` if it does not fit.
+#[library]
+fn exactly(count: Option<u64>) -> Hint {
+    let count = count.filter(|count| *count <= usize::MAX as u64).map(|count| count as usize);
+    (count.unwrap_or(usize::MAX), count)
 }
 
 #[library]
@@ -47,6 +55,10 @@ where
             self.start = self.start.wrapping_add(cast((n as u64).min(distance(self.start, self.end))));
         }
         self.next()
+    }
+
+    fn size_hint(&self) -> Hint {
+        exactly(Some(if self.start < self.end { distance(self.start, self.end) } else { 0 }))
     }
 
     fn last(self) -> Option<T> {
@@ -102,6 +114,10 @@ where
         let item = self.start;
         self.start = item + T::one();
         Some(item)
+    }
+
+    fn size_hint(&self) -> Hint {
+        (usize::MAX, None)
     }
 }
 
@@ -168,6 +184,10 @@ where
             self.next_stepping(n, true)?;
         }
         self.next()
+    }
+
+    fn size_hint(&self) -> Hint {
+        exactly(if self.is_empty() { Some(0) } else { distance(*self.start(), *self.end()).checked_add(1) })
     }
 
     fn last(self) -> Option<T> {
@@ -239,6 +259,7 @@ macro_rules! indexed {
 
             fn next(&mut self) -> Option<$item> { Some(self.item(self.indices.next()?)) }
             fn nth(&mut self, n: usize) -> Option<$item> { Some(self.item(self.indices.nth(n)?)) }
+            fn size_hint(&self) -> Hint { self.indices.size_hint() }
         }
 
         #[library(with_std)]
@@ -346,5 +367,9 @@ impl<T> Iterator for AtMostOne<T> {
 
     fn next(&mut self) -> Option<T> {
         self.item.take()
+    }
+
+    fn size_hint(&self) -> Hint {
+        exactly(Some(self.item.is_some() as u64))
     }
 }
