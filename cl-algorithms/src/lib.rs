@@ -1,6 +1,32 @@
 //! Parallel building blocks for [`cl_runtime`], written in its kernel language.
 //!
-//! Each function takes a queue and buffers, launches its kernels, and returns without waiting for them.
+//! Each function takes a queue and buffers, launches its kernels, and returns without waiting for them. A single
+//! result is a buffer of one element, which a later kernel can take as `&T`, and which `get(0)` waits for.
+//!
+//! ```
+//! use cl_runtime::prelude::*;
+//!
+//! let queue = Queue::new()?;
+//! let (values, mut positive) = (queue.buffer(&[3, -1, 4, -5])?, queue.zeroed(4)?);
+//! let count = cl_algorithms::filter(&queue, &values, &mut positive, closure!(|x: i32| x > 0))?;
+//! let total = cl_algorithms::sum(&queue, &positive.slice(..count.get(0)?)?)?;
+//! assert_eq!(total.get(0)?, 7);
+//! # Ok::<(), cl_runtime::Error>(())
+//! ```
+//!
+//! | For | See |
+//! |---|---|
+//! | each element | [`map`], [`zip`], [`gather`], [`scatter`] |
+//! | one result | [`sum()`], [`dot`], [`reduce()`], [`transform_reduce`], [`zip_reduce`], [`min_with_index`], [`max_with_index`] |
+//! | prefixes and selections | [`inclusive_scan`], [`exclusive_scan`], [`filter()`], [`histogram()`] |
+//! | stable sorts | [`sort()`], [`sort_by_key`], [`sort_pairs`], [`sort_by`] |
+//! | dense matrices | [`Matrix`], [`gemm`], [`transpose`] |
+//! | Fourier transforms | [`Fft`] |
+//! | random numbers in any kernel | [`random`] |
+//!
+//! Arguments come in one order: the queue, the inputs, the output, and then any closures, which are written with
+//! [`closure!`](cl_runtime::closure). Lengths that do not match are an [`Error::Shape`](cl_runtime::Error::Shape), and a
+//! panic in a closure is a fault of the output. Everything runs on every device, the host executor included.
 
 #![forbid(unsafe_code)]
 
@@ -24,9 +50,8 @@ pub use extremes::{max_with_index, max_with_index_by, min_with_index, min_with_i
 pub use fft::Fft;
 pub use filter::filter;
 pub use histogram::histogram;
+pub use matrix::{GemmFactor, GemmScalar, Matrix, MatrixMut, MatrixSize, gemm, transpose};
 pub use reduce::{reduce, transform_reduce, zip_reduce};
 pub use scan::{exclusive_scan, inclusive_scan};
 pub use sort::{SortKey, sort, sort_by, sort_by_key, sort_pairs};
 pub use sum::{dot, sum};
-
-pub use matrix::{GemmFactor, GemmScalar, Matrix, MatrixMut, MatrixSize, gemm, transpose};

@@ -51,7 +51,7 @@ impl Context {
     pub(crate) fn adopt(raw: driver::Context, devices: Vec<Device>) -> Result<Self> {
         if devices.is_empty() || devices.iter().any(|device| !device.properties().usable) {
             let reason = "the device is unavailable, lacks a compiler or differs in byte order; choose another";
-            return Err(Error::Unsupported { reason });
+            return Err(Error::unsupported(reason));
         }
         let raw = Arc::new(raw);
         let sites = devices.iter().map(|device| Site::new(Arc::clone(&raw), device)).collect::<Result<_>>()?;
@@ -107,7 +107,7 @@ impl ContextBuilder {
     /// Makes the context.
     pub fn build(self) -> Result<Context> {
         let devices = self.chosen()?;
-        let unsupported = |reason| Err(Error::Unsupported { reason });
+        let unsupported = |reason| Err(Error::unsupported(reason));
         let Some(platform) = devices.first().map(Device::platform) else {
             return unsupported("no device fits this context's platform and kind; `Device::all` lists the devices");
         };

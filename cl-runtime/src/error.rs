@@ -1,6 +1,7 @@
 //! The one error type.
 
 use crate::{Fault, Problem, Status};
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::{Range, RangeInclusive};
 
@@ -58,7 +59,7 @@ pub enum Error {
         /// How much there is.
         limit: u64,
         /// The name of the device.
-        device: &'static str,
+        device: String,
     },
 
     /// The host has no memory left.
@@ -104,7 +105,7 @@ pub enum Error {
     #[non_exhaustive]
     Dimensions {
         /// The name of the kernel.
-        kernel: &'static str,
+        kernel: String,
         /// The dimensions of the range.
         given: usize,
         /// The dimensions that the kernel takes.
@@ -141,7 +142,7 @@ pub enum Error {
     #[non_exhaustive]
     Unsupported {
         /// Why not, and what to do instead.
-        reason: &'static str,
+        reason: Cow<'static, str>,
     },
 
     /// The ranks of an MPI job do not agree on a message or a call.
@@ -189,6 +190,10 @@ impl Error {
     /// An [`Error::Shape`], for a library of algorithms to return. `problem` should name every shape involved.
     pub fn shape(operation: &'static str, problem: impl fmt::Display) -> Self {
         Self::Shape { operation, problem: problem.to_string() }
+    }
+
+    pub(crate) const fn unsupported(reason: &'static str) -> Self {
+        Self::Unsupported { reason: Cow::Borrowed(reason) }
     }
 
     pub(crate) fn compile(error: cl_codegen::CompileError) -> Self {

@@ -6,12 +6,12 @@ use crate::{Context, Device, Error, Event, Platform, Queue, Result, driver};
 use ocl::{core, ffi};
 use std::sync::Arc;
 
-const ON_HOST: Error = Error::Unsupported { reason: "the host executor has no OpenCL handles" };
+const ON_HOST: Error = Error::unsupported("the host executor has no OpenCL handles");
 
 fn device_at(address: usize) -> Result<Device> {
     Device::all()
         .find(|device| device.id().is_some_and(|id| id.raw().addr() == address))
-        .ok_or(Error::Unsupported { reason: "only whole devices can be imported, and not sub-devices" })
+        .ok_or(Error::unsupported("only whole devices can be imported, and not sub-devices"))
 }
 
 impl Platform {
@@ -57,13 +57,12 @@ impl Queue {
         let raw = driver::CommandQueue::import(queue)?;
         let flags: QueueFlags = raw.info(ffi::CL_QUEUE_PROPERTIES)?;
         if flags.contains(QueueFlags::OUT_OF_ORDER) {
-            return Err(Error::Unsupported { reason: "an out-of-order queue cannot be imported; make one in order" });
+            return Err(Error::unsupported("an out-of-order queue cannot be imported; make one in order"));
         }
         let (device, owner) = (device_at(raw.info(ffi::CL_QUEUE_DEVICE)?)?, raw.info::<usize>(ffi::CL_QUEUE_CONTEXT)?);
-        let site =
-            context.site(&device).filter(|site| site.context.raw().addr() == owner).ok_or(Error::Unsupported {
-                reason: "the queue belongs to another context; import that one with `Context::from_ocl`",
-            })?;
+        let site = context.site(&device).filter(|site| site.context.raw().addr() == owner).ok_or(
+            Error::unsupported("the queue belongs to another context; import that one with `Context::from_ocl`"),
+        )?;
         Ok(Self::on_stream(context.clone(), Stream::new(Arc::clone(site), raw, flags.contains(QueueFlags::PROFILING))))
     }
 

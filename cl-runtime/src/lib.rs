@@ -1,4 +1,60 @@
 //! Write GPU kernels in safe, stable Rust and run them on any OpenCL device.
+//!
+//! [`#[kernel]`](kernel) compiles a subset of Rust to OpenCL C that means what the Rust means, and a [`Queue`] launches it.
+//!
+//! ```
+//! use cl_runtime::prelude::*;
+//!
+//! #[kernel]
+//! fn axpy<T: DeviceFloat>(it: Item, a: T, x: &[T], y: &mut [T]) {
+//!     let i = it.global_id(0);
+//!     y[i] += a * x[i];
+//! }
+//!
+//! let queue = Queue::new()?; // the best device
+//! let (x, mut y) = (queue.buffer(&[1.0f32, 2.0, 3.0])?, queue.filled(3, 10.0)?);
+//! queue.parallel_for(3, axpy(2.0, &x, &mut y))?; // returns at once
+//! assert_eq!(y.to_vec()?, [12.0, 14.0, 16.0]); // waits for the launch
+//! # Ok::<(), cl_runtime::Error>(())
+//! ```
+//!
+//! Launches are ordered, and data is moved, by the way each launch borrows its buffers. A panic in a kernel, such as an
+//! index out of bounds, comes back as an [`Error::Fault`] from whatever waits for its results.
+//!
+//! # Where to look
+//!
+//! | To | See |
+//! |---|---|
+//! | write device code | [`kernel`], [`device`](macro@device), [`lambda!`], [`closure!`] |
+//! | use your own types | [`DeviceType`](trait@DeviceType), [`KernelParam`] |
+//! | be generic over numbers | [`DeviceFloat`], [`DeviceInt`], [`DeviceNum`] |
+//! | hold data | [`Buffer`] and its [`Slice`]; [`View`] for grids; [`Arena`] for linked structures |
+//! | launch and wait | [`Queue::parallel_for`], [`Event`], [`Launch::explain`] |
+//! | let work-items cooperate | [`NdItem`], [`NdRange`], [`Local`], [`Atomic`], [`reduce`] |
+//! | choose a device | [`Device`], [`QueueBuilder`], [`info`]; [`Queue::host`] to debug |
+//! | use several devices or machines | [`distributed`] |
+//! | run OpenCL C | [`Queue::build_raw`], [`Queue::launch_raw`] |
+//!
+//! The crate `cl-algorithms` has reductions, sorts, matrix products, FFTs and random numbers. The manual, in the
+//! repository's `docs` folder, lists what device code may contain.
+//!
+//! # Features
+//!
+//! None is on by default. A feature that brings another crate's types into the API is named for that crate's version.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `glam-0_34` | `glam`'s vectors, matrices and quaternions in buffers and kernels |
+//! | `half-2` | `half::f16` in buffers |
+//! | `mpi-0_8` | `distributed::Job`. Building it needs an MPI library and libclang. |
+//! | `ndarray-0_17` | Buffers to and from `ndarray`'s arrays |
+//! | `ocl-0_19` | Conversions to and from the handles of `ocl` |
+//! | `link-opencl` | Links to libOpenCL, which on Linux is otherwise looked for at run time |
+//!
+//! # Environment
+//!
+//! `CL_RUNTIME_DEVICE` overrides [the choice of device](Device::best). `CL_RUNTIME_CACHE` is the folder for built
+//! programs, or `off`. `CL_RUNTIME_DUMP` is a folder that gets the OpenCL C of each program.
 
 #[cfg(test)]
 extern crate self as cl_runtime;

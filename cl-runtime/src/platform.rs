@@ -71,7 +71,7 @@ impl Platform {
             Some(id) => id.info(Q::CODE),
             None => Answer::parse(self.name().as_bytes())
                 .filter(|_| Q::CODE == platform::Name::CODE)
-                .ok_or(Error::Unsupported { reason: "the host's platform is not OpenCL, and has only a name" }),
+                .ok_or(Error::unsupported("the host's platform is not OpenCL, and has only a name")),
         }
     }
 

@@ -45,12 +45,11 @@ pub fn sort<T: SortKey>(queue: &Queue, values: &mut Slice<T>) -> Result<()> {
 ///
 /// It makes a pass for each byte of `K`, and calls `key` up to three times for each value in each. If `key` panics,
 /// reading `values` gives the fault, and what they hold is unspecified.
-pub fn sort_by_key<T, K, F>(queue: &Queue, values: &mut Slice<T>, key: F) -> Result<()>
-where
-    T: DeviceType,
-    K: SortKey,
-    F: DeviceClosure<Host: Fn(T) -> K>,
-{
+pub fn sort_by_key<T: DeviceType, K: SortKey>(
+    queue: &Queue,
+    values: &mut Slice<T>,
+    key: impl DeviceClosure<Host: Fn(T) -> K>,
+) -> Result<()> {
     radix::sort(queue, values, &mut queue.scratch::<()>(0)?, key, None)
 }
 
@@ -67,11 +66,11 @@ pub fn sort_pairs<K: SortKey, V: DeviceType>(queue: &Queue, keys: &mut Slice<K>,
 /// This is a merge sort; [`sort_by_key`] is faster where a number can serve as the key. If `compare` is not a total
 /// order, the result is the same values in an unspecified order, or a fault. After a fault, here or in `compare`,
 /// reading `values` gives it, and what they hold is unspecified.
-pub fn sort_by<T, F>(queue: &Queue, values: &mut Slice<T>, compare: F) -> Result<()>
-where
-    T: DeviceType,
-    F: DeviceClosure<Host: Fn(T, T) -> Ordering>,
-{
+pub fn sort_by<T: DeviceType>(
+    queue: &Queue,
+    values: &mut Slice<T>,
+    compare: impl DeviceClosure<Host: Fn(T, T) -> Ordering>,
+) -> Result<()> {
     merge::sort(queue, values, compare, None)
 }
 

@@ -17,7 +17,7 @@ impl<T: Plain> Buffer<T> {
     /// only as those from [`to_ocl`](Self::to_ocl) are.
     pub unsafe fn from_ocl(queue: &Queue, buffer: &core::Mem) -> Result<Self> {
         let (site, mem) = (queue.opencl_site()?, Mem::import(buffer)?);
-        let unsupported = |reason| Err(Error::Unsupported { reason });
+        let unsupported = |reason| Err(Error::unsupported(reason));
         if mem.info::<usize>(ffi::CL_MEM_CONTEXT)? != site.context.raw().addr() {
             return unsupported("the buffer belongs to another context; import that one with `Context::from_ocl`");
         }
@@ -54,7 +54,7 @@ impl<T: Plain> Buffer<T> {
         let prepared = self.0.prepare(Some(queue.opencl_site()?), Access::Modify, &mut dependencies)?;
         dependencies.wait()?;
         self.0.commit(&prepared, Access::Modify, &Task::immediate(Ok(()), Ok(()), None));
-        let mem = prepared.replica.mem().ok_or(Error::Unsupported { reason: "OpenCL has no empty buffers" })?;
+        let mem = prepared.replica.mem().ok_or(Error::unsupported("OpenCL has no empty buffers"))?;
         // SAFETY: the handle is valid, and `ocl` takes a reference of its own.
         Ok(unsafe { core::Mem::from_raw_copied_ptr(mem.raw()) })
     }

@@ -66,7 +66,7 @@ impl Device {
     }
 
     /// The device's name.
-    pub fn name(&self) -> &'static str {
+    pub fn name(&self) -> &str {
         &self.0.properties.name
     }
 
@@ -121,9 +121,9 @@ impl Device {
     pub fn info<Q: Query<Self>>(&self) -> Result<Q::Output> {
         match self.id() {
             Some(id) => id.info(Q::CODE),
-            None => self.properties().answer(Q::CODE).ok_or(Error::Unsupported {
-                reason: "the host executor has no answer to this query; check `Device::is_host` first",
-            }),
+            None => self.properties().answer(Q::CODE).ok_or(Error::unsupported(
+                "the host executor has no answer to this query; check `Device::is_host` first",
+            )),
         }
     }
 
@@ -144,7 +144,11 @@ impl Device {
     }
 
     pub(crate) fn check(&self, resource: Resource, needed: u64, limit: u64) -> Result<()> {
-        if needed > limit { Err(Error::TooLarge { resource, needed, limit, device: self.name() }) } else { Ok(()) }
+        if needed > limit {
+            Err(Error::TooLarge { resource, needed, limit, device: self.name().into() })
+        } else {
+            Ok(())
+        }
     }
 
     /// Claims memory for `len` elements. Drivers allocate lazily, and some abort when they run out, so we count.

@@ -8,6 +8,10 @@ use std::sync::Once;
 const DEVICE_VARIABLE: &str = "CL_RUNTIME_DEVICE";
 
 /// A rule for [`Device::select`]: a [`DeviceKind`], an [`Aspect`], part of a name, or a closure that gives a score.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot select a device",
+    note = "pass a `DeviceKind`, an `Aspect`, a `&str`, or a closure from `&Device` to `Option<u64>`"
+)]
 pub trait Selector {
     /// How well a device suits, or `None` if it will not do.
     fn score(&self, device: &Device) -> Option<u64>;

@@ -89,7 +89,7 @@ impl<T: Plain> SplitBuffer<T> {
         let owned = &self.partition.0.shares[share].rows;
         let last = self.partition.rows().min(part.rows.end + self.halo);
         if self.stale && (part.rows.start.saturating_sub(self.halo) < owned.start || last > owned.end) {
-            return Err(Error::Unsupported { reason: "the halos are out of date; call `exchange` after writing" });
+            return Err(Error::unsupported("the halos are out of date; call `exchange` after writing"));
         }
         let (Range { start, end }, margin) = (self.elements(share, &part.rows), self.halo * self.width);
         self.pieces[share].as_ref().ok_or_else(elsewhere)?.slice(start - margin..end + margin)
@@ -153,7 +153,7 @@ impl<T: Plain> SplitBuffer<T> {
 }
 
 fn elsewhere() -> Error {
-    Error::Unsupported { reason: "the part belongs to another partition than the buffer does" }
+    Error::unsupported("the part belongs to another partition than the buffer does")
 }
 
 impl<T> fmt::Debug for SplitBuffer<T> {

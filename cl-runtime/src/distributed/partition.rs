@@ -36,7 +36,7 @@ impl Inner {
     /// `counts` has the number of queues on each rank.
     pub(super) fn new(queues: Vec<Queue>, rows: usize, rank: usize, counts: &[usize]) -> Result<Self> {
         if counts.iter().all(|&count| count == 0) {
-            return Err(Error::Unsupported { reason: "a partition needs at least one queue" });
+            return Err(Error::unsupported("a partition needs at least one queue"));
         }
         Ok(Self {
             rows,

@@ -7,7 +7,7 @@ use std::ffi::{CString, c_void};
 use std::ptr::{null, null_mut};
 
 fn c_string(text: &str) -> Result<CString> {
-    CString::new(text).map_err(|_| Error::Unsupported { reason: "kernel names and build options cannot contain NUL" })
+    CString::new(text).map_err(|_| Error::unsupported("kernel names and build options cannot contain NUL"))
 }
 
 impl Program {

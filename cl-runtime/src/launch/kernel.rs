@@ -58,6 +58,6 @@ impl Queue {
     }
 
     pub(crate) fn opencl_site(&self) -> Result<&Arc<Site>> {
-        self.place().ok_or(Error::Unsupported { reason: "this needs an OpenCL device, and not the host executor" })
+        self.place().ok_or(Error::unsupported("this needs an OpenCL device, and not the host executor"))
     }
 }

@@ -67,7 +67,7 @@ fn compile_for(define: Define, grid: &Grid, arguments: &Arguments) -> Result<std
     arguments.check(module)?;
     if !module.dimensions.contains(&grid.rank) {
         let accepted = module.dimensions.clone();
-        return Err(Error::Dimensions { kernel: module.name, given: grid.rank, accepted });
+        return Err(Error::Dimensions { kernel: module.name.into(), given: grid.rank, accepted });
     }
     Ok(compiled)
 }

@@ -42,7 +42,7 @@ impl QueueBuilder {
         let device = device.map_or_else(Device::best, Ok)?;
         let context = self.context.map_or_else(|| device.shared_context(), Ok)?;
         if !context.devices().contains(&device) {
-            return Err(Error::Unsupported { reason: "a queue's device must be one of its context's devices" });
+            return Err(Error::unsupported("a queue's device must be one of its context's devices"));
         }
         let Some(site) = context.site(&device) else { return Ok(Queue::on_host(context, self.profiling)) };
         let stream = Stream::new(Arc::clone(site), site.context.queue(site.id, self.profiling)?, self.profiling);

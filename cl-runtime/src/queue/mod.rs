@@ -16,6 +16,16 @@ use std::sync::{Arc, Mutex};
 ///
 /// Launches on different queues are ordered by the buffers that they borrow. A clone is the same queue. Dropping the
 /// last clone, and the last buffer made with it, waits for its launches.
+///
+/// ```
+/// use cl_runtime::prelude::*;
+///
+/// let queue = Queue::new()?;
+/// let mut squares = queue.zeroed::<usize>(4)?;
+/// queue.parallel_for(4, lambda!(|it| squares[it.global_id(0)] = it.global_id(0).pow(2)))?;
+/// assert_eq!(squares.to_vec()?, [0, 1, 4, 9]);
+/// # Ok::<(), cl_runtime::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Queue(Arc<Inner>);
 

@@ -56,7 +56,7 @@ impl Queue {
     fn choose(&self, key: &str, count: usize, run: &mut dyn FnMut(usize) -> Result<Event>) -> Result<usize> {
         static CHOSEN: LazyLock<Memo<(Device, String), usize>> = LazyLock::new(Memo::default);
         if count == 0 {
-            return Err(Error::Unsupported { reason: "there is nothing to choose from; give `tune` a candidate" });
+            return Err(Error::unsupported("there is nothing to choose from; give `tune` a candidate"));
         }
         let Some(site) = self.place().filter(|_| count > 1) else { return Ok(0) };
         // The count is in the key because `Debug` text need not tell two lists apart.

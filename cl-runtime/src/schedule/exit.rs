@@ -57,7 +57,7 @@ pub(crate) fn await_compilation(site: &Site, built: &Built, global: [usize; 3], 
 pub(crate) fn hold_off(site: &Site) -> Result<Option<RwLockReadGuard<'static, bool>>> {
     match site.device.driver().must_idle_before_exit().then(|| read(&EXITING)) {
         Some(exiting) if *exiting && !IS_THE_EXITING_THREAD.get() => {
-            Err(Error::Unsupported { reason: "the process is exiting; join this thread before `main` returns" })
+            Err(Error::unsupported("the process is exiting; join this thread before `main` returns"))
         }
         guard => Ok(guard),
     }

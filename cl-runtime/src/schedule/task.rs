@@ -111,9 +111,9 @@ impl Task {
                 self.wait();
                 queued.event.times().map(Profile::from_times)
             }
-            _ => Err(Error::Unsupported {
-                reason: "this queue does not time its launches; make it with `Queue::builder().profiling(true)`",
-            }),
+            _ => Err(Error::unsupported(
+                "this queue does not time its launches; make it with `Queue::builder().profiling(true)`",
+            )),
         }
     }
 }

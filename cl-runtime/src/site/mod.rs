@@ -26,7 +26,7 @@ pub(crate) struct Site {
 
 impl Site {
     pub(crate) fn new(context: Arc<driver::Context>, device: &Device) -> Result<Arc<Self>> {
-        let id = device.id().ok_or(Error::Unsupported { reason: "the host executor has no OpenCL context" })?;
+        let id = device.id().ok_or(Error::unsupported("the host executor has no OpenCL context"))?;
         Ok(Arc::new(Self {
             device: device.clone(),
             id,

@@ -81,10 +81,10 @@ impl Link {
     /// Lends the session. A failure is kept, because other ranks may now wait for what this one left undone.
     pub(super) fn with<R>(&self, call: impl FnOnce(&mut Session) -> Result<R>) -> Result<R> {
         let mut session = lock(&self.session);
-        let session = session.as_mut().ok_or(Error::Unsupported { reason: "the MPI job is over" })?;
+        let session = session.as_mut().ok_or(Error::unsupported("the MPI job is over"))?;
         session.failure.clone().map_or(Ok(()), Err)?;
         let outcome = if self.only_thread.is_some_and(|only| only != thread::current().id()) {
-            Err(Error::Unsupported { reason: "MPI was started for one thread; ask for `Threading::Serialized`" })
+            Err(Error::unsupported("MPI was started for one thread; ask for `Threading::Serialized`"))
         } else {
             call(session)
         };

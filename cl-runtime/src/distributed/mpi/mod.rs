@@ -54,7 +54,7 @@ impl Job {
     pub fn run<R>(body: impl FnOnce(&Self) -> Result<R, Box<dyn std::error::Error>>) -> Result<R> {
         if is_finalized() {
             let reason = "MPI starts only once in a process; call `mpi::initialize` first to run several jobs";
-            return Err(Error::Unsupported { reason });
+            return Err(Error::unsupported(reason));
         }
         let _universe = initialize_with_threading(Threading::Serialized);
         let world = SimpleCommunicator::world();
