@@ -212,7 +212,7 @@ fn proofs_follow_signed_offsets_and_tables_of_them() {
     let explanation = weigh_neighbours(&values, &mut out).explain(20).unwrap();
     assert_eq!(explanation.remaining().count(), 0, "{explanation}");
     for (len, fits) in [(23, true), (22, false)] {
-        assert_eq!(same_as_host(20, &ramp(len), 20, |values, out| weigh_neighbours(values, out)), fits);
+        assert_eq!(same_as_host(20, &ramp(len), 20, weigh_neighbours), fits);
     }
 }
 

@@ -66,7 +66,7 @@ impl Device {
     }
 
     /// The device's name.
-    pub fn name(&self) -> &str {
+    pub fn name(&self) -> &'static str {
         &self.0.properties.name
     }
 
