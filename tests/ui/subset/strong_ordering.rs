@@ -1,9 +1,8 @@
 use cl_runtime::prelude::*;
-use std::sync::atomic::Ordering;
 
 #[kernel]
 fn count(_: Item, total: &Atomic<u32>) {
-    total.fetch_add(1, Ordering::SeqCst);
+    total.fetch_add(1, std::sync::atomic::Ordering::SeqCst);
 }
 
 fn main() {}
