@@ -200,9 +200,10 @@ impl Known {
         };
         match best {
             Some(plan) if is_full || !ideal.shape.is_large || is_as_good(plan) => plan.clone(),
-            None if is_full => Arc::default(),
+            None if self.plans.len() >= MAX_PLANS => Arc::default(),
             _ => {
-                self.plans.push(Arc::new(ideal));
+                // The last plan of a shape assumes nothing else, so that it fits every further launch of that shape.
+                self.plans.push(Arc::new(if is_full { Plan { proved: BTreeSet::new(), ..ideal } } else { ideal }));
                 self.plans[self.plans.len() - 1].clone()
             }
         }
