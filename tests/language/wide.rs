@@ -37,10 +37,10 @@ fn reverse_runs<T: DeviceType>(it: Item, x: &[T], y: &mut [T]) {
 
 #[test]
 fn runs_of_any_small_element_are_copied() {
-    same_as_host(|i| i as u8, |x, y| reverse_runs(x, y));
-    same_as_host(|i| i as f64, |x, y| reverse_runs(x, y));
-    same_as_host(|i| Complex::new(i as f32, 0.5), |x, y| reverse_runs(x, y));
-    same_as_host(|i| (i as u8, i % 3 == 0, i as u16), |x, y| reverse_runs(x, y));
+    same_as_host(|i| i as u8, reverse_runs);
+    same_as_host(|i| i as f64, reverse_runs);
+    same_as_host(|i| Complex::new(i as f32, 0.5), reverse_runs);
+    same_as_host(|i| (i as u8, i % 3 == 0, i as u16), reverse_runs);
 }
 
 /// Each part has four elements of its own. `other` is `at` in a form that the compiler cannot see through.
@@ -75,7 +75,7 @@ fn tangled(it: Item, one: usize, x: &[u32], y: &mut [u32]) {
     }
     at += 8;
     (y[at], y[at + 1]) = (x[at], x[at + 1]);
-    if x[at] % 3 == 0 {
+    if x[at].is_multiple_of(3) {
         return;
     }
     (y[at + 2], y[at + 3]) = (x[at + 2], x[at + 3]);
