@@ -122,8 +122,11 @@ fn a_program_starts_without_the_opencl_library() {
     for name in ["libOpenCL.so", "libOpenCL.so.1"] {
         fs::write(libraries.path().join(name), "").unwrap();
     }
-    let (_, warning) = scenario
-        .run(|it| it.env_remove("LD_PRELOAD").env_remove("CL_RUNTIME_DEVICE").env("LD_LIBRARY_PATH", libraries.path()));
+    // The program may need the rest of the path for other libraries, such as MPI's.
+    let rest = std::env::var("LD_LIBRARY_PATH").unwrap_or_default();
+    let path = format!("{}:{rest}", libraries.path().display());
+    let (_, warning) =
+        scenario.run(|it| it.env_remove("LD_PRELOAD").env_remove("CL_RUNTIME_DEVICE").env("LD_LIBRARY_PATH", path));
     assert!(warning.contains("libOpenCL.so.1 is not installed"), "{warning}");
 }
 
