@@ -1,5 +1,6 @@
 //! Developer commands, run as `cargo xtask <command>`.
 
+mod binaries;
 mod compile_time;
 mod driver;
 mod fuzz;
@@ -10,6 +11,7 @@ mod package;
 mod process;
 
 use anyhow::Result;
+use binaries::TestBinaries;
 use clap::Parser;
 use driver::DEVICE_VARIABLE;
 use process::{cargo, cargo_test, run};
@@ -79,19 +81,19 @@ fn test() -> Result<()> {
     let device = setup()?;
     package::count_crates()?;
     run(cargo_test().env(DEVICE_VARIABLE, &device))?;
-    // The same suite on the host executor, and the optimiser's tests on the code that a GPU would get.
+    let binaries = TestBinaries::find()?;
+    let rerun = |binary: &str, device: &str, optimise: &str, filter: &[&str]| {
+        let settings = [(DEVICE_VARIABLE, device), ("CL_RUNTIME_OPTIMISE", optimise)];
+        run(binaries.command(binary, &[])?.args(filter).envs(settings))
+    };
     // Unoptimised, the host takes minutes over 2^32 items.
-    let on_host = ["--test", "runtime", "--", "--skip", "a_range_may_pass_32_bits"];
-    run(cargo_test().args(on_host).env(DEVICE_VARIABLE, "host"))?;
-    let for_a_gpu = [(DEVICE_VARIABLE, device.as_str()), ("CL_RUNTIME_OPTIMISE", "gpu")];
-    run(cargo_test().args(["--test", "language", "--", "proofs::", "wide::", "groups::", "lanes::"]).envs(for_a_gpu))?;
-    let primitives = ["--test", "algorithms", "--", "folds::", "selection::", "--skip", "elements_may_be_wide"];
-    run(cargo_test().args(primitives).envs(for_a_gpu))?;
+    rerun("runtime", "host", "", &["--skip", "a_range_may_pass_32_bits"])?;
+    // The code that a GPU would get.
+    rerun("language", &device, "gpu", &["proofs::", "wide::", "groups::", "lanes::"])?;
+    rerun("algorithms", &device, "gpu", &["folds::", "selection::", "--skip", "elements_may_be_wide"])?;
     // Only without a plan does PoCL get barriers, for which it needs the compiler's care.
-    let unplanned = [(DEVICE_VARIABLE, device.as_str()), ("CL_RUNTIME_OPTIMISE", "0")];
-    run(cargo_test().args(["--test", "language", "--", "groups::"]).envs(unplanned))?;
-    // Each of these keeps only one core busy. The fuzzer's build locks cargo out, so the binaries are found first.
-    let binaries = oclgrind::test_binaries()?;
+    rerun("language", &device, "0", &["groups::"])?;
+    // Each of these keeps only one core busy.
     std::thread::scope(|scope| {
         let fuzzing = scope.spawn(|| fuzz::run(&fuzz::Options::QUICK, &device));
         let simulated = oclgrind::run_suites(&binaries);

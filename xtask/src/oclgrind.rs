@@ -1,11 +1,10 @@
 //! Running tests on Oclgrind, a simulated device that reports data races and invalid accesses.
 
+use crate::binaries::TestBinaries;
 use crate::driver::DEVICE_VARIABLE;
 use crate::install::Software;
-use crate::process::{self, cargo_test, is_on_path, output_of};
+use crate::process::{self, is_on_path};
 use anyhow::{Context, Result, ensure};
-use cargo_metadata::{Artifact, Message};
-use std::process::Command;
 use std::thread;
 
 /// Tests that run on Oclgrind as well as on the real device.
@@ -33,45 +32,25 @@ pub fn missing() -> Option<Software> {
     (!is_on_path("oclgrind")).then_some(Software::Oclgrind)
 }
 
-pub fn run_suites(built: &[Artifact]) -> Result<()> {
-    let run = |suite: &Suite| {
-        let artifact = built.iter().find(|artifact| artifact.target.name == suite.binary);
-        run_suite(suite, artifact.with_context(|| format!("the workspace has no test binary `{}`", suite.binary))?)
-    };
+pub fn run_suites(binaries: &TestBinaries) -> Result<()> {
     // Each suite can use only one core.
     thread::scope(|scope| {
-        let running: Vec<_> = SUITES.iter().map(|suite| scope.spawn(move || run(suite))).collect();
+        let running: Vec<_> = SUITES.iter().map(|suite| scope.spawn(|| run_suite(suite, binaries))).collect();
         running.into_iter().try_for_each(process::join)
     })
 }
 
-pub fn test_binaries() -> Result<Vec<Artifact>> {
-    let messages = output_of(cargo_test().args(["--no-run", "--quiet", "--message-format=json"]))?;
-    let mut binaries = Vec::new();
-    for message in Message::parse_stream(messages.as_bytes()) {
-        if let Message::CompilerArtifact(artifact) = message?
-            && artifact.target.is_test()
-        {
-            binaries.push(artifact);
-        }
-    }
-    Ok(binaries)
-}
-
-fn run_suite(suite: &Suite, artifact: &Artifact) -> Result<()> {
-    let executable = artifact.executable.as_ref().context("cargo did not say where the test binary is")?;
-    let package = artifact.manifest_path.parent().context("the test's manifest is in no folder")?;
+fn run_suite(suite: &Suite, binaries: &TestBinaries) -> Result<()> {
     // Oclgrind is not thread-safe. Its `--log` is no use here: each new context empties the file.
-    let mut command = Command::new("oclgrind");
+    let options: &[_] = if suite.optimised { &[] } else { &["--build-options", "-cl-opt-disable"] };
+    let mut command = binaries.command(suite.binary, &[&["oclgrind", "--data-races"], options].concat())?;
     if !suite.optimised {
-        // The runtime's cache cannot know of this option.
-        command.args(["--build-options", "-cl-opt-disable"]).env("CL_RUNTIME_CACHE", "off");
+        // The runtime's cache cannot know of that option.
+        command.env("CL_RUNTIME_CACHE", "off");
     }
     let output = command
-        .args(["--data-races", executable.as_str(), "--test-threads=1"])
+        .arg("--test-threads=1")
         .args(suite.filter)
-        .current_dir(package)
-        .env("CARGO_MANIFEST_DIR", package)
         .env(DEVICE_VARIABLE, "oclgrind")
         .output()
         .context("cannot start `oclgrind`")?;
