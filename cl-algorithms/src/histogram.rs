@@ -1,6 +1,6 @@
 //! Histograms. Elements are tallied in 32 bits, which every device can add atomically, and the tallies then added up.
 
-use crate::tiling::wants_gpu_code;
+use crate::tiling::prefers_groups;
 use cl_runtime::Result;
 use cl_runtime::prelude::*;
 use std::sync::atomic::Ordering::Relaxed;
@@ -8,14 +8,9 @@ use std::sync::atomic::Ordering::Relaxed;
 /// No tally of this many elements overflows.
 const PIECE: usize = 1 << 31;
 
-const GPU_GROUP: usize = 256;
-const GPU_GROUPS_PER_UNIT: usize = 8;
-/// 32 KiB.
-const MOST_LOCAL_BINS: usize = 8192;
 /// Loads that a work-item has in flight.
 const GPU_RUN: usize = 8;
 
-const CPU_ROWS_PER_CORE: usize = 4;
 /// Fewer elements are not worth a row of their own.
 const CPU_RUN: usize = 1 << 14;
 
@@ -58,18 +53,22 @@ fn tally<T: DeviceType>(
     bins: usize,
     bin: impl DeviceClosure<Host: Fn(T) -> usize>,
 ) -> Result<Buffer<u32>> {
-    let (device, is_gpu) = (queue.device(), wants_gpu_code(queue));
+    let device = queue.device();
+    let preferences = device.preferences();
+    let in_groups = prefers_groups(queue);
+    let most_shares = preferences.groups_per_unit * device.compute_units().max(1);
     // Each share of the input must outweigh the clearing and adding of its own tallies.
-    let shares =
-        |least: usize, per_unit| (input.len() / least.max(4 * bins)).clamp(1, per_unit * device.compute_units().max(1));
-    let rows = if is_gpu { 1 } else { shares(CPU_RUN, CPU_ROWS_PER_CORE) };
+    let shares = |least: usize| (input.len() / least.max(4 * bins)).clamp(1, most_shares);
+    let rows = if in_groups { 1 } else { shares(CPU_RUN) };
     let mut tallies = queue.scratch(rows * bins)?;
     tallies.fill(0)?;
-    if !is_gpu {
+    // Some local memory is left for the group's own needs.
+    let local_bytes = (device.local_memory() as usize).saturating_sub(256).min(preferences.working_set_bytes);
+    if !in_groups {
         queue.parallel_for(NdRange::new(rows, 1), tally_in_rows(input, bin, &mut tallies))?;
-    } else if bins <= MOST_LOCAL_BINS.min(device.local_memory() as usize / size_of::<u32>() - 64) {
-        let group = GPU_GROUP.min(device.max_group_size());
-        let range = NdRange::new(shares(group * GPU_RUN, GPU_GROUPS_PER_UNIT) * group, group);
+    } else if bins <= local_bytes / size_of::<u32>() {
+        let group = preferences.group_size.min(device.max_group_size());
+        let range = NdRange::new(shares(group * GPU_RUN) * group, group);
         queue.parallel_for(range, tally_locally(input, bin, &mut tallies, bins))?;
     } else {
         queue.parallel_for(input.len(), tally_globally(input, bin, &mut tallies))?;

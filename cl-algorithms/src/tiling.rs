@@ -4,28 +4,20 @@
 //! long run. A tiling depends only on the device and the element type, and so does the order of a float reduction.
 
 use crate::tile::LANES;
+use cl_runtime::Parallelism;
 use cl_runtime::prelude::*;
-use std::sync::LazyLock;
 
-const GPU_GROUP: usize = 256;
 /// With fewer work-items than this, a group gains nothing from working together.
 const SMALLEST_GPU_GROUP: usize = 16;
-/// What every GPU has; more would also leave room for fewer groups at once.
-const GPU_LOCAL_BYTES: u64 = 32 << 10;
 /// The local memory for each work-item, beside that for its elements, in group operations on counts and tags.
 const GPU_SPARE_BYTES: usize = 24;
 const STAGED_RUN_BYTES: usize = 64;
 const STRIDED_RUN_BYTES: usize = 128;
 const LONGEST_GPU_RUN: usize = 32;
 
-/// Fits a core's cache, and dwarfs the cost of starting a group.
-const CPU_RUN_BYTES: usize = 64 << 10;
-
-/// Whether to launch the kernels that are shaped for a GPU. The variable lets any device test them.
-pub(crate) fn wants_gpu_code(queue: &Queue) -> bool {
-    static FORCED: LazyLock<bool> =
-        LazyLock::new(|| std::env::var_os("CL_RUNTIME_OPTIMISE").is_some_and(|it| it == "gpu"));
-    queue.device().is_gpu() || (*FORCED && !queue.device().is_host())
+/// Whether the device wants the kernels in which the work-items of a group cooperate, as a GPU does.
+pub(crate) fn prefers_groups(queue: &Queue) -> bool {
+    queue.device().preferences().parallelism == Parallelism::WorkItems
 }
 
 #[derive(Clone, Copy)]
@@ -50,12 +42,14 @@ impl Tiling {
 
     fn fitting(queue: &Queue, size: usize, run: usize, item_bytes: usize) -> Self {
         let device = queue.device();
-        let room = device.local_memory().min(GPU_LOCAL_BYTES) as usize / (item_bytes + GPU_SPARE_BYTES);
-        let group = room.min(device.max_group_size()).min(GPU_GROUP);
-        if wants_gpu_code(queue) && group >= SMALLEST_GPU_GROUP {
+        let preferences = device.preferences();
+        let local_bytes = (device.local_memory() as usize).min(preferences.working_set_bytes);
+        let room = local_bytes / (item_bytes + GPU_SPARE_BYTES);
+        let group = room.min(device.max_group_size()).min(preferences.group_size);
+        if group >= SMALLEST_GPU_GROUP {
             Self { group: 1 << group.ilog2(), run }
         } else {
-            Self { group: 1, run: (CPU_RUN_BYTES / size).max(1).next_multiple_of(LANES) }
+            Self { group: 1, run: (preferences.working_set_bytes / size).max(1).next_multiple_of(LANES) }
         }
     }
 

@@ -2,6 +2,7 @@
 //!
 //! This crate serves `cl-runtime`, and has no stable interface of its own.
 
+mod analysis;
 #[doc(hidden)]
 pub mod definition;
 mod emit;
@@ -9,20 +10,30 @@ mod ir;
 mod lower;
 mod message;
 mod module;
+#[cfg(any(test, feature = "oracle"))]
+pub mod oracle;
 mod passes;
+mod pipeline;
 mod plan;
+mod planner;
+mod print;
+mod profile;
 mod program;
 mod rust_type;
 mod scalar;
 #[doc(hidden)]
 pub mod syntax;
-mod target;
+#[cfg(test)]
+mod testing;
 mod types;
+mod verify;
 
 pub use definition::KernelDef;
 pub use module::{CompileError, Input, InputKind, Module};
-pub use plan::{Check, LaunchFacts, Outcome, Plan};
-pub use program::{Argument, FAULT_WORDS, Fault, LOG_WORDS, Printed, Program};
+pub use plan::Plan;
+pub use planner::{Check, LaunchFacts, Outcome};
+pub use profile::{Capabilities, DeviceProfile, Driver, Hardware, PrivateMemory, Workarounds};
+pub use profile::{GroupShape, MergeStyle, Merging, Parallelism, Preferences, Tuning, Unrolling};
+pub use program::{Argument, FAULT_WORDS, Fault, LOG_WORDS, Mapping, Printed, Program};
 pub use scalar::Scalar;
-pub use target::{Family, Target};
 pub use types::{Adt, AdtKind, Field, Tag, Type, TypeKind, Variant};

@@ -9,9 +9,16 @@ use crate::syntax::{Align, Spec, Stream, Style};
 pub struct Site {
     pub file: &'static str,
     pub line: u32,
-    /// Where the text is printed; `None` for a fault.
-    pub stream: Option<Stream>,
+    pub kind: SiteKind,
     pub parts: Vec<Part>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SiteKind {
+    Panic,
+    /// The fault of a barrier that only some work-items reach.
+    Barrier,
+    Print(Stream),
 }
 
 /// The numbers index a report's values.
@@ -119,7 +126,8 @@ mod tests {
     #[test]
     fn numbers_read_as_std_formats_them() {
         let plain = Spec::DISPLAY;
-        let (minus_five, tenth) = (Const::int(Scalar::I8, -5), Const::float(Scalar::F32, 0.1));
+        let minus_five = Const::int(Scalar::I8, -5);
+        let tenth = Const::float(Scalar::F32, 0.1);
         let hex = Spec { style: Style::LowerHex, alternate: true, zero: true, width: 6, ..plain };
         assert_eq!(format(minus_five, &hex), format!("{:#06x}", -5i8));
         assert_eq!(format(minus_five, &Spec { zero: true, width: 4, ..plain }), format!("{:04}", -5));

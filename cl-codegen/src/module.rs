@@ -1,8 +1,10 @@
 //! The compiler's entry points.
 
-use crate::ir::{Kernel, Stmt, for_each_stmt};
-use crate::plan::{Check, LaunchFacts, Plan, Planner};
-use crate::{Family, KernelDef, Program, Scalar, Target, Type, emit, lower, passes};
+use crate::ir::{Kernel, Stmt, statements};
+use crate::pipeline::{self, Context, Observer, unobserved};
+use crate::planner::{Check, LaunchFacts, Planner};
+use crate::profile::{Capabilities, DeviceProfile};
+use crate::{KernelDef, Plan, Program, Scalar, Type, emit, lower, print};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -57,6 +59,7 @@ pub struct Module {
     pub inputs: Vec<Input>,
     /// How many dimensions the range may have.
     pub dimensions: RangeInclusive<usize>,
+    /// After the first stage of the pipeline.
     kernel: Kernel,
     planner: Planner,
 }
@@ -64,79 +67,112 @@ pub struct Module {
 impl Module {
     /// Compiles a kernel.
     pub fn compile(definition: &KernelDef) -> Result<Self, CompileError> {
-        with_deep_stack(|| {
-            let lower::Lowered { mut kernel, inputs, dimensions } = lower::lower(definition)?;
-            passes::optimise(&mut kernel);
-            Ok(Self { name: kernel.name, inputs, dimensions, planner: Planner::new(&kernel), kernel })
-        })
+        with_deep_stack(|| Self::compile_observed(definition, &mut unobserved))
+    }
+
+    pub(crate) fn compile_observed(definition: &KernelDef, observer: Observer) -> Result<Self, CompileError> {
+        let lower::Lowered { mut kernel, inputs, dimensions } = lower::lower(definition)?;
+        pipeline::run_portable(&mut kernel, observer)?;
+        Ok(Self { name: kernel.name, inputs, dimensions, planner: Planner::new(&kernel), kernel })
     }
 
     /// The OpenCL C for a device, fit for any launch.
-    pub fn program(&self, target: &Target) -> Result<Program, CompileError> {
-        self.program_for(target, &Plan::default())
+    pub fn program(&self, profile: &DeviceProfile) -> Result<Program, CompileError> {
+        self.program_for(profile, &Plan::default())
     }
 
     /// What can be assumed in a launch. Launches that are alike get the same plan, and then cost only a lookup.
-    pub fn plan(&self, family: Family, launch: &impl LaunchFacts) -> Arc<Plan> {
-        self.planner.plan(family, launch)
+    pub fn plan(&self, profile: &DeviceProfile, launch: &impl LaunchFacts) -> Result<Arc<Plan>, CompileError> {
+        self.planner.plan(&self.kernel, &profile.tuning, launch)
+    }
+
+    /// How many proofs [`plan`](Self::plan) has needed so far.
+    pub fn proofs(&self) -> usize {
+        self.planner.proofs()
     }
 
     /// What becomes of each of the kernel's checks in a launch.
-    pub fn explain(&self, launch: &impl LaunchFacts) -> Vec<Check> {
+    pub fn explain(&self, launch: &impl LaunchFacts) -> Result<Vec<Check>, CompileError> {
         self.planner.explain(&self.kernel, launch)
     }
 
     /// The OpenCL C for a device, fit only for the launches that get this plan.
-    pub fn program_for(&self, target: &Target, plan: &Plan) -> Result<Program, CompileError> {
-        with_deep_stack(|| {
-            self.check_features(target)?;
-            let mut kernel = self.kernel.clone();
-            passes::finish(&mut kernel, plan, target, *self.dimensions.end());
-            let emit::Emitted { source, entry, arguments, local_bytes } = emit::emit(&kernel, target);
-            let private_bytes = kernel.private_bytes();
-            let (options, whole_groups, sites) =
-                (emit::options(kernel.floats, target), plan.shape.whole_groups, kernel.sites);
-            Ok(Program {
-                source,
-                entry,
-                options,
-                arguments,
-                local_bytes,
-                private_bytes,
-                loops: kernel.body.iter().any(Stmt::has_loop),
-                group_size: kernel.group_size,
-                merged: kernel.merged.unwrap_or([1; 3]),
-                whole_groups,
-                sites,
-            })
-        })
+    pub fn program_for(&self, profile: &DeviceProfile, plan: &Plan) -> Result<Program, CompileError> {
+        with_deep_stack(|| self.program_observed(profile, plan, &mut unobserved))
     }
 
-    fn check_features(&self, target: &Target) -> Result<(), CompileError> {
-        let kernel = &self.kernel;
-        let (mut uses_f64, mut f64_name, mut wide_atomic) = (false, None, None);
-        for_each_stmt(&kernel.body, &mut |stmt| {
-            stmt.operands(&mut |operand| uses_f64 |= kernel.type_of(*operand) == Scalar::F64);
-            let memory = stmt.address().map(|address| (kernel.type_at(address), &kernel[address.memory].name));
-            let variable = stmt.target().and_then(|var| Some((kernel[var].ty, kernel[var].name.as_ref()?)));
-            f64_name = f64_name.or(memory.or(variable).filter(|(ty, _)| *ty == Scalar::F64));
-            wide_atomic = wide_atomic.or(memory.filter(|(ty, _)| ty.size() == 8 && matches!(stmt, Stmt::Atomic(..))));
-        });
-        let (feature, example, advice) = match wide_atomic {
-            _ if uses_f64 && !target.fp64 => ("`f64`", f64_name, "use `f32`, also for literals that default to `f64`"),
-            Some(_) if !target.atomic64 => ("64-bit atomics", wide_atomic, "use 32-bit ones"),
-            _ => return Ok(()),
+    pub(crate) fn program_observed(
+        &self,
+        profile: &DeviceProfile,
+        plan: &Plan,
+        observer: Observer,
+    ) -> Result<Program, CompileError> {
+        self.check_features(&profile.capabilities)?;
+        let mut kernel = self.kernel.clone();
+        let context = Context { profile, plan, dimensions: *self.dimensions.end() };
+        pipeline::run_for_program(&mut kernel, &context, observer)?;
+        Ok(emit::emit(&kernel, profile, plan))
+    }
+
+    /// The IR after lowering, and after each pass that changes it on the way to a program. If a pass fails, the text
+    /// ends with the error.
+    pub fn trace(definition: &KernelDef, profile: &DeviceProfile, plan: &Plan) -> String {
+        let mut trace = String::new();
+        let mut previous = String::new();
+        let mut observer = |step: &str, kernel: &Kernel| {
+            let text = print::kernel(kernel);
+            if text == previous {
+                trace += &format!("// After {step}: no change\n\n");
+            } else {
+                trace += &format!("// After {step}:\n{text}\n");
+                previous = text;
+            }
         };
-        let example = example.map_or(String::new(), |(_, name)| format!(" (in `{name}`)"));
-        Err(CompileError(format!(
-            "`{}` at {}:{} uses {feature}{example}, which this device lacks; {advice}, or choose another device",
-            kernel.name, kernel.file, kernel.line
-        )))
+        let outcome = with_deep_stack(|| {
+            Self::compile_observed(definition, &mut observer)?.program_observed(profile, plan, &mut observer)
+        });
+        match outcome {
+            Ok(_) => trace,
+            Err(error) => format!("{trace}// Error: {error}\n"),
+        }
+    }
+
+    fn check_features(&self, capabilities: &Capabilities) -> Result<(), CompileError> {
+        let Kernel { name, file, line, symbols, body, .. } = &self.kernel;
+        let refuse = |feature: &str, example: Option<&str>, advice: &str| {
+            let example = example.map_or(String::new(), |name| format!(" (in `{name}`)"));
+            Err(CompileError(format!(
+                "`{name}` at {file}:{line} uses {feature}{example}, which this device lacks; {advice}, \
+                 or choose another device"
+            )))
+        };
+        let reads_f64 = |stmt: &Stmt| {
+            let mut found = false;
+            stmt.operands(&mut |operand| found |= symbols.type_of(*operand) == Scalar::F64);
+            found
+        };
+        if !capabilities.fp64 && statements(body).any(reads_f64) {
+            let example = statements(body).find_map(|stmt| match (stmt.address(), stmt.target()) {
+                (Some(address), _) if symbols.type_at(address) == Scalar::F64 => Some(&*symbols[address.memory].name),
+                (_, Some(var)) if symbols[var].ty == Scalar::F64 => symbols[var].name.as_deref(),
+                _ => None,
+            });
+            return refuse("`f64`", example, "use `f32`, also for literals that default to `f64`");
+        }
+        let mut atomics = statements(body).filter(|stmt| matches!(stmt, Stmt::Atomic(..))).filter_map(Stmt::address);
+        if !capabilities.atomic64
+            && let Some(address) = atomics.find(|address| symbols.type_at(address).size() == 8)
+        {
+            return refuse("64-bit atomics", Some(&symbols[address.memory].name), "use 32-bit ones");
+        }
+        Ok(())
     }
 }
 
 /// The compiler recurses as deeply as the kernel's calls nest, which the caller's stack may not allow.
-fn with_deep_stack<T: Send>(work: impl FnOnce() -> Result<T, CompileError> + Send) -> Result<T, CompileError> {
+pub(crate) fn with_deep_stack<T: Send>(
+    work: impl FnOnce() -> Result<T, CompileError> + Send,
+) -> Result<T, CompileError> {
     std::thread::scope(|scope| {
         let thread =
             std::thread::Builder::new().name("cl-codegen".into()).stack_size(256 << 20).spawn_scoped(scope, work);

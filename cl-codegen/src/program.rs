@@ -1,7 +1,8 @@
 //! What the compiler hands to the runtime.
 
-use crate::message::Site;
+use crate::message::{Site, SiteKind};
 use crate::syntax::Stream;
+use std::sync::Arc;
 
 /// The `u64` words of a fault record.
 pub const FAULT_WORDS: usize = 16;
@@ -30,13 +31,44 @@ pub struct Program {
     pub private_bytes: usize,
     /// Whether it has a loop, so that an item may take any time.
     pub loops: bool,
+    /// How its work-items stand for the launch's items.
+    pub mapping: Mapping,
+    pub(crate) sites: Arc<[Site]>,
+}
+
+/// What a launch must keep to, for a program to mean what its source does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Mapping {
     /// The only size of group that it can run in, if there is one.
     pub group_size: Option<[usize; 3]>,
-    /// How many items each work-item runs, along each dimension.
-    pub merged: [usize; 3],
+    /// How many items each work-item runs, along each dimension, if it runs several.
+    pub(crate) merged: Option<[usize; 3]>,
     /// The dimensions along which the groups of an `Item` kernel must divide its range.
-    pub whole_groups: [bool; 3],
-    pub(crate) sites: Vec<Site>,
+    pub(crate) whole_groups: [bool; 3],
+    /// The first three values of each report are the ids of its item.
+    pub(crate) reports_name_items: bool,
+}
+
+impl Mapping {
+    /// Shrinks the group of an `Item` kernel until the program can run in it. Its sides must be powers of two.
+    pub fn fit_group(&self, range: [usize; 3], mut group: [usize; 3]) -> [usize; 3] {
+        for axis in (0..3).filter(|axis| self.whole_groups[*axis]) {
+            group[axis] = group[axis].min(1 << range[axis].trailing_zeros());
+        }
+        group
+    }
+
+    /// The work-items to launch for a range of items, in whole groups.
+    pub fn work_items(&self, range: [usize; 3], group: [usize; 3]) -> [usize; 3] {
+        let merged = self.merged.unwrap_or([1; 3]);
+        std::array::from_fn(|axis| range[axis].div_ceil(merged[axis]).next_multiple_of(group[axis]))
+    }
+
+    /// The items that a group of work-items runs.
+    pub fn items_in_group(&self, group: [usize; 3]) -> [usize; 3] {
+        let merged = self.merged.unwrap_or([1; 3]);
+        std::array::from_fn(|axis| group[axis] * merged[axis])
+    }
 }
 
 /// An argument of the OpenCL kernel. The numbers index [`Module::inputs`](crate::Module::inputs).
@@ -103,11 +135,16 @@ impl Program {
 
     /// Reads the log buffer: a count, then records like those of faults.
     pub fn printed(&self, log: &[u64]) -> Vec<Printed> {
-        let (count, records) = (log.first().map_or(0, |word| counter(*word)), log.chunks_exact(FAULT_WORDS).skip(1));
-        let cut = (count > records.len())
-            .then(|| Printed { text: format!("(a launch prints at most {} times)\n", records.len()), stderr: true });
+        let count = log.first().map_or(0, |word| counter(*word));
+        let records = log.chunks_exact(FAULT_WORDS).skip(1);
+        let room = records.len();
         let lines = records.take(count).filter_map(|record| self.read(record));
-        lines.map(|(site, text)| Printed { text, stderr: site.stream == Some(Stream::Stderr) }).chain(cut).collect()
+        let mut printed: Vec<_> =
+            lines.map(|(site, text)| Printed { text, stderr: site.kind == SiteKind::Print(Stream::Stderr) }).collect();
+        if count > room {
+            printed.push(Printed { text: format!("(a launch prints at most {room} times)\n"), stderr: true });
+        }
+        printed
     }
 
     fn read(&self, record: &[u64]) -> Option<(&Site, String)> {

@@ -39,9 +39,11 @@ impl RustType {
     }
 
     fn peel(self) -> (usize, &'static str) {
-        let (mut count, mut rest) = (0, self.0);
+        let mut count = 0;
+        let mut rest = self.0;
         while let Some(inner) = rest.strip_prefix('&') {
-            (count, rest) = (count + 1, inner.strip_prefix("mut ").unwrap_or(inner));
+            count = count + 1;
+            rest = inner.strip_prefix("mut ").unwrap_or(inner);
         }
         (count, rest)
     }

@@ -103,8 +103,6 @@ pub enum Unroll {
     Auto,
     Fully,
     By(u32),
-    /// Into vector instructions. Only the compiler asks for this, and only of PoCL.
-    InVectors,
 }
 
 #[derive(Debug)]

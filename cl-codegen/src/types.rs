@@ -114,7 +114,9 @@ impl Type {
 
     /// An array.
     pub fn array(element: Self, len: usize) -> Self {
-        let (size, align, plain) = (element.size().saturating_mul(len), element.align(), element.is_plain());
+        let size = element.size().saturating_mul(len);
+        let align = element.align();
+        let plain = element.is_plain();
         Self::new(TypeKind::Array(element, len), size, align, plain)
     }
 

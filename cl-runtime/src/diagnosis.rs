@@ -1,7 +1,7 @@
 //! Why a device that should be there is not.
 
 use crate::Platform;
-use crate::quirks::Driver;
+use cl_codegen::Driver;
 use std::path::PathBuf;
 use std::{env, fmt, fs};
 

@@ -54,7 +54,9 @@
 //! # Environment
 //!
 //! `CL_RUNTIME_DEVICE` overrides [the choice of device](Device::best). `CL_RUNTIME_CACHE` is the folder for built
-//! programs, or `off`. `CL_RUNTIME_DUMP` is a folder that gets the OpenCL C of each program.
+//! programs, or `off`. `CL_RUNTIME_DUMP` is a folder that gets the OpenCL C of each program, and `CL_RUNTIME_DUMP_IR`
+//! one that gets its IR after each pass. `CL_RUNTIME_OPTIMISE` is `0` to keep every check that only a launch could
+//! prove, or `gpu`, `nvidia`, `cpu` or `pocl` to tune the code as for such a device.
 
 #[cfg(test)]
 extern crate self as cl_runtime;
@@ -86,6 +88,7 @@ mod sync;
 
 pub use arena::Arena;
 pub use buffer::{Buffer, Slice, SliceMut, SliceRef};
+pub use cl_codegen::{Parallelism, Preferences};
 pub use cl_lang::{ArenaMut, ArenaRef, Atomic, AtomicNumber, Handle, Specialized, Vector, View, ViewMut, reduce};
 pub use cl_lang::{
     Complex, DeviceFloat, DeviceInt, DeviceNum, DevicePartialOrd, DeviceType, Item, Local, NdItem, Plain,

@@ -2,8 +2,8 @@
 
 use crate::driver::{self, Answer, PlatformId};
 use crate::info::{Query, platform};
-use crate::quirks::Driver;
 use crate::{Device, Error, Result};
+use cl_codegen::{Driver, Workarounds};
 use std::fmt;
 use std::sync::{LazyLock, OnceLock};
 
@@ -41,6 +41,9 @@ impl Platform {
     fn open(id: PlatformId) -> Result<Self> {
         let name: String = id.info(ocl::ffi::CL_PLATFORM_NAME)?;
         let driver = Driver::recognise(&name);
+        if Workarounds::of(driver).serialise_calls {
+            crate::quirks::serialise_from_now_on();
+        }
         let ids = id.devices()?;
         let platform = Self(Box::leak(Box::new(Inner { id: Some(id), name, driver, devices: OnceLock::new() })));
         let devices = ids.into_iter().filter_map(|id| skip_broken(Device::open(&platform, id)));

@@ -1,17 +1,9 @@
-//! Where drivers depart from the specification or from each other. Each method gives its reason.
+//! Limits that no query gives, and the state that the drivers' workarounds need. Which driver gets which workaround is
+//! in [`Workarounds`](cl_codegen::Workarounds).
 
 use crate::sync::lock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard};
-
-/// The drivers that need treatment of their own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Driver {
-    Nvidia,
-    Oclgrind,
-    Pocl,
-    Other,
-}
 
 /// No query gives the most groups in a launch, and a driver that counted them in 32 bits would silently skip some.
 pub(crate) const MAX_GROUPS: u64 = i32::MAX as u64;
@@ -24,44 +16,6 @@ pub(crate) const MAX_FILL_END: usize = 1 << 30;
 pub(crate) const MAX_COPY_BYTES: usize = 1 << 30;
 
 static SINGLE_THREADED: AtomicBool = AtomicBool::new(false);
-
-impl Driver {
-    pub(crate) fn recognise(platform_name: &str) -> Self {
-        let known =
-            [("NVIDIA", Self::Nvidia), ("Oclgrind", Self::Oclgrind), ("Portable Computing Language", Self::Pocl)];
-        let driver = known.into_iter().find(|(name, _)| platform_name.contains(name)).map_or(Self::Other, |it| it.1);
-        if driver == Self::Oclgrind {
-            SINGLE_THREADED.store(true, Ordering::Relaxed);
-        }
-        driver
-    }
-
-    /// A driver may sit on a command until the queue is flushed. These two start it at once, so the call is saved.
-    pub(crate) fn needs_flush(self) -> bool {
-        !matches!(self, Self::Nvidia | Self::Pocl)
-    }
-
-    /// PoCL compiles on its worker threads, which crash if `exit` destroys LLVM's globals under them.
-    pub(crate) fn must_idle_before_exit(self) -> bool {
-        self == Self::Pocl
-    }
-
-    /// PoCL runs a group as plain loops over its work-items, and vectorises one only if it holds no other loop.
-    pub(crate) fn loops_over_work_items(self) -> bool {
-        self == Self::Pocl
-    }
-
-    /// NVIDIA reports a limit of 256 work-items for every kernel, yet runs larger groups when the registers allow and
-    /// refuses them cleanly when not.
-    pub(crate) fn understates_group_size(self) -> bool {
-        self == Self::Nvidia
-    }
-
-    /// Oclgrind claims sub-groups, `half` and other optional features that it lacks.
-    pub(crate) fn overstates_features(self) -> bool {
-        self == Self::Oclgrind
-    }
-}
 
 /// PoCL compiles a kernel again for each of these, when the launch reaches the front of its queue.
 #[derive(PartialEq, Eq)]
@@ -76,14 +30,16 @@ impl Specialisation {
     }
 }
 
-/// Oclgrind is not thread-safe, so once it is loaded every driver call holds this lock.
+/// Makes every later call of any driver take turns.
+pub(crate) fn serialise_from_now_on() {
+    SINGLE_THREADED.store(true, Ordering::Relaxed);
+}
+
+/// The lock to hold around a call of a driver, if one is needed.
 pub(crate) fn serialise() -> Option<MutexGuard<'static, ()>> {
     static DRIVER: Mutex<()> = Mutex::new(());
     SINGLE_THREADED.load(Ordering::Relaxed).then(|| lock(&DRIVER))
 }
-
-/// No query gives the private memory that a GPU's work-item may have. This is NVIDIA's limit.
-pub(crate) const GPU_PRIVATE_BYTES: u64 = 512 << 10;
 
 /// A CPU driver keeps the private memory of a whole group on a worker's stack, and crashes when it overflows. Half of
 /// that stack is left for the copies and spills that the driver's compiler adds.

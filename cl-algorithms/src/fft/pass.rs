@@ -7,6 +7,7 @@ use super::roots::{MAX_RADIX, root};
 use super::table;
 use super::tiled::{Tiling, Variant, fft_tiled};
 use super::tiling::{self, Limits, Need};
+use cl_runtime::Parallelism;
 use cl_runtime::prelude::*;
 use cl_runtime::{Error, Result};
 use std::sync::OnceLock;
@@ -48,9 +49,9 @@ pub struct Setting {
 
 impl Setting {
     pub fn of(device: &Device) -> Self {
-        let (method, group) = match device.kind() {
-            DeviceKind::Host => (Method::Shared, 1),
-            DeviceKind::Cpu => (Method::Vectors, 1),
+        let (method, group) = match device.preferences().parallelism {
+            Parallelism::Serial => (Method::Shared, 1),
+            Parallelism::Vectors => (Method::Vectors, 1),
             _ => (Method::Tiled, device.max_group_size()),
         };
         Self {

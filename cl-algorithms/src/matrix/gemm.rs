@@ -5,6 +5,7 @@ use super::operands::{GemmFactor, MatrixMut};
 use super::product::{Factor, Product, Update};
 use super::scalar::{Arithmetic, GemmScalar};
 use super::variants::Variant;
+use crate::tiling::prefers_groups;
 use cl_runtime::prelude::*;
 use cl_runtime::{Error, Result};
 
@@ -121,7 +122,7 @@ fn into_scratch<T: GemmScalar>(queue: &Queue, product: Product<T>) -> Result<(Pr
 }
 
 fn choose<T: GemmScalar>(queue: &Queue, product: Product<T>, a: &Slice<T>, b: &Slice<T>) -> Result<Variant<T>> {
-    if !queue.device().is_gpu() {
+    if !prefers_groups(queue) {
         return Ok(T::FOR_CPU);
     } else if (product.a.lines * product.b.lines).saturating_mul(product.depth) < LEAST_TUNED {
         return Ok(T::FOR_GPU[0]);

@@ -2,6 +2,7 @@
 
 use super::layout::Layout;
 use super::operands::{Matrix, MatrixMut};
+use crate::tiling::prefers_groups;
 use cl_runtime::prelude::*;
 use cl_runtime::{Error, Result};
 
@@ -36,7 +37,7 @@ const STRIP: usize = 16;
 /// # Ok::<(), cl_runtime::Error>(())
 /// ```
 pub fn transpose<T: DeviceType>(queue: &Queue, from: Matrix<'_, T>, to: MatrixMut<'_, T>) -> Result<()> {
-    transpose_as(queue, queue.device().is_gpu(), from, to)
+    transpose_as(queue, prefers_groups(queue), from, to)
 }
 
 pub(super) fn transpose_as<T: DeviceType>(

@@ -16,7 +16,7 @@ mod tests;
 pub use key::SortKey;
 
 use crate::lengths;
-use crate::tiling::wants_gpu_code;
+use crate::tiling::prefers_groups;
 use cl_runtime::Result;
 use cl_runtime::prelude::*;
 use std::cmp::Ordering;
@@ -91,7 +91,7 @@ impl Shape {
 }
 
 fn suits_tiles(queue: &Queue) -> bool {
-    wants_gpu_code(queue) && queue.device().max_group_size() >= GROUP
+    prefers_groups(queue) && queue.device().max_group_size() >= GROUP
 }
 
 /// The source and the target of the first pass, such that the last one ends in `values`.

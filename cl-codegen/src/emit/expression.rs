@@ -4,8 +4,8 @@ use super::Emitter;
 use super::helpers::Helper;
 use super::types::{field_name, scalar_name, variant_name};
 use super::wide_loads::Lane;
-use crate::ir::{Address, Axis, Binary, Const, Math, MemoryId, Operand, Query, Rvalue, Space, Step, Unary};
-use crate::{AdtKind, Argument, Family, Scalar, TypeKind};
+use crate::ir::{Address, Axis, Binary, Const, Math, Operand, Query, Rvalue, Space, Step, Unary};
+use crate::{AdtKind, Argument, Scalar, TypeKind};
 
 /// How tightly an expression holds together.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -59,7 +59,8 @@ impl Text {
 }
 
 pub fn constant(value: Const) -> Text {
-    let (ty, integer) = (value.ty, value.integer());
+    let ty = value.ty;
+    let integer = value.integer();
     let text = match ty {
         Scalar::Bool => (value.bits != 0).to_string(),
         Scalar::F32 if value.real().is_finite() => format!("{:?}f", value.real() as f32),
@@ -79,12 +80,12 @@ pub fn constant(value: Const) -> Text {
 
 impl Emitter<'_> {
     pub(super) fn operand(&mut self, operand: Operand) -> Text {
-        self.types.scalar(self.kernel.type_of(operand));
+        self.types.scalar(self.symbols.type_of(operand));
         match operand {
             Operand::Const(value) => constant(value),
             Operand::Var(var) => match self.inlined.get(var) {
                 Some(value) => self.rvalue(value),
-                None => Text::atom(self.names.var(self.kernel, var)),
+                None => Text::atom(self.names.var(self.symbols, var)),
             },
         }
     }
@@ -92,7 +93,7 @@ impl Emitter<'_> {
     /// An argument of an overloaded function, which must have exactly its type.
     fn argument(&mut self, operand: Operand) -> Text {
         let text = self.operand(operand);
-        text.narrowed(self.kernel.type_of(operand))
+        text.narrowed(self.symbols.type_of(operand))
     }
 
     pub(super) fn rvalue(&mut self, value: &Rvalue) -> Text {
@@ -103,7 +104,7 @@ impl Emitter<'_> {
             Rvalue::Math(op, ref args) => {
                 use Math::*;
                 let native = self.wants_native_math()
-                    && self.kernel.type_of(args[0]) == Scalar::F32
+                    && self.symbols.type_of(args[0]) == Scalar::F32
                     && matches!(op, Sqrt | Exp | Exp2 | Ln | Log2 | Log10 | Sin | Cos | Tan);
                 let name = format!("{}{}", if native { "native_" } else { "" }, op.c_name());
                 Text::call(&name, args.iter().map(|arg| self.operand(*arg)).collect::<Vec<_>>())
@@ -113,15 +114,15 @@ impl Emitter<'_> {
                 Text(format!("{condition} ? {a} : {b}"), Level::Loose)
             }
             Rvalue::Load(ref address)
-                if let Some(Lane { chunk, lanes, lane }) = self.wide_loads.lane(self.kernel, address) =>
+                if let Some(Lane { chunk, lanes, lane }) = self.wide_loads.lane(self.symbols, address) =>
             {
                 let element = self.address(&Address { memory: address.memory, path: address.path[..1].to_vec() });
-                let ty = self.types.scalar(self.kernel.type_at(address));
+                let ty = self.types.scalar(self.symbols.type_at(address));
                 Text::atom(format!("((global const {ty}{lanes}*)&{element})[{chunk}].s{lane}"))
             }
             Rvalue::Load(ref address) => {
                 let stored = Text::atom(self.address(address));
-                if self.kernel.type_at(address) == Scalar::Bool {
+                if self.symbols.type_at(address) == Scalar::Bool {
                     stored.infix("!=", Text::atom("0".into()))
                 } else {
                     stored
@@ -136,7 +137,7 @@ impl Emitter<'_> {
         match condition.variable().and_then(|var| self.inlined.get(var)) {
             Some(&Rvalue::Unary(Unary::Not, inner)) => self.operand(inner),
             Some(&Rvalue::Binary(Binary::Eq, a, b)) => self.comparison(a, ["!=", "!="], b),
-            Some(&Rvalue::Binary(Binary::Lt, a, b)) if !self.kernel.type_of(a).is_float() => {
+            Some(&Rvalue::Binary(Binary::Lt, a, b)) if !self.symbols.type_of(a).is_float() => {
                 self.comparison(a, [">=", "<="], b)
             }
             Some(&Rvalue::Binary(op @ (Binary::And | Binary::Or), a, b)) => {
@@ -153,7 +154,7 @@ impl Emitter<'_> {
     }
 
     fn unary(&mut self, op: Unary, operand: Operand) -> Text {
-        let ty = self.kernel.type_of(operand);
+        let ty = self.symbols.type_of(operand);
         self.types.scalar(op.result(ty));
         match op {
             Unary::Not if ty == Scalar::Bool => self.negation(operand),
@@ -181,7 +182,7 @@ impl Emitter<'_> {
 
     fn binary(&mut self, op: Binary, a: Operand, b: Operand) -> Text {
         use Binary::*;
-        let ty = self.kernel.type_of(a);
+        let ty = self.symbols.type_of(a);
         let operator = match op {
             AddOverflows => return self.helper(Helper::AddOverflows(ty), &[a, b]),
             SubOverflows => return self.helper(Helper::SubOverflows(ty), &[a, b]),
@@ -208,7 +209,8 @@ impl Emitter<'_> {
             Shl => "<<",
             Shr => ">>",
         };
-        let (left, right) = (self.operand(a), self.operand(b));
+        let left = self.operand(a);
+        let right = self.operand(b);
         let may_overflow_int =
             if ty.size() < 4 { op == Mul } else { ty.is_signed() && matches!(op, Add | Sub | Mul | Shl) };
         if may_overflow_int && !ty.is_float() {
@@ -231,14 +233,14 @@ impl Emitter<'_> {
         let (axis, dimension) = match query {
             Query::Len(input) => {
                 self.used.insert(Argument::Len(input));
-                let memory = self.kernel.memories.iter().position(|m| super::signature::input_of(m) == Some(input));
-                return Text::atom(self.names.beside(self.kernel, MemoryId(memory.unwrap_or(0)), "len"));
+                let memory = self.symbols.memory_of_input(input).expect("an input with a length has a memory");
+                return Text::atom(self.names.beside(self.symbols, memory, "len"));
             }
             Query::Axis(Axis::GlobalSize, dimension) if !self.kernel.grouped => {
                 self.used.insert(Argument::Extent(dimension.into()));
                 return Text::atom(format!("extent{dimension}"));
             }
-            Query::HasPtx => return constant(Const::int(Scalar::USIZE, (self.target.family == Family::Nvidia).into())),
+            Query::HasPtx => return constant(Const::int(Scalar::USIZE, self.profile.capabilities.inline_ptx.into())),
             Query::Axis(axis, dimension) => (axis, dimension),
         };
         let function = match axis {
@@ -254,8 +256,9 @@ impl Emitter<'_> {
     }
 
     pub(super) fn address(&mut self, address: &Address) -> String {
-        let memory = &self.kernel[address.memory];
-        let (mut text, mut ty) = (self.names.memory(self.kernel, address.memory), &memory.ty);
+        let memory = &self.symbols[address.memory];
+        let mut text = self.names.memory(self.symbols, address.memory);
+        let mut ty = &memory.ty;
         if matches!((&memory.space, ty.kind()), (Space::Argument(_), TypeKind::Array(..))) {
             text += ".elements";
         }
@@ -263,13 +266,15 @@ impl Emitter<'_> {
             match (*step, ty.kind()) {
                 (Step::Index(index), TypeKind::Array(element, _)) => {
                     let index = index.integer().map_or_else(|| self.operand(index).0, |index| index.to_string());
-                    (text, ty) = (format!("{text}[{index}]"), element);
+                    text += &format!("[{index}]");
+                    ty = element;
                 }
                 (Step::Field { variant, index }, TypeKind::Adt { adt, .. }) => {
                     if adt.kind == AdtKind::Enum {
                         text = format!("{text}.{}", variant_name(adt, variant));
                     }
-                    (text, ty) = (format!("{text}.{}", field_name(adt, variant, index)), &ty.fields(variant)[index].ty);
+                    text += &format!(".{}", field_name(adt, variant, index));
+                    ty = &ty.fields(variant)[index].ty;
                 }
                 _ => text += ".tag",
             }
@@ -279,7 +284,7 @@ impl Emitter<'_> {
 
     /// A value as a word of a report.
     pub(super) fn word(&mut self, value: Operand) -> String {
-        match self.kernel.type_of(value) {
+        match self.symbols.type_of(value) {
             ty if ty.is_float() => self.unary(Unary::Reinterpret(ty.unsigned()), value).0,
             _ => self.operand(value).0,
         }

@@ -59,7 +59,8 @@ impl Helper {
                 (format!("bool {name}({0} a, {0} b)", scalar_name(ty)), self.overflow_test(ty))
             }
             Self::FloatToInt(from, to) => {
-                let (from, to) = (scalar_name(from), scalar_name(to));
+                let from = scalar_name(from);
+                let to = scalar_name(to);
                 // NVIDIA's saturating conversions do not give 0 for NaN when either side has 64 bits.
                 (format!("{to} {name}({from} x)"), vec![format!("return isnan(x) ? ({to})0 : convert_{to}_sat(x);")])
             }
@@ -70,7 +71,8 @@ impl Helper {
                 (format!("void {name}(global ulong* record, uint site{})", parameters(values)), body)
             }
             Self::Print(values) => {
-                let (count, room) = ("(volatile global uint*)printed", LOG_WORDS / FAULT_WORDS - 1);
+                let count = "(volatile global uint*)printed";
+                let room = LOG_WORDS / FAULT_WORDS - 1;
                 let mut body = vec![
                     format!("if (atomic_add({count}, 0u) > {room}u) return;"),
                     format!("uint line = atomic_inc({count});"),
@@ -103,9 +105,10 @@ impl Helper {
                 (format!("void {name}(void)"), vec![ptx.into()])
             }
             Self::AddFloat(ty, space) => {
-                let (float, bits) = (scalar_name(ty), scalar_name(ty.unsigned()));
-                let (ptx_space, register) =
-                    (if space == "local" { "shared" } else { space }, if ty == Scalar::F32 { 'f' } else { 'd' });
+                let float = scalar_name(ty);
+                let bits = scalar_name(ty.unsigned());
+                let ptx_space = if space == "local" { "shared" } else { space };
+                let register = if ty == Scalar::F32 { 'f' } else { 'd' };
                 let ptx = format!(
                     r#"asm volatile("atom.{ptx_space}.add.{} %0, [%1], %2;" : "={register}"(old) : "l"((ulong)at), "{register}"(as_{float}(x)) : "memory");"#,
                     ty.rust_name()

@@ -1,7 +1,8 @@
 //! Decides which temporaries are written where they are used, so that the C has expressions and not a line for each
 //! operation.
 
-use crate::ir::{Kernel, Query, Rvalue, Stmt, Var, for_each_stmt};
+use crate::analysis::uses::Uses;
+use crate::ir::{Axis, Kernel, Query, Rvalue, Stmt, Var};
 use std::collections::HashMap;
 
 /// The most operations in one expression.
@@ -11,12 +12,18 @@ pub struct Inlined<'a> {
     values: Vec<Option<&'a Rvalue>>,
 }
 
+/// A temporary that may move to its one use.
+struct Candidate<'a> {
+    value: &'a Rvalue,
+    operations: usize,
+    /// If it reads what can change, how many changes the block had made by then.
+    read_after_changes: Option<usize>,
+}
+
 impl<'a> Inlined<'a> {
     pub fn plan(kernel: &'a Kernel) -> Self {
-        let mut uses = vec![0u32; kernel.vars.len()];
-        for_each_stmt(&kernel.body, &mut |stmt| stmt.reads(|var| uses[var.0] += 1));
-        let mut inlined = Self { values: vec![None; kernel.vars.len()] };
-        inlined.block(kernel, &kernel.body, &uses);
+        let mut inlined = Self { values: vec![None; kernel.symbols.vars.len()] };
+        inlined.block(kernel, &kernel.body, &Uses::of(&kernel.body));
         inlined
     }
 
@@ -29,39 +36,43 @@ impl<'a> Inlined<'a> {
         stmt.target().is_none_or(|var| self.get(var).is_none())
     }
 
-    /// Returns whether the block changes any variable or memory.
-    fn block(&mut self, kernel: &'a Kernel, block: &'a [Stmt], uses: &[u32]) -> bool {
-        // Each candidate: its value, its size, and the number of changes before it if it reads what can change.
-        let mut candidates = HashMap::<Var, (&Rvalue, usize, Option<usize>)>::new();
+    /// Returns whether the block may change any mutable variable or any memory.
+    fn block(&mut self, kernel: &'a Kernel, block: &'a [Stmt], uses: &Uses) -> bool {
+        let symbols = &kernel.symbols;
+        let mut candidates = HashMap::<Var, Candidate>::new();
         let mut changes = 0;
         for stmt in block {
-            let (mut size, mut volatile) = (1, false);
+            let effects = stmt.effects();
+            let mut operations = 1;
+            let mut reads_changeable = effects.loads.is_some_and(|memory| !symbols[memory].space.is_read_only());
             stmt.reads(|var| {
-                volatile |= kernel[var].mutable;
-                if let Some((value, own_size, read_at)) = candidates.remove(&var)
-                    && size + own_size <= MAX_OPERATIONS
-                    && read_at.is_none_or(|read_at| read_at == changes)
-                    && !matches!(stmt, Stmt::Fault(_) | Stmt::Report(_))
+                reads_changeable |= symbols[var].mutable;
+                if let Some(candidate) = candidates.remove(&var)
+                    && operations + candidate.operations <= MAX_OPERATIONS
+                    && candidate.read_after_changes.is_none_or(|then| then == changes)
+                    && !effects.reports
                 {
-                    self.values[var.0] = Some(value);
-                    (size, volatile) = (size + own_size, volatile || read_at.is_some());
+                    self.values[var.0] = Some(candidate.value);
+                    operations += candidate.operations;
+                    reads_changeable |= candidate.read_after_changes.is_some();
                 }
             });
-            let changed = match stmt {
-                Stmt::Assign(var, _) if kernel[*var].mutable => true,
-                Stmt::Assign(var, value) => {
-                    if is_just_a_name(kernel, value) {
-                        self.values[var.0] = Some(value);
-                    } else if uses[var.0] == 1 && kernel[*var].name.is_none() {
-                        volatile |= stmt.address().is_some_and(|at| !kernel[at.memory].space.is_read_only());
-                        candidates.insert(*var, (value, size, volatile.then_some(changes)));
-                    }
-                    false
+            if let Stmt::Assign(var, value) = stmt
+                && !symbols[*var].mutable
+            {
+                if is_just_a_name(kernel, value) {
+                    self.values[var.0] = Some(value);
+                } else if uses.reads(*var) == 1 && symbols[*var].name.is_none() {
+                    let read_after_changes = reads_changeable.then_some(changes);
+                    candidates.insert(*var, Candidate { value, operations, read_after_changes });
                 }
-                Stmt::Store(..) | Stmt::Wide(..) | Stmt::Atomic(..) | Stmt::Barrier(_) => true,
-                _ => stmt.blocks().fold(false, |changed, inner| self.block(kernel, inner, uses) | changed),
-            };
-            changes += usize::from(changed);
+            }
+            let assigns_mutable = effects.assigns.is_some_and(|var| symbols[var].mutable);
+            let mut changes_anything = assigns_mutable || effects.stores.is_some() || effects.communicates;
+            for inner in stmt.blocks() {
+                changes_anything |= self.block(kernel, inner, uses);
+            }
+            changes += usize::from(changes_anything);
         }
         changes > 0
     }
@@ -71,8 +82,8 @@ impl<'a> Inlined<'a> {
 pub fn is_just_a_name(kernel: &Kernel, value: &Rvalue) -> bool {
     match value {
         Rvalue::Query(Query::Len(_)) => true,
-        Rvalue::Query(Query::Axis(crate::ir::Axis::GlobalSize, _)) => !kernel.grouped,
-        Rvalue::Load(address) => kernel.is_fixed_argument(address),
+        Rvalue::Query(Query::Axis(Axis::GlobalSize, _)) => !kernel.grouped,
+        Rvalue::Load(address) => kernel.symbols.is_fixed_argument(address),
         _ => false,
     }
 }

@@ -8,30 +8,27 @@ mod scopes;
 mod signature;
 mod statement;
 mod types;
-mod vector_loops;
 mod wide_copies;
 mod wide_loads;
 
 use crate::definition::FloatMode;
-use crate::ir::{Kernel, Label};
-use crate::{Argument, Family, Target};
+use crate::ir::{Kernel, Label, Symbols};
+use crate::{Argument, DeviceProfile, Plan, Program};
+use signature::Signature;
 use std::collections::BTreeSet;
-
-pub struct Emitted {
-    pub source: String,
-    pub entry: String,
-    pub arguments: Vec<Argument>,
-    pub local_bytes: usize,
-}
+use wide_loads::WideLoads;
 
 struct Emitter<'a> {
     kernel: &'a Kernel,
-    target: &'a Target,
+    symbols: &'a Symbols,
+    profile: &'a DeviceProfile,
+    /// Every slice starts where its buffer does.
+    no_offsets: bool,
     names: names::Names,
     types: types::Types,
     inlined: inlining::Inlined<'a>,
     scopes: scopes::Scopes,
-    wide_loads: wide_loads::WideLoads,
+    wide_loads: WideLoads,
     helpers: BTreeSet<helpers::Helper>,
     /// What the body has turned out to need from the launch.
     used: BTreeSet<Argument>,
@@ -42,16 +39,18 @@ struct Emitter<'a> {
     gotos: Vec<Label>,
 }
 
-pub fn emit(kernel: &Kernel, target: &Target) -> Emitted {
+pub fn emit(kernel: &Kernel, profile: &DeviceProfile, plan: &Plan) -> Program {
     let inlined = inlining::Inlined::plan(kernel);
     let mut emitter = Emitter {
         kernel,
-        target,
-        names: names::Names::new(kernel),
-        types: types::Types::new(target.fp64),
+        symbols: &kernel.symbols,
+        profile,
+        no_offsets: plan.class.no_offsets,
+        names: names::Names::new(&kernel.symbols),
+        types: types::Types::new(profile.capabilities.fp64),
         scopes: scopes::Scopes::plan(kernel, &inlined),
         inlined,
-        wide_loads: if target.family == Family::Cpu { Default::default() } else { wide_loads::WideLoads::plan(kernel) },
+        wide_loads: if profile.tuning.uses_wide_accesses { WideLoads::plan(kernel) } else { WideLoads::default() },
         helpers: BTreeSet::new(),
         used: BTreeSet::new(),
         lines: Vec::new(),
@@ -63,49 +62,60 @@ pub fn emit(kernel: &Kernel, target: &Target) -> Emitted {
     let signature = emitter.signature();
     let entry = format!("k_{}", names::ascii(kernel.name));
 
-    // A line comment ends only at a line break or carries on past a backslash, and escaping leaves neither.
-    let mut header =
-        format!("// `{}`, from {}:{}\n", kernel.name.escape_default(), kernel.file.escape_default(), kernel.line);
-    if kernel.floats == FloatMode::Exact {
-        header += "#pragma OPENCL FP_CONTRACT OFF\n";
-    }
-    let extensions = emitter.types.uses_fp64().then_some("cl_khr_fp64").into_iter();
-    for extension in extensions.chain(emitter.helpers.iter().filter_map(|helper| helper.extension())) {
-        header += &format!("#pragma OPENCL EXTENSION {extension} : enable\n");
-    }
-    let lines = |lines: &[String]| lines.iter().map(|line| format!("{line}\n")).collect::<String>();
-    let attribute =
-        kernel.group_size.map(|[x, y, z]| format!("__attribute__((reqd_work_group_size({x}, {y}, {z})))\n"));
-    let attribute = attribute.unwrap_or_default();
-    let function = format!(
-        "{attribute}kernel void {entry}({})\n{{\n{}{}}}\n",
-        signature.parameters.iter().map(|parameter| format!("\n    {parameter}")).collect::<Vec<_>>().join(","),
-        lines(&signature.prologue),
-        lines(&emitter.lines),
-    );
-    let helpers = emitter.helpers.iter().filter_map(|helper| helper.source(kernel.reports_name_items));
-    let sections = [header].into_iter().chain(emitter.types.definitions).chain(signature.tables).chain(helpers);
-    Emitted {
-        source: sections.chain([function]).collect::<Vec<_>>().join("\n"),
+    let mut sections = vec![emitter.header()];
+    sections.append(&mut emitter.types.definitions);
+    sections.extend_from_slice(&signature.tables);
+    sections.extend(emitter.helpers.iter().filter_map(|helper| helper.source(kernel.mapping.reports_name_items)));
+    sections.push(emitter.function(&entry, &signature));
+    Program {
+        source: sections.join("\n"),
         entry,
+        options: emitter.options(),
         arguments: signature.arguments,
         local_bytes: signature.local_bytes,
+        private_bytes: kernel.private_bytes(),
+        loops: kernel.has_loop(),
+        mapping: kernel.mapping,
+        sites: kernel.sites.clone(),
     }
-}
-
-pub fn options(floats: FloatMode, target: &Target) -> String {
-    let floats = match floats {
-        // `-cl-fast-relaxed-math` would also assume that there is no NaN, which weakens casts and assertions.
-        FloatMode::Fast => " -cl-unsafe-math-optimizations",
-        _ if target.exact_divide_sqrt => " -cl-fp32-correctly-rounded-divide-sqrt",
-        _ => "",
-    };
-    format!("-cl-std=CL1.2 -w{floats}")
 }
 
 impl Emitter<'_> {
-    /// A CPU's ordinary functions are its fast ones.
+    fn header(&self) -> String {
+        let Kernel { name, file, line, floats, .. } = self.kernel;
+        // A line comment ends only at a line break or carries on past a backslash, and escaping leaves neither.
+        let mut header = format!("// `{}`, from {}:{line}\n", name.escape_default(), file.escape_default());
+        if *floats == FloatMode::Exact {
+            header += "#pragma OPENCL FP_CONTRACT OFF\n";
+        }
+        let fp64 = self.types.uses_fp64().then_some("cl_khr_fp64");
+        for extension in fp64.into_iter().chain(self.helpers.iter().filter_map(|helper| helper.extension())) {
+            header += &format!("#pragma OPENCL EXTENSION {extension} : enable\n");
+        }
+        header
+    }
+
+    fn function(&self, entry: &str, signature: &Signature) -> String {
+        let attribute = match self.kernel.mapping.group_size {
+            Some([x, y, z]) => format!("__attribute__((reqd_work_group_size({x}, {y}, {z})))\n"),
+            None => String::new(),
+        };
+        let parameters: Vec<_> = signature.parameters.iter().map(|parameter| format!("\n    {parameter}")).collect();
+        let body: String = signature.prologue.iter().chain(&self.lines).map(|line| format!("{line}\n")).collect();
+        format!("{attribute}kernel void {entry}({})\n{{\n{body}}}\n", parameters.join(","))
+    }
+
+    fn options(&self) -> String {
+        let floats = match self.kernel.floats {
+            // `-cl-fast-relaxed-math` would also assume that there is no NaN, which weakens casts and assertions.
+            FloatMode::Fast => " -cl-unsafe-math-optimizations",
+            _ if self.profile.capabilities.exact_divide_sqrt => " -cl-fp32-correctly-rounded-divide-sqrt",
+            _ => "",
+        };
+        format!("-cl-std=CL1.2 -w{floats}")
+    }
+
     fn wants_native_math(&self) -> bool {
-        self.kernel.floats == FloatMode::Fast && self.target.family != Family::Cpu
+        self.kernel.floats == FloatMode::Fast && self.profile.tuning.has_native_math
     }
 }

@@ -1,6 +1,6 @@
 //! Every name in the output. A prefix keeps the user's names apart from C's keywords, macros and built-ins.
 
-use crate::ir::{Kernel, MemoryId, Var};
+use crate::ir::{MemoryId, Symbols, Var};
 use std::collections::HashMap;
 
 pub struct Names {
@@ -11,12 +11,13 @@ pub struct Names {
 }
 
 impl Names {
-    pub fn new(kernel: &Kernel) -> Self {
-        let (vars, memories) = (vec![None; kernel.vars.len()], vec![None; kernel.memories.len()]);
+    pub fn new(symbols: &Symbols) -> Self {
+        let vars = vec![None; symbols.vars.len()];
+        let memories = vec![None; symbols.memories.len()];
         let mut names = Self { vars, memories, taken: HashMap::new(), temporaries: 0 };
-        for (id, memory) in kernel.memories.iter().enumerate() {
-            if super::signature::input_of(memory).is_some() {
-                names.memory(kernel, MemoryId(id));
+        for (id, memory) in symbols.memories.iter().enumerate() {
+            if memory.space.input().is_some() {
+                names.memory(symbols, MemoryId(id));
             }
         }
         names
@@ -30,11 +31,11 @@ impl Names {
         if *count == 1 { format!("v_{name}") } else { format!("v{count}_{name}") }
     }
 
-    pub fn var(&mut self, kernel: &Kernel, var: Var) -> String {
+    pub fn var(&mut self, symbols: &Symbols, var: Var) -> String {
         if let Some(name) = &self.vars[var.0] {
             return name.clone();
         }
-        let name = match &kernel[var].name {
+        let name = match &symbols[var].name {
             Some(name) => self.unique(name),
             None => {
                 self.temporaries += 1;
@@ -44,17 +45,17 @@ impl Names {
         self.vars[var.0].insert(name).clone()
     }
 
-    pub fn memory(&mut self, kernel: &Kernel, memory: MemoryId) -> String {
+    pub fn memory(&mut self, symbols: &Symbols, memory: MemoryId) -> String {
         if let Some(name) = &self.memories[memory.0] {
             return name.clone();
         }
-        let name = self.unique(&kernel[memory].name);
+        let name = self.unique(&symbols[memory].name);
         self.memories[memory.0].insert(name).clone()
     }
 
     /// The name of something that goes with a memory, as `len_x` for `v_x`.
-    pub fn beside(&mut self, kernel: &Kernel, memory: MemoryId, prefix: &str) -> String {
-        format!("{prefix}{}", &self.memory(kernel, memory)[1..])
+    pub fn beside(&mut self, symbols: &Symbols, memory: MemoryId, prefix: &str) -> String {
+        format!("{prefix}{}", &self.memory(symbols, memory)[1..])
     }
 }
 

@@ -24,11 +24,11 @@ struct Mentions<'a> {
 
 impl Scopes {
     pub fn plan(kernel: &Kernel, inlined: &Inlined) -> Self {
-        let mut mentions = vec![None; kernel.vars.len()];
+        let mut mentions = vec![None; kernel.symbols.vars.len()];
         walk(&kernel.body, &mut Vec::new(), inlined, &mut mentions);
         let mut scopes = Self { ahead: HashMap::new(), by_assignment: HashMap::new() };
-        for (var, Mentions { first, last }) in mentions.into_iter().enumerate().filter_map(|(v, m)| Some((Var(v), m?)))
-        {
+        for (var, mentions) in (0..).map(Var).zip(mentions) {
+            let Some(Mentions { first, last }) = mentions else { continue };
             let stmt = first[first.len() - 1];
             let mut reads_itself = false;
             visit_reads(stmt, inlined, &mut |read| reads_itself |= read == var);
@@ -36,8 +36,9 @@ impl Scopes {
                 scopes.by_assignment.insert(var, (stmt, last));
                 continue;
             }
-            // A variable that is not assigned first may carry its value from one turn of a loop to the next.
-            let outermost_loop = first.iter().find(|stmt| kernel[var].mutable && matches!(stmt, Stmt::Loop(..)));
+            // A variable that is not assigned first may carry its value from one iteration of a loop to the next.
+            let outermost_loop =
+                first.iter().find(|stmt| kernel.symbols[var].mutable && matches!(stmt, Stmt::Loop(..)));
             scopes.ahead.entry(*outermost_loop.unwrap_or(&stmt)).or_default().push(var);
         }
         scopes
@@ -89,8 +90,12 @@ fn walk<'a>(block: &'a [Stmt], path: &mut Vec<&'a Stmt>, inlined: &Inlined, foun
             *last = path[depth - 1];
         };
         visit_reads(stmt, inlined, &mut mention);
-        stmt.target().into_iter().for_each(mention);
-        stmt.blocks().for_each(|inner| walk(inner, path, inlined, found));
+        if let Some(var) = stmt.target() {
+            mention(var);
+        }
+        for inner in stmt.blocks() {
+            walk(inner, path, inlined, found);
+        }
         path.pop();
     }
 }

@@ -2,8 +2,8 @@
 
 use super::Emitter;
 use super::expression::constant;
-use crate::ir::{Const, Memory, MemoryId, Space, Stmt, for_each_stmt};
-use crate::{Argument, Family, Scalar, Type, TypeKind};
+use crate::ir::{Const, Memory, MemoryId, Space, Stmt, Summary, statements};
+use crate::{Argument, Scalar, Type, TypeKind};
 use std::collections::BTreeSet;
 
 #[derive(Default)]
@@ -22,32 +22,22 @@ impl Signature {
     }
 }
 
-/// The input that supplies a memory, or its length.
-pub fn input_of(memory: &Memory) -> Option<usize> {
-    match memory.space {
-        Space::Argument(input) | Space::Global { input, .. } | Space::LocalSizedAtLaunch(input) => Some(input),
-        _ => None,
-    }
-}
-
 impl Emitter<'_> {
     pub(super) fn signature(&mut self) -> Signature {
-        let kernel = self.kernel;
-        let (mut touched, mut exchanges) = (BTreeSet::new(), false);
-        for_each_stmt(&kernel.body, &mut |stmt| {
-            touched.extend(stmt.address().map(|address| address.memory));
-            exchanges |= matches!(stmt, Stmt::Barrier(_) | Stmt::Atomic(..));
-        });
+        let symbols = self.symbols;
+        let addresses = statements(&self.kernel.body).filter_map(Stmt::address);
+        let touched: BTreeSet<_> = addresses.map(|address| address.memory).collect();
+        let exchanges = Summary::of(&self.kernel.body).communications > 0;
         // Buffers and lengths take at most three words each; values share what is left.
-        let words = 3 * kernel.memories.iter().filter(|memory| input_of(memory).is_some()).count() + 8;
-        let mut room = self.target.max_parameter_bytes.saturating_sub(8 * words);
+        let words = 3 * symbols.memories.iter().filter(|memory| memory.space.input().is_some()).count() + 8;
+        let mut room = self.profile.capabilities.max_parameter_bytes.saturating_sub(8 * words);
         let mut signature = Signature::default();
-        for (id, memory) in kernel.memories.iter().enumerate().map(|(id, memory)| (MemoryId(id), memory)) {
+        for id in (0..symbols.memories.len()).map(MemoryId) {
             if touched.contains(&id) {
                 self.memory(id, exchanges, &mut room, &mut signature);
             }
-            if let Some(len) = input_of(memory).map(Argument::Len).filter(|len| self.used.contains(len)) {
-                signature.add(len, format!("ulong {}", self.names.beside(kernel, id, "len")));
+            if let Some(len) = symbols[id].space.input().map(Argument::Len).filter(|len| self.used.contains(len)) {
+                signature.add(len, format!("ulong {}", self.names.beside(symbols, id, "len")));
             }
         }
         for argument in &self.used {
@@ -63,8 +53,6 @@ impl Emitter<'_> {
         signature
     }
 
-    /// NVIDIA places local memory by the alignment of the parameter's type without its `typedef`, and yet accesses it
-    /// by the alignment with it. So wider elements are passed as vectors.
     fn local_parameter(
         &mut self,
         id: MemoryId,
@@ -73,25 +61,25 @@ impl Emitter<'_> {
         argument: Argument,
         signature: &mut Signature,
     ) {
-        let (name, pointer) = (self.names.memory(self.kernel, id), format!("local {}*", self.types.element(element)));
-        if self.target.family == Family::Cpu || element.size() == element.align() {
+        let name = self.names.memory(self.symbols, id);
+        let pointer = format!("local {}*", self.types.element(element));
+        if !self.profile.workarounds.pass_local_memory_as_vectors || element.size() == element.align() {
             return signature.add(argument, format!("{pointer}{restrict} {name}"));
         }
-        let base = self.names.beside(self.kernel, id, "base");
+        let base = self.names.beside(self.symbols, id, "base");
         signature.add(argument, format!("local uint4* {base}"));
         signature.prologue.push(format!("    {pointer} {name} = ({pointer}){base};"));
     }
 
     fn memory(&mut self, id: MemoryId, exchanges: bool, room: &mut usize, signature: &mut Signature) {
-        let Memory { space, ty, .. } = &self.kernel[id];
-        let name = self.names.memory(self.kernel, id);
-        let element = if let TypeKind::Array(element, _) = ty.kind() { element } else { ty };
-        // PoCL miscompiles `restrict` on memory that work-items use to talk to each other.
+        let Memory { space, ty, .. } = &self.symbols[id];
+        let name = self.names.memory(self.symbols, id);
+        let element = ty.element().unwrap_or(ty);
+        // `restrict` would let the driver keep a value across a barrier, though another work-item has changed it.
         let unshared = if exchanges { "" } else { " restrict" };
         match *space {
             Space::Private => signature.prologue.push(format!("    {};", self.types.declare(ty, &name))),
-            // PoCL takes a local array that a kernel declares to be unchanged by a barrier, but not one that is passed.
-            Space::Local if self.target.family == Family::Cpu => {
+            Space::Local if self.profile.workarounds.pass_local_arrays => {
                 let scratch = Argument::Scratch { bytes: ty.size(), per_item: false };
                 self.local_parameter(id, element, unshared, scratch, signature);
             }
@@ -115,11 +103,11 @@ impl Emitter<'_> {
                 ));
             }
             Space::Global { input, writable } => {
-                let [base, offset] = ["base", "offset"].map(|prefix| self.names.beside(self.kernel, id, prefix));
+                let [base, offset] = ["base", "offset"].map(|prefix| self.names.beside(self.symbols, id, prefix));
                 let pointer =
                     format!("global {}{}*", if writable { "" } else { "const " }, self.types.element(element));
                 let restrict = if writable { unshared } else { " restrict" };
-                if self.kernel.no_offsets {
+                if self.no_offsets {
                     return signature.add(Argument::Memory(input), format!("{pointer}{restrict} {name}"));
                 }
                 signature.add(Argument::Memory(input), format!("{pointer}{restrict} {base}"));
@@ -135,7 +123,7 @@ impl Emitter<'_> {
                     *room = room.saturating_sub(ty.size());
                     signature.add(Argument::Value(input), format!("{c_type} {name}"));
                 } else {
-                    let base = self.names.beside(self.kernel, id, "base");
+                    let base = self.names.beside(self.symbols, id, "base");
                     signature.add(Argument::ValueBuffer(input), format!("global const {c_type}* restrict {base}"));
                     signature.prologue.push(format!("    #define {name} (*{base})"));
                 }

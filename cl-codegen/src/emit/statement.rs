@@ -3,24 +3,24 @@
 use super::Emitter;
 use super::helpers::Helper;
 use super::types::scalar_name;
-use super::vector_loops;
-use crate::ir::{Address, AtomicOp, Label, Meeting, Operand, Report, Space, Stmt, Var};
-use crate::syntax::Unroll;
-use crate::{Argument, Family, Scalar};
+use crate::analysis::loops::CounterStep;
+use crate::ir::{Address, AtomicOp, Barrier, Label, LoopHint, Operand, Report, Stmt, Var};
+use crate::message::SiteKind;
+use crate::{Argument, Scalar};
 
 /// What lies right after a statement.
 #[derive(Clone, Default)]
 struct After {
     /// The labels that end there.
     labels: Vec<Label>,
-    /// The next turn of the innermost loop.
-    next_turn: bool,
+    /// The next iteration of the innermost loop.
+    next_iteration: bool,
 }
 
 impl<'a> Emitter<'a> {
     pub(super) fn body(&mut self) {
         let body = self.written(&self.kernel.body);
-        self.block(&body, 1, &After { labels: vec![Label::EXIT], next_turn: false });
+        self.block(&body, 1, &After { labels: vec![Label::EXIT], next_iteration: false });
     }
 
     fn written(&self, block: &'a [Stmt]) -> Vec<&'a Stmt> {
@@ -39,22 +39,19 @@ impl<'a> Emitter<'a> {
                 stmt.target()
                     .is_some_and(|var| self.counter_of(next) == Some(var) && self.scopes.lives_until(var, stmt, next))
             });
-            if counts_next_loop {
-                start = Some(self.assignment(stmt));
-            } else {
-                self.stmt(
-                    stmt,
-                    depth,
-                    if at + 1 == block.len() { after.clone() } else { After::default() },
-                    start.take(),
-                );
+            if counts_next_loop && let Some(clause) = self.clause(stmt) {
+                start = Some(clause);
+                continue;
             }
+            let after = if at + 1 == block.len() { after.clone() } else { After::default() };
+            self.stmt(stmt, depth, after, start.take());
         }
     }
 
     fn declare_ahead_of(&mut self, stmt: &Stmt, depth: usize) {
         for var in self.scopes.ahead_of(stmt) {
-            let (ty, name) = (self.types.scalar(self.kernel[var].ty), self.names.var(self.kernel, var));
+            let ty = self.types.scalar(self.symbols[var].ty);
+            let name = self.names.var(self.symbols, var);
             self.line(depth, format_args!("{ty} {name} = 0;"));
         }
     }
@@ -70,24 +67,36 @@ impl<'a> Emitter<'a> {
 
     /// A loop's last statement, if it can go in the head of a `for`, where the body's variables are out of scope.
     fn step_of(&self, body: &[&'a Stmt]) -> Option<&'a Stmt> {
-        let (step @ Stmt::Assign(var, crate::ir::Rvalue::Binary(_, from, by)), before) =
-            body.split_last().map(|(s, b)| (*s, b))?
-        else {
-            return None;
-        };
-        let outside = by.variable().is_none_or(|by| match self.inlined.get(by) {
+        let (&last, before) = body.split_last()?;
+        let Operand::Var(by) = CounterStep::of(last)?.by else { return Some(last) };
+        let is_in_scope = match self.inlined.get(by) {
             Some(value) => super::inlining::is_just_a_name(self.kernel, value),
-            None => !self.kernel[by].mutable && !before.iter().any(|s| s.any(&mut |s| s.target() == Some(by))),
-        });
-        (*from == Operand::Var(*var) && outside).then_some(step)
+            None => {
+                let mut in_body = before.iter().flat_map(|stmt| stmt.with_nested());
+                !self.symbols[by].mutable && in_body.all(|stmt| stmt.target() != Some(by))
+            }
+        };
+        is_in_scope.then_some(last)
     }
 
     /// `start` is the first clause of the `for` that the statement will be.
     fn stmt(&mut self, stmt: &'a Stmt, depth: usize, mut after: After, start: Option<String>) {
         match stmt {
-            Stmt::Assign(..) | Stmt::Atomic(..) | Stmt::Shuffle(..) | Stmt::Ballot(..) => {
-                let text = self.assignment(stmt);
-                self.line(depth, text + ";");
+            Stmt::Assign(var, value) => {
+                let value = self.rvalue(value).0;
+                self.assignment_line(stmt, *var, value, depth);
+            }
+            Stmt::Atomic(var, op, address, values) => {
+                let value = self.atomic(*op, address, values);
+                self.assignment_line(stmt, *var, value, depth);
+            }
+            Stmt::Shuffle(var, value, lane) => {
+                let value = self.helper(Helper::Shuffle, &[*value, *lane]).0;
+                self.assignment_line(stmt, *var, value, depth);
+            }
+            Stmt::Ballot(var, vote) => {
+                let value = self.helper(Helper::Ballot, &[*vote]).0;
+                self.assignment_line(stmt, *var, value, depth);
             }
             Stmt::Store(address, value) => {
                 let text = format!("{} = {};", self.address(address), self.operand(*value).0);
@@ -98,10 +107,12 @@ impl<'a> Emitter<'a> {
                 self.line(depth, text);
             }
             Stmt::If(condition, then, otherwise) => self.branch("if", *condition, then, otherwise, depth, &after),
-            Stmt::Loop(body, unroll) => self.repeat(body, *unroll, depth, after, start),
+            Stmt::Loop(body, hint) => self.repeat(body, *hint, depth, after, start),
             Stmt::Labelled(label, body) => {
                 after.labels.push(*label);
-                self.continues.extend(after.next_turn.then_some(*label));
+                if after.next_iteration {
+                    self.continues.push(*label);
+                }
                 match (self.written(body), start) {
                     (body, None) => self.block(&body, depth, &after),
                     (body, start) => {
@@ -124,27 +135,35 @@ impl<'a> Emitter<'a> {
                     self.line(depth, "return;");
                 }
             }
-            Stmt::Barrier(Meeting::Shuffle(_)) => {}
-            Stmt::Barrier(Meeting::Warp(_)) => {
+            Stmt::Barrier(Barrier::Shuffle(_) | Barrier::Lockstep) => {}
+            Stmt::Barrier(Barrier::Warp(_)) => {
                 let call = self.helper(Helper::WarpBarrier, &[]).0;
                 self.line(depth, call + ";");
             }
-            Stmt::Barrier(_) => self.line(depth, "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"),
+            Stmt::Barrier(Barrier::Inserted | Barrier::Group(_) | Barrier::Collective(_)) => {
+                self.line(depth, "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);");
+            }
         }
     }
 
-    fn assignment(&mut self, stmt: &Stmt) -> String {
-        let (var, value) = match stmt {
-            Stmt::Assign(var, value) => (*var, self.rvalue(value).0),
-            Stmt::Atomic(var, op, address, values) => (*var, self.atomic(*op, address, values)),
-            Stmt::Shuffle(var, value, lane) => (*var, self.helper(Helper::Shuffle, &[*value, *lane]).0),
-            Stmt::Ballot(var, vote) => (*var, self.helper(Helper::Ballot, &[*vote]).0),
-            _ => return String::new(),
-        };
-        let name = self.names.var(self.kernel, var);
-        match self.scopes.declares(stmt, var) {
-            true => format!("{} {name} = {value}", self.types.scalar(self.kernel[var].ty)),
-            false => format!("{name} = {value}"),
+    /// The statement as the first or the last clause of a `for`, if it can be one.
+    fn clause(&mut self, stmt: &Stmt) -> Option<String> {
+        let Stmt::Assign(var, value) = stmt else { return None };
+        let value = self.rvalue(value).0;
+        Some(self.assignment(stmt, *var, value))
+    }
+
+    fn assignment_line(&mut self, stmt: &Stmt, var: Var, value: String, depth: usize) {
+        let text = self.assignment(stmt, var, value);
+        self.line(depth, text + ";");
+    }
+
+    fn assignment(&mut self, stmt: &Stmt, var: Var, value: String) -> String {
+        let name = self.names.var(self.symbols, var);
+        if self.scopes.declares(stmt, var) {
+            format!("{} {name} = {value}", self.types.scalar(self.symbols[var].ty))
+        } else {
+            format!("{name} = {value}")
         }
     }
 
@@ -172,7 +191,8 @@ impl<'a> Emitter<'a> {
         depth: usize,
         after: &After,
     ) {
-        let (then, otherwise) = (self.written(then), self.written(otherwise));
+        let then = self.written(then);
+        let otherwise = self.written(otherwise);
         let condition = self.operand(condition).0;
         if let ([Stmt::Break(label)], [], "if") = (&then[..], &otherwise[..], keyword) {
             let jump = self.jump(*label);
@@ -193,11 +213,12 @@ impl<'a> Emitter<'a> {
         self.line(depth, "}");
     }
 
-    fn repeat(&mut self, body: &'a [Stmt], unroll: Unroll, depth: usize, after: After, start: Option<String>) {
-        let width = vector_loops::width(self.kernel, body).filter(|_| self.target.family == Family::Cpu);
+    fn repeat(&mut self, body: &'a [Stmt], hint: LoopHint, depth: usize, after: After, start: Option<String>) {
         let mut body = self.written(body);
         let step = self.step_of(&body);
-        body.truncate(body.len() - usize::from(step.is_some()));
+        if step.is_some() {
+            body.pop();
+        }
         let condition = match body.first() {
             Some(first @ Stmt::If(finished, then, otherwise))
                 if matches!((&then[..], &otherwise[..]), ([Stmt::Break(label)], []) if after.labels.contains(label))
@@ -208,33 +229,34 @@ impl<'a> Emitter<'a> {
             }
             _ => String::new(),
         };
-        match unroll {
-            Unroll::Auto if let Some(width) = width => {
+        match hint {
+            LoopHint::None => {}
+            LoopHint::Unroll => self.line(depth, "#pragma unroll"),
+            LoopHint::UnrollBy(copies) => self.line(depth, format_args!("#pragma unroll {copies}")),
+            LoopHint::Vectorise(width) => self.line(depth, format_args!("#pragma clang loop vectorize_width({width})")),
+            LoopHint::OneVector(width) => {
                 self.line(depth, format_args!("#pragma clang loop vectorize_width({width}) unroll(disable)"));
             }
-            Unroll::Auto => {}
-            Unroll::Fully => self.line(depth, "#pragma unroll"),
-            // PoCL 5 vectorises no loop of a kernel's unless it is given the width.
-            Unroll::InVectors => self.line(depth, "#pragma clang loop vectorize_width(16)"),
-            Unroll::By(count) => self.line(depth, format_args!("#pragma unroll {count}")),
         }
-        let head = match step.map(|step| self.assignment(step)) {
+        let head = match step.and_then(|step| self.clause(step)) {
             Some(step) => format!("for ({}; {condition}; {step}) {{", start.unwrap_or_default()),
             None if condition.is_empty() => "for (;;) {".into(),
             None => format!("while ({condition}) {{"),
         };
         self.line(depth, head);
-        let outer = (std::mem::replace(&mut self.breaks, after.labels), std::mem::take(&mut self.continues));
-        self.block(&body, depth + 1, &After { labels: Vec::new(), next_turn: true });
-        (self.breaks, self.continues) = outer;
+        let outer_breaks = std::mem::replace(&mut self.breaks, after.labels);
+        let outer_continues = std::mem::take(&mut self.continues);
+        self.block(&body, depth + 1, &After { labels: Vec::new(), next_iteration: true });
+        self.breaks = outer_breaks;
+        self.continues = outer_continues;
         self.line(depth, "}");
     }
 
     fn report(&mut self, report: &Report) -> String {
         let site = &self.kernel.sites[report.site];
-        let (helper, record, arguments) = match site.stream {
-            Some(_) => (Helper::Print(report.values.len()), "printed", &[Argument::Log][..]),
-            None => (
+        let (helper, record, arguments) = match site.kind {
+            SiteKind::Print(_) => (Helper::Print(report.values.len()), "printed", &[Argument::Log][..]),
+            SiteKind::Panic | SiteKind::Barrier => (
                 Helper::Fault(report.values.len()),
                 "faults + fault_at",
                 &[Argument::Faults, Argument::FaultOffset][..],
@@ -247,7 +269,7 @@ impl<'a> Emitter<'a> {
     }
 
     fn atomic(&mut self, op: AtomicOp, address: &Address, values: &[Operand]) -> String {
-        let ty = self.kernel.type_at(address);
+        let ty = self.symbols.type_at(address);
         let (name, basic) = match op {
             AtomicOp::Load | AtomicOp::Add | AtomicOp::AddFloat => ("add", true),
             AtomicOp::Swap => ("xchg", true),
@@ -264,7 +286,7 @@ impl<'a> Emitter<'a> {
         }
         let values = if op == AtomicOp::Load { &[Operand::int(ty, 0)] } else { values };
         let values: String = values.iter().map(|value| format!(", {}", self.operand(*value).0)).collect();
-        let space = if matches!(self.kernel[address.memory].space, Space::Global { .. }) { "global" } else { "local" };
+        let space = if self.symbols.space_of(address).is_global() { "global" } else { "local" };
         let mut function = format!("{}_{name}", if ty.size() == 8 { "atom" } else { "atomic" });
         if op == AtomicOp::AddFloat {
             let helper = Helper::AddFloat(if ty.size() == 8 { Scalar::F64 } else { Scalar::F32 }, space);

@@ -87,7 +87,8 @@ impl Types {
 
     /// C passes an array by value only inside a struct.
     pub fn wrapped(&mut self, ty: &Type) -> String {
-        let (name, member) = (self.unique("A", "array"), self.declare(ty, "elements"));
+        let name = self.unique("A", "array");
+        let member = self.declare(ty, "elements");
         self.definitions.push(format!("typedef struct {{ {member}; }} {name};\n"));
         name
     }
@@ -103,7 +104,8 @@ impl Types {
         if let Some(name) = self.names.get(ty) {
             return name.clone();
         }
-        let (mut members, mut offsets) = (Vec::new(), Vec::new());
+        let mut members = Vec::new();
+        let mut offsets = Vec::new();
         for (variant, fields) in variants.iter().enumerate() {
             let inner = self.members(adt, variant, fields, ty.size());
             let prefix =
@@ -123,7 +125,8 @@ impl Types {
             Tag::Zero => members.insert(0, "uint tag;".into()),
             Tag::Index(scalar) => members.insert(0, format!("{} tag;", scalar_name(scalar))),
         }
-        let (name, keyword) = (self.unique("S", adt.name), if tag == Tag::None { "struct" } else { "union" });
+        let name = self.unique("S", adt.name);
+        let keyword = if tag == Tag::None { "struct" } else { "union" };
         let mut text = format!("typedef {keyword} {{\n    {}\n}} {name};\n", members.join("\n    "));
         text += &format!("typedef char layout_of_{name}[sizeof({name}) == {} ? 1 : -1];\n", ty.size());
         for (path, offset) in offsets.into_iter().filter(|(_, offset)| *offset > 0) {
@@ -139,7 +142,8 @@ impl Types {
         let mut order: Vec<_> = fields.iter().enumerate().filter(|(_, field)| field.ty.size() > 0).collect();
         order.sort_by_key(|(_, field)| field.offset);
         let padding = |from: usize, to: usize| (to > from).then(|| format!("uchar pad{from}[{}];", to - from));
-        let (mut members, mut end) = (Vec::new(), 0);
+        let mut members = Vec::new();
+        let mut end = 0;
         for (index, field) in order {
             members.extend(padding(end, field.offset));
             members.push(self.declare(&field.ty, &field_name(adt, variant, index)) + ";");

@@ -1,13 +1,15 @@
 //! Copies between a slice and a private array, as one vector.
 
 use super::Emitter;
-use crate::ir::{Address, Direction, MemoryId, Operand, Step, WIDE_BYTES};
+use crate::ir::{Address, Direction, MemoryId, Operand, WIDE_BYTES};
 
 impl Emitter<'_> {
     pub(super) fn wide_copy(&mut self, direction: Direction, address: &Address, lanes: MemoryId) -> String {
-        let scalar = self.kernel.type_at(&Address { memory: lanes, path: vec![Step::Index(Operand::usize(0))] });
-        let (count, array) = (WIDE_BYTES / scalar.size(), self.names.memory(self.kernel, lanes));
-        let (vector, element) = (format!("{}{count}", self.types.scalar(scalar)), self.address(address));
+        let scalar = self.symbols.type_at(&Address::element(lanes, Operand::usize(0)));
+        let count = WIDE_BYTES / scalar.size();
+        let array = self.names.memory(self.symbols, lanes);
+        let vector = format!("{}{count}", self.types.scalar(scalar));
+        let element = self.address(address);
         match direction {
             Direction::Load => {
                 let parts: String = (0..count).map(|lane| format!(" {array}[{lane}] = wide.s{lane:x};")).collect();

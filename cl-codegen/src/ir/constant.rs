@@ -32,6 +32,14 @@ impl Const {
         Self { ty, bits: u64::from_ne_bytes(word) }
     }
 
+    /// The inverse of [`read`](Self::read).
+    #[cfg(any(test, feature = "oracle"))]
+    pub fn write(self, bytes: &mut [u8]) {
+        let size = self.ty.size();
+        let at = if cfg!(target_endian = "little") { 0 } else { 8 - size };
+        bytes[..size].copy_from_slice(&self.bits.to_ne_bytes()[at..at + size]);
+    }
+
     pub fn integer(self) -> i128 {
         let unused = 64 - self.ty.bits();
         if self.ty.is_signed() { ((self.bits << unused) as i64 >> unused).into() } else { self.bits.into() }
@@ -39,6 +47,27 @@ impl Const {
 
     pub fn real(self) -> f64 {
         if self.ty == Scalar::F32 { f32::from_bits(self.bits as u32).into() } else { f64::from_bits(self.bits) }
+    }
+
+    /// `None` for the conversions of `f16`, which are left to the device.
+    pub fn unary(self, op: Unary) -> Option<Self> {
+        let ty = self.ty;
+        Some(match op {
+            Unary::FromHalf | Unary::ToHalf => return None,
+            Unary::Neg if ty.is_float() => Self { ty, bits: self.bits ^ self.sign_bit() },
+            Unary::Neg => Self::int(ty, -self.integer()),
+            Unary::Not if ty == Scalar::Bool => Self::bool(self.bits == 0),
+            Unary::Not => Self::int(ty, !self.integer()),
+            Unary::Cast(to) => self.cast(to),
+            Unary::Reinterpret(to) => Self { ty: to, bits: self.bits },
+            Unary::CountOnes => Self::int(Scalar::U32, self.bits.count_ones().into()),
+            Unary::LeadingZeros => Self::int(Scalar::U32, (self.bits.leading_zeros() - (64 - ty.bits())).into()),
+        })
+    }
+
+    /// `None` if the type does not have the operation.
+    pub fn binary(self, op: Binary, other: Self) -> Option<Self> {
+        if self.ty.is_float() { real(op, self, other) } else { Some(integer(op, self, other)) }
     }
 
     fn sign_bit(self) -> u64 {
@@ -59,10 +88,8 @@ impl Const {
 /// The operand that `value` is known to equal, from its constant operands alone.
 pub fn fold(value: &Rvalue) -> Option<Operand> {
     match *value {
-        Rvalue::Unary(op, a) => unary(op, a.constant()?).map(Operand::Const),
-        Rvalue::Binary(op, Operand::Const(a), Operand::Const(b)) => {
-            if a.ty.is_float() { real(op, a, b) } else { integer(op, a, b) }.map(Operand::Const)
-        }
+        Rvalue::Unary(op, a) => a.constant()?.unary(op).map(Operand::Const),
+        Rvalue::Binary(op, Operand::Const(a), Operand::Const(b)) => a.binary(op, b).map(Operand::Const),
         Rvalue::Binary(op, a, b) => identity(op, a, b),
         Rvalue::Math(op, ref args) => math(op, args[0].constant()?).map(Operand::Const),
         Rvalue::Select(_, a, b) if a == b => Some(a),
@@ -73,23 +100,11 @@ pub fn fold(value: &Rvalue) -> Option<Operand> {
     }
 }
 
-fn unary(op: Unary, a: Const) -> Option<Const> {
-    Some(match op {
-        Unary::FromHalf | Unary::ToHalf => return None,
-        Unary::Neg if a.ty.is_float() => Const { bits: a.bits ^ a.sign_bit(), ..a },
-        Unary::Neg => Const::int(a.ty, -a.integer()),
-        Unary::Not if a.ty == Scalar::Bool => Const::bool(a.bits == 0),
-        Unary::Not => Const::int(a.ty, !a.integer()),
-        Unary::Cast(to) => a.cast(to),
-        Unary::Reinterpret(ty) => Const { ty, ..a },
-        Unary::CountOnes => Const::int(Scalar::U32, a.bits.count_ones().into()),
-        Unary::LeadingZeros => Const::int(Scalar::U32, (a.bits.leading_zeros() - (64 - a.ty.bits())).into()),
-    })
-}
-
-fn integer(op: Binary, a: Const, b: Const) -> Option<Const> {
-    let (ty, x, y) = (a.ty, a.integer(), b.integer());
-    let overflows = |value: Option<i128>| Some(Const::bool(!value.is_some_and(|value| ty.holds(value))));
+fn integer(op: Binary, a: Const, b: Const) -> Const {
+    let ty = a.ty;
+    let x = a.integer();
+    let y = b.integer();
+    let overflows = |value: Option<i128>| Const::bool(!value.is_some_and(|value| ty.holds(value)));
     let value = match op {
         Binary::Add | Binary::AddExact => x + y,
         Binary::Sub | Binary::SubExact => x - y,
@@ -108,16 +123,18 @@ fn integer(op: Binary, a: Const, b: Const) -> Option<Const> {
         Binary::Shr => x >> (y & 63),
         Binary::Min => x.min(y),
         Binary::Max => x.max(y),
-        Binary::Eq => return Some(Const::bool(x == y)),
-        Binary::Lt => return Some(Const::bool(x < y)),
-        Binary::Le => return Some(Const::bool(x <= y)),
+        Binary::Eq => return Const::bool(x == y),
+        Binary::Lt => return Const::bool(x < y),
+        Binary::Le => return Const::bool(x <= y),
     };
-    Some(Const::int(ty, value))
+    Const::int(ty, value)
 }
 
 /// `f64` has more than twice the digits of `f32`, so computing in it and rounding again is exact.
+#[expect(clippy::wildcard_enum_match_arm, reason = "leaving an operation unfolded is always right")]
 fn real(op: Binary, a: Const, b: Const) -> Option<Const> {
-    let (x, y) = (a.real(), b.real());
+    let x = a.real();
+    let y = b.real();
     let value = match op {
         Binary::Add => x + y,
         Binary::Sub => x - y,
@@ -132,6 +149,8 @@ fn real(op: Binary, a: Const, b: Const) -> Option<Const> {
     Some(Const::float(a.ty, value))
 }
 
+/// Only the functions whose result is the same on every device are folded.
+#[expect(clippy::wildcard_enum_match_arm, reason = "leaving an operation unfolded is always right")]
 fn math(op: Math, a: Const) -> Option<Const> {
     let exact: fn(f64) -> f64 = match op {
         Math::Abs => return Some(Const { bits: a.bits & !a.sign_bit(), ..a }),
@@ -145,24 +164,26 @@ fn math(op: Math, a: Const) -> Option<Const> {
     Some(Const::float(a.ty, exact(a.real())))
 }
 
+/// For an operation with one constant operand, such as `x + 0`.
 fn identity(op: Binary, a: Operand, b: Operand) -> Option<Operand> {
     use Binary::*;
-    let (variable, fixed, commutes) = match (a.constant(), b.constant()) {
-        (_, Some(fixed)) => (a, fixed, true),
-        (Some(fixed), _) => (b, fixed, matches!(op.wrapping(), Add | Mul | And | Or | Xor)),
+    let commutes = matches!(op.wrapping(), Add | Mul | And | Or | Xor);
+    let (variable, fixed) = match (a, b) {
+        (_, Operand::Const(fixed)) => (a, fixed),
+        (Operand::Const(fixed), _) if commutes => (b, fixed),
         _ => return None,
     };
-    if fixed.ty.is_float() || !commutes {
+    if fixed.ty.is_float() {
         return None;
     }
-    let full = Some(fixed) == unary(Unary::Not, Const::int(fixed.ty, 0));
+    let all_ones = Some(fixed) == Const::int(fixed.ty, 0).unary(Unary::Not);
     match (op, fixed.integer()) {
         (AddOverflows | SubOverflows, 0) | (MulOverflows, 0 | 1) => Some(Operand::FALSE),
         (Add | AddExact | Sub | SubExact | Or | Xor | Shl | Shr, 0) | (Mul | MulExact | Div, 1) => Some(variable),
         (Mul | MulExact | And, 0) => Some(Operand::Const(fixed)),
         (Rem, 1) | (Div | Rem, 0) => Some(Operand::int(fixed.ty, 0)),
-        (And, _) if full => Some(variable),
-        (Or, _) if full => Some(Operand::Const(fixed)),
+        (And, _) if all_ones => Some(variable),
+        (Or, _) if all_ones => Some(Operand::Const(fixed)),
         _ => None,
     }
 }

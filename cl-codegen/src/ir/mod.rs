@@ -1,88 +1,41 @@
 //! The intermediate representation: one function, with every call inlined and every aggregate split into scalars.
 //!
-//! Invariants, which every pass keeps:
-//! - There are no pointers. A load or store names its [`Memory`] and the path into it.
-//! - Only statements have effects. An [`Rvalue`] cannot fail; the checks that guard it come before it.
-//! - A variable that is not `mutable` is assigned by one statement, which runs before each of its uses.
-//! - Control flow is structured: a [`Stmt::Break`] lies inside its label, and is the only way out of a loop.
+//! There are no pointers: a load or a store names its [`Memory`] and the path into it. Control flow is structured, and
+//! a [`Stmt::Break`] to an enclosing label is the only way out of a loop. A *check* is an `if` around a
+//! [`Stmt::Fault`], and it comes before the operation that it guards.
+//!
+//! [`crate::verify`] lists the rules that every pass must keep, and [`crate::print`] shows a kernel as text.
 
+// A new statement or operation must not get a default meaning.
+#![deny(clippy::wildcard_enum_match_arm)]
+
+mod builder;
 mod constant;
+mod effects;
+mod kernel;
 mod op;
-mod rename;
+mod rewrite;
+mod symbols;
 mod walk;
 
+pub use builder::Builder;
 pub use constant::{Const, fold};
+pub use effects::{Jump, Summary};
+pub use kernel::{Kernel, Phase};
 pub use op::{AtomicOp, Axis, Binary, Math, Unary};
-pub use rename::Renamer;
-pub use walk::{diverges, for_each_stmt, for_each_stmt_mut};
+pub use rewrite::{redirect_exits, rename, rename_temporaries, retarget, rewrite};
+pub use symbols::{Memory, MemoryId, Space, Symbols, Var};
+pub use walk::{diverges, for_each_stmt_mut, statements};
 
-use crate::definition::FloatMode;
-use crate::message::Site;
+use crate::Scalar;
 use crate::syntax::Unroll;
-use crate::{Scalar, Type, TypeKind};
-use std::collections::BTreeSet;
-use std::ops::Index;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Var(pub usize);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct MemoryId(pub usize);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Label(pub u32);
 
 impl Label {
-    /// Encloses the whole kernel.
+    /// Encloses the whole kernel, so a break to it is a `return`.
     pub const EXIT: Self = Self(0);
-}
-
-#[derive(Clone, Debug)]
-pub struct Variable {
-    /// The Rust name that it stands for, if any.
-    pub name: Option<String>,
-    pub ty: Scalar,
-    pub mutable: bool,
-    /// Items that share a work-item all update this one variable.
-    pub is_pooled: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct Memory {
-    pub name: String,
-    pub space: Space,
-    /// For memory sized at launch, an array of length 0.
-    pub ty: Type,
-}
-
-/// Where memory lies. The numbers index the launch's inputs.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Space {
-    Private,
-    /// A table, with its elements in row-major order.
-    Constant(Vec<Const>),
-    /// A by-value argument.
-    Argument(usize),
-    Global {
-        input: usize,
-        writable: bool,
-    },
-    /// Local memory of a fixed size.
-    Local,
-    LocalSizedAtLaunch(usize),
-    /// Local memory with an element for each work-item.
-    Scratch,
-}
-
-impl Space {
-    pub fn is_read_only(&self) -> bool {
-        matches!(self, Self::Constant(_) | Self::Argument(_) | Self::Global { writable: false, .. })
-    }
-
-    /// Whether other work-items can write it.
-    pub fn is_shared(&self) -> bool {
-        !self.is_read_only() && *self != Self::Private
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -111,24 +64,54 @@ impl Operand {
     }
 
     pub fn variable(self) -> Option<Var> {
-        if let Self::Var(var) = self { Some(var) } else { None }
+        match self {
+            Self::Var(var) => Some(var),
+            Self::Const(_) => None,
+        }
     }
 
     /// The value of a constant integer or `bool`.
     pub fn integer(self) -> Option<i128> {
         self.constant().filter(|value| !value.ty.is_float()).map(Const::integer)
     }
+
+    /// The value of a constant integer above zero.
+    pub fn positive(self) -> Option<i128> {
+        self.integer().filter(|value| *value > 0)
+    }
 }
 
-/// A scalar in memory.
+impl From<Var> for Operand {
+    fn from(var: Var) -> Self {
+        Self::Var(var)
+    }
+}
+
+/// A place in memory.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Address {
     pub memory: MemoryId,
     pub path: Vec<Step>,
 }
 
+impl Address {
+    /// An element of a memory that is an array.
+    pub fn element(memory: MemoryId, index: Operand) -> Self {
+        Self { memory, path: vec![Step::Index(index)] }
+    }
+
+    /// The indices on the path, outermost first.
+    pub fn indices(&self) -> impl Iterator<Item = Operand> {
+        self.path.iter().filter_map(|step| match *step {
+            Step::Index(index) => Some(index),
+            Step::Field { .. } | Step::Tag => None,
+        })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Step {
+    /// An integer of any type, which must lie inside the array.
     Index(Operand),
     Field {
         variant: usize,
@@ -138,7 +121,7 @@ pub enum Step {
     Tag,
 }
 
-/// A number that is fixed for a work-item.
+/// A `usize` that is fixed for a work-item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Query {
     Axis(Axis, u8),
@@ -148,6 +131,7 @@ pub enum Query {
     HasPtx,
 }
 
+/// A computation without effects. It cannot fault, but it may need a check before it: see [`Rvalue::unguarded`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Rvalue {
     Use(Operand),
@@ -160,7 +144,7 @@ pub enum Rvalue {
 }
 
 /// A message for the host: an index into [`Kernel::sites`], and the values that it shows.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Report {
     pub site: usize,
     pub values: Vec<Operand>,
@@ -169,7 +153,7 @@ pub struct Report {
 /// The most that a GPU's work-item loads or stores at once.
 pub const WIDE_BYTES: usize = 16;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Direction {
     Load,
     Store,
@@ -177,180 +161,98 @@ pub enum Direction {
 
 pub type Block = Vec<Stmt>;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Stmt {
     Assign(Var, Rvalue),
     Store(Address, Operand),
-    /// Copies [`WIDE_BYTES`] between an aligned element of a slice and a private array. Only the last pass makes it.
+    /// Copies [`WIDE_BYTES`] between a slice, from an aligned element on, and a private array.
     Wide(Direction, Address, MemoryId),
     /// The variable gets the previous value.
     Atomic(Var, AtomicOp, Address, Vec<Operand>),
     If(Operand, Block, Block),
-    Loop(Block, Unroll),
+    Loop(Block, LoopHint),
     Labelled(Label, Block),
+    /// Goes to the end of the enclosing block with this label.
     Break(Label),
-    /// Reports, and ends the work-item. A check is an `If` around one.
+    /// Reports a panic, and ends the item.
     Fault(Report),
-    /// Reports, and goes on.
+    /// Reports a panic or prints, and goes on.
     Report(Report),
-    Barrier(Meeting),
-    /// The variable gets the first operand, a `u32`, from the lane that the second names. Only for NVIDIA, and only
-    /// after a [`Meeting::Shuffle`].
+    Barrier(Barrier),
+    /// The variable gets the first operand from the lane of the warp that the second names. All three are `u32`s.
+    /// It needs inline PTX, and follows a [`Barrier::Shuffle`].
     Shuffle(Var, Operand, Operand),
     /// The variable gets a bit for each lane whose operand, a `u32`, is not 0. It may stand where a shuffle may.
     Ballot(Var, Operand),
 }
 
+impl Stmt {
+    pub fn copy(var: Var, value: impl Into<Operand>) -> Self {
+        Self::Assign(var, Rvalue::Use(value.into()))
+    }
+
+    /// An `if` without an `else`.
+    pub fn when(condition: Operand, then: Block) -> Self {
+        Self::If(condition, then, Block::new())
+    }
+
+    pub fn break_if(condition: Operand, label: Label) -> Self {
+        Self::when(condition, vec![Self::Break(label)])
+    }
+
+    /// If the statement is a check, the condition under which it fails.
+    pub fn failure(&self) -> Option<Operand> {
+        let Self::If(condition, then, otherwise) = self else { return None };
+        let [message @ .., Self::Fault(_)] = &then[..] else { return None };
+        let only_faults = message.iter().all(|stmt| matches!(stmt, Self::Assign(..)));
+        (only_faults && otherwise.is_empty()).then_some(*condition)
+    }
+}
+
 /// Who must come to a barrier. The number is the site of the fault to raise if some do not.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Meeting {
-    /// One that a pass has put where every work-item passes.
-    Certain,
-    /// One at the end of each turn of a loop that items go through together. It is never emitted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Barrier {
+    /// A pass has put it where every work-item comes.
+    Inserted,
+    /// Marks a loop that items go through together. The pass that adds the mark also removes it.
     Lockstep,
     /// All that have not finished.
-    Barrier(usize),
+    Group(usize),
     /// All, since each contributes a value.
     Collective(usize),
-    /// All, but nothing goes through memory, so no barrier is emitted.
+    /// All, but nothing goes through memory, so no instruction is needed.
     Shuffle(usize),
     /// All, but only the lanes of one of NVIDIA's warps wait for each other.
     Warp(usize),
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Kernel {
-    pub name: &'static str,
-    pub file: &'static str,
-    pub line: u32,
-    /// Whether it takes an `NdItem`.
-    pub grouped: bool,
-    /// An `Item` kernel that skips the items beyond its range by itself, since they have work at its end.
-    pub skips_excess_items: bool,
-    /// Every slice that it will get starts where its buffer does.
-    pub no_offsets: bool,
-    pub floats: FloatMode,
-    /// The size of every group that will run it, if that is known.
-    pub group_size: Option<[usize; 3]>,
-    /// How many items each work-item runs, along each dimension, if it runs several.
-    pub merged: Option<[usize; 3]>,
-    /// The first three values of each report are the ids of its item.
-    pub reports_name_items: bool,
-    pub vars: Vec<Variable>,
-    pub memories: Vec<Memory>,
-    pub sites: Vec<Site>,
-    pub labels: u32,
-    pub body: Block,
-}
-
-impl Kernel {
-    pub fn new_var(&mut self, ty: Scalar, name: Option<String>, mutable: bool) -> Var {
-        self.vars.push(Variable { name, ty, mutable, is_pooled: false });
-        Var(self.vars.len() - 1)
-    }
-
-    pub fn new_memory(&mut self, name: String, space: Space, ty: Type) -> MemoryId {
-        self.memories.push(Memory { name, space, ty });
-        MemoryId(self.memories.len() - 1)
-    }
-
-    pub fn new_label(&mut self) -> Label {
-        self.labels += 1;
-        Label(self.labels)
-    }
-
-    /// Appends the computation of `value` to `block`, unless it folds.
-    pub fn compute(&mut self, block: &mut Block, value: Rvalue) -> Operand {
-        if let Some(folded) = fold(&value) {
-            return folded;
-        }
-        let var = self.new_var(self.type_of_rvalue(&value), None, false);
-        block.push(Stmt::Assign(var, value));
-        Operand::Var(var)
-    }
-
-    pub fn query(&mut self, block: &mut Block, axis: Axis, dimension: u8) -> Operand {
-        self.compute(block, Rvalue::Query(Query::Axis(axis, dimension)))
-    }
-
-    /// Of the private arrays that the body uses.
-    pub fn private_bytes(&self) -> usize {
-        let mut used = BTreeSet::new();
-        for_each_stmt(&self.body, &mut |stmt| used.extend(stmt.address().map(|address| address.memory)));
-        let private = used.into_iter().map(|memory| &self[memory]).filter(|memory| memory.space == Space::Private);
-        private.map(|memory| memory.ty.size()).fold(0, usize::saturating_add)
-    }
-
-    pub fn type_of(&self, operand: Operand) -> Scalar {
-        match operand {
-            Operand::Var(var) => self[var].ty,
-            Operand::Const(value) => value.ty,
-        }
-    }
-
-    pub fn type_of_rvalue(&self, value: &Rvalue) -> Scalar {
-        match value {
-            Rvalue::Use(a) | Rvalue::Select(_, a, _) => self.type_of(*a),
-            Rvalue::Unary(op, a) => op.result(self.type_of(*a)),
-            Rvalue::Binary(op, a, _) => op.result(self.type_of(*a)),
-            Rvalue::Math(_, args) => self.type_of(args[0]),
-            Rvalue::Load(address) => self.type_at(address),
-            Rvalue::Query(_) => Scalar::USIZE,
-        }
-    }
-
-    /// Whether the address is a by-value argument, or a part of one that no computed index leads to.
-    pub fn is_fixed_argument(&self, address: &Address) -> bool {
-        let mut fixed = matches!(self[address.memory].space, Space::Argument(_));
-        address.operands(&mut |index| fixed &= index.constant().is_some());
-        fixed
-    }
-
-    pub fn type_at(&self, address: &Address) -> Scalar {
-        let mut ty = &self[address.memory].ty;
-        for step in &address.path {
-            ty = match (*step, ty.kind()) {
-                (Step::Index(_), TypeKind::Array(element, _)) => element,
-                (Step::Field { variant, index }, _) => &ty.fields(variant)[index].ty,
-                _ => break,
-            };
-        }
-        match ty.kind() {
-            TypeKind::Scalar(scalar) | TypeKind::Adt { tag: crate::Tag::Index(scalar), .. } => *scalar,
-            _ => Scalar::U32,
+impl Barrier {
+    pub fn site(self) -> Option<usize> {
+        match self {
+            Self::Inserted | Self::Lockstep => None,
+            Self::Group(site) | Self::Collective(site) | Self::Shuffle(site) | Self::Warp(site) => Some(site),
         }
     }
 }
 
-impl Type {
-    /// Where a path leads, in bytes, if its indices are constants inside their arrays.
-    pub(crate) fn offset_of(&self, path: &[Step]) -> Option<usize> {
-        let Some((step, rest)) = path.split_first() else { return Some(0) };
-        let (inner, offset) = match (*step, self.kind()) {
-            (Step::Index(index), TypeKind::Array(element, len)) => {
-                (element, element.size() * usize::try_from(index.integer()?).ok().filter(|index| index < len)?)
-            }
-            (Step::Field { variant, index }, _) => {
-                self.fields(variant).get(index).map(|field| (&field.ty, field.offset))?
-            }
-            _ => return Some(0),
-        };
-        Some(offset + inner.offset_of(rest)?)
-    }
+/// What the driver's compiler is asked to do with a loop. It never changes the result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum LoopHint {
+    None,
+    Unroll,
+    UnrollBy(u32),
+    /// Run this many iterations at once, as vector instructions.
+    Vectorise(u32),
+    /// The loop has exactly this many iterations, which should become one vector.
+    OneVector(u32),
 }
 
-impl Index<Var> for Kernel {
-    type Output = Variable;
-
-    fn index(&self, var: Var) -> &Variable {
-        &self.vars[var.0]
-    }
-}
-
-impl Index<MemoryId> for Kernel {
-    type Output = Memory;
-
-    fn index(&self, memory: MemoryId) -> &Memory {
-        &self.memories[memory.0]
+impl From<Unroll> for LoopHint {
+    fn from(unroll: Unroll) -> Self {
+        match unroll {
+            Unroll::Auto => Self::None,
+            Unroll::Fully => Self::Unroll,
+            Unroll::By(copies) => Self::UnrollBy(copies),
+        }
     }
 }

@@ -48,13 +48,13 @@ pub enum Binary {
     MulOverflows,
     /// The upper half of the full product.
     MulHigh,
-    /// An integer division must be valid.
+    /// An integer division must neither be by zero nor overflow.
     Div,
     Rem,
     And,
     Or,
     Xor,
-    /// The count is a `u32` below the width.
+    /// The count is a `u32`. From the width on, the result is unspecified.
     Shl,
     Shr,
     /// Of integers.
@@ -66,49 +66,48 @@ pub enum Binary {
     Le,
 }
 
+/// The wrapping form, the exact form and the overflow test of each operation that can overflow.
+const OVERFLOWING: [[Binary; 3]; 3] = [
+    [Binary::Add, Binary::AddExact, Binary::AddOverflows],
+    [Binary::Sub, Binary::SubExact, Binary::SubOverflows],
+    [Binary::Mul, Binary::MulExact, Binary::MulOverflows],
+];
+
 impl Binary {
     pub(crate) fn result(self, operand: Scalar) -> Scalar {
-        match self {
-            Self::Eq | Self::Lt | Self::Le | Self::AddOverflows | Self::SubOverflows | Self::MulOverflows => {
-                Scalar::Bool
-            }
-            _ => operand,
-        }
+        let is_test = matches!(self, Self::Eq | Self::Lt | Self::Le) || self.is_overflow_test();
+        if is_test { Scalar::Bool } else { operand }
     }
 
+    fn forms(self) -> Option<[Self; 3]> {
+        OVERFLOWING.into_iter().find(|forms| forms.contains(&self))
+    }
+
+    /// For an exact operation or an overflow test, the operation that wraps. Any other stays as it is.
     pub(crate) fn wrapping(self) -> Self {
-        match self {
-            Self::AddExact | Self::AddOverflows => Self::Add,
-            Self::SubExact | Self::SubOverflows => Self::Sub,
-            Self::MulExact | Self::MulOverflows => Self::Mul,
-            other => other,
-        }
+        self.forms().map_or(self, |[wrapping, _, _]| wrapping)
     }
 
+    /// For an operation that wraps, the exact one. Any other stays as it is.
     pub(crate) fn exact(self) -> Self {
-        match self {
-            Self::Add => Self::AddExact,
-            Self::Sub => Self::SubExact,
-            Self::Mul => Self::MulExact,
-            other => other,
-        }
+        self.forms().filter(|_| self.wraps()).map_or(self, |[_, exact, _]| exact)
     }
 
+    /// For an operation that wraps, the test for whether it does.
     pub(crate) fn overflow_test(self) -> Option<Self> {
-        match self {
-            Self::Add => Some(Self::AddOverflows),
-            Self::Sub => Some(Self::SubOverflows),
-            Self::Mul => Some(Self::MulOverflows),
-            _ => None,
-        }
+        self.forms().filter(|_| self.wraps()).map(|[_, _, test]| test)
     }
 
-    pub(crate) fn is_overflow_test(self) -> bool {
-        matches!(self, Self::AddOverflows | Self::SubOverflows | Self::MulOverflows)
+    pub(crate) fn wraps(self) -> bool {
+        matches!(self, Self::Add | Self::Sub | Self::Mul)
     }
 
     pub(crate) fn is_exact(self) -> bool {
         matches!(self, Self::AddExact | Self::SubExact | Self::MulExact)
+    }
+
+    pub(crate) fn is_overflow_test(self) -> bool {
+        matches!(self, Self::AddOverflows | Self::SubOverflows | Self::MulOverflows)
     }
 }
 
@@ -119,6 +118,9 @@ macro_rules! math {
         pub enum Math { $($variant),* }
 
         impl Math {
+            #[cfg(test)]
+            pub(crate) const ALL: &[Self] = &[$(Self::$variant),*];
+
             pub(crate) fn c_name(self) -> &'static str {
                 match self { $(Self::$variant => $name),* }
             }
@@ -132,6 +134,18 @@ math! {
     Sin "sin", Cos "cos", Tan "tan", Asin "asin", Acos "acos", Atan "atan",
     Sinh "sinh", Cosh "cosh", Tanh "tanh", Asinh "asinh", Acosh "acosh", Atanh "atanh",
     Atan2 "atan2", Pow "pow", Hypot "hypot", Min "fmin", Max "fmax", Copysign "copysign", MulAdd "fma",
+}
+
+impl Math {
+    /// Whether devices have an instruction for it. The others are calls of long routines.
+    pub(crate) fn is_instruction(self) -> bool {
+        matches!(self, Self::Abs | Self::Sqrt | Self::MulAdd)
+    }
+
+    pub(crate) fn arity(self) -> usize {
+        let is_binary = matches!(self, Self::Atan2 | Self::Pow | Self::Hypot | Self::Min | Self::Max | Self::Copysign);
+        if self == Self::MulAdd { 3 } else { 1 + usize::from(is_binary) }
+    }
 }
 
 /// A position or size of the launch.
@@ -152,7 +166,7 @@ impl Axis {
             Self::GlobalId => Some(Self::GlobalSize),
             Self::LocalId => Some(Self::LocalSize),
             Self::GroupId => Some(Self::GroupCount),
-            _ => None,
+            Self::GlobalSize | Self::LocalSize | Self::GroupCount => None,
         }
     }
 }
@@ -173,4 +187,24 @@ pub enum AtomicOp {
     Xor,
     Min,
     Max,
+}
+
+impl AtomicOp {
+    /// The operation that combines the old value with the operand, if there is one.
+    pub(crate) fn binary(self) -> Option<Binary> {
+        match self {
+            Self::Load | Self::Swap | Self::CompareExchange | Self::AddFloat => None,
+            Self::Add => Some(Binary::Add),
+            Self::Sub => Some(Binary::Sub),
+            Self::And => Some(Binary::And),
+            Self::Or => Some(Binary::Or),
+            Self::Xor => Some(Binary::Xor),
+            Self::Min => Some(Binary::Min),
+            Self::Max => Some(Binary::Max),
+        }
+    }
+
+    pub(crate) fn arity(self) -> usize {
+        usize::from(self != Self::Load) + usize::from(self == Self::CompareExchange)
+    }
 }

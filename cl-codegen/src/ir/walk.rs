@@ -1,36 +1,49 @@
 //! Traversals of the IR.
 
-use super::{Address, Block, Label, Operand, Rvalue, Step, Stmt, Var};
+use super::{Address, Block, Operand, Rvalue, Step, Stmt, Var};
 
-/// Visits every statement, parents before their children.
-pub fn for_each_stmt<'a>(block: &'a [Stmt], visit: &mut impl FnMut(&'a Stmt)) {
-    for stmt in block {
-        visit(stmt);
-        stmt.blocks().for_each(|inner| for_each_stmt(inner, visit));
-    }
+/// Every statement of a block at any depth, parents before their children.
+pub fn statements(block: &[Stmt]) -> impl Iterator<Item = &Stmt> {
+    let mut current = block.iter();
+    let mut pending = Vec::new();
+    std::iter::from_fn(move || {
+        loop {
+            let Some(stmt) = current.next() else {
+                current = pending.pop()?;
+                continue;
+            };
+            for inner in stmt.blocks().rev() {
+                pending.push(std::mem::replace(&mut current, inner.iter()));
+            }
+            return Some(stmt);
+        }
+    })
 }
 
+/// Visits the statements in the order of [`statements`].
 pub fn for_each_stmt_mut(block: &mut [Stmt], visit: &mut impl FnMut(&mut Stmt)) {
     for stmt in block {
         visit(stmt);
-        stmt.blocks_mut().for_each(|inner| for_each_stmt_mut(inner, visit));
+        for inner in stmt.blocks_mut() {
+            for_each_stmt_mut(inner, visit);
+        }
     }
 }
 
 /// Whether control cannot reach the end of the block. It may miss such a block, but is never wrong about one.
 pub fn diverges(block: &[Stmt]) -> bool {
-    match block.last() {
-        Some(Stmt::Break(_) | Stmt::Fault(_) | Stmt::Loop(..)) => true,
-        Some(Stmt::If(_, then, otherwise)) => diverges(then) && diverges(otherwise),
-        _ => false,
+    let Some(last) = block.last() else { return false };
+    if let Stmt::If(_, then, otherwise) = last {
+        return diverges(then) && diverges(otherwise);
     }
+    matches!(last, Stmt::Loop(..)) || last.effects().jump.is_some()
 }
 
-/// Defines a traversal once for shared and once for mutable references.
-macro_rules! operand_walks {
-    ($name:ident $(, $mutable:tt)?) => {
+/// Defines the accessors once for shared and once for mutable references, so that the two cannot differ.
+macro_rules! accessors {
+    ($operands:ident, $blocks:ident, $address:ident $(, $mutable:tt)?) => {
         impl Address {
-            pub fn $name(&$($mutable)? self, visit: &mut impl FnMut(&$($mutable)? Operand)) {
+            pub fn $operands(&$($mutable)? self, visit: &mut impl FnMut(&$($mutable)? Operand)) {
                 for step in &$($mutable)? self.path {
                     if let Step::Index(index) = step {
                         visit(index);
@@ -40,13 +53,13 @@ macro_rules! operand_walks {
         }
 
         impl Rvalue {
-            pub fn $name(&$($mutable)? self, visit: &mut impl FnMut(&$($mutable)? Operand)) {
+            pub fn $operands(&$($mutable)? self, visit: &mut impl FnMut(&$($mutable)? Operand)) {
                 match self {
                     Self::Use(a) | Self::Unary(_, a) => visit(a),
                     Self::Binary(_, a, b) => [a, b].into_iter().for_each(visit),
                     Self::Select(a, b, c) => [a, b, c].into_iter().for_each(visit),
                     Self::Math(_, args) => IntoIterator::into_iter(args).for_each(visit),
-                    Self::Load(address) => address.$name(visit),
+                    Self::Load(address) => address.$operands(visit),
                     Self::Query(_) => {}
                 }
             }
@@ -54,16 +67,16 @@ macro_rules! operand_walks {
 
         impl Stmt {
             /// Visits what the statement itself reads, leaving out its blocks.
-            pub fn $name(&$($mutable)? self, visit: &mut impl FnMut(&$($mutable)? Operand)) {
+            pub fn $operands(&$($mutable)? self, visit: &mut impl FnMut(&$($mutable)? Operand)) {
                 match self {
-                    Self::Assign(_, value) => value.$name(visit),
+                    Self::Assign(_, value) => value.$operands(visit),
                     Self::Store(address, value) => {
-                        address.$name(visit);
+                        address.$operands(visit);
                         visit(value);
                     }
-                    Self::Wide(_, address, _) => address.$name(visit),
+                    Self::Wide(_, address, _) => address.$operands(visit),
                     Self::Atomic(_, _, address, values) => {
-                        address.$name(visit);
+                        address.$operands(visit);
                         IntoIterator::into_iter(values).for_each(visit);
                     }
                     Self::If(condition, ..) | Self::Ballot(_, condition) => visit(condition),
@@ -74,32 +87,49 @@ macro_rules! operand_walks {
                     Self::Loop(..) | Self::Labelled(..) | Self::Break(_) | Self::Barrier(_) => {}
                 }
             }
+
+            pub fn $blocks(&$($mutable)? self) -> impl DoubleEndedIterator<Item = &$($mutable)? Block> {
+                let blocks = match self {
+                    Self::If(_, then, otherwise) => [Some(then), Some(otherwise)],
+                    Self::Loop(body, _) | Self::Labelled(_, body) => [Some(body), None],
+                    Self::Assign(..) | Self::Store(..) | Self::Wide(..) | Self::Atomic(..) | Self::Break(_)
+                    | Self::Fault(_) | Self::Report(_) | Self::Barrier(_) | Self::Shuffle(..) | Self::Ballot(..) => {
+                        [None, None]
+                    }
+                };
+                blocks.into_iter().flatten()
+            }
+
+            /// The address that the statement itself loads from or stores to.
+            pub fn $address(&$($mutable)? self) -> Option<&$($mutable)? Address> {
+                match self {
+                    Self::Assign(_, Rvalue::Load(address))
+                    | Self::Store(address, _)
+                    | Self::Wide(_, address, _)
+                    | Self::Atomic(_, _, address, _) => Some(address),
+                    Self::Assign(..) | Self::If(..) | Self::Loop(..) | Self::Labelled(..) | Self::Break(_)
+                    | Self::Fault(_) | Self::Report(_) | Self::Barrier(_) | Self::Shuffle(..) | Self::Ballot(..) => None,
+                }
+            }
         }
     };
 }
 
-operand_walks!(operands);
-operand_walks!(operands_mut, mut);
+accessors!(operands, blocks, address);
+accessors!(operands_mut, blocks_mut, address_mut, mut);
+
+impl Rvalue {
+    pub fn all_operands(&self, mut test: impl FnMut(Operand) -> bool) -> bool {
+        let mut all = true;
+        self.operands(&mut |operand| all &= test(*operand));
+        all
+    }
+}
 
 impl Stmt {
-    pub fn blocks(&self) -> impl Iterator<Item = &Block> {
-        match self {
-            Self::If(_, then, otherwise) => [Some(then), Some(otherwise)],
-            Self::Loop(body, _) | Self::Labelled(_, body) => [Some(body), None],
-            _ => [None, None],
-        }
-        .into_iter()
-        .flatten()
-    }
-
-    pub fn blocks_mut(&mut self) -> impl Iterator<Item = &mut Block> {
-        match self {
-            Self::If(_, then, otherwise) => [Some(then), Some(otherwise)],
-            Self::Loop(body, _) | Self::Labelled(_, body) => [Some(body), None],
-            _ => [None, None],
-        }
-        .into_iter()
-        .flatten()
+    /// This statement, and then all inside it.
+    pub fn with_nested(&self) -> impl Iterator<Item = &Self> {
+        statements(std::slice::from_ref(self))
     }
 
     /// Visits the variables that the statement itself reads.
@@ -111,48 +141,25 @@ impl Stmt {
         });
     }
 
-    /// The variable that the statement itself assigns.
-    pub fn target(&self) -> Option<Var> {
+    /// Whether the statement itself reads a variable that passes the test.
+    pub fn reads_any(&self, mut test: impl FnMut(Var) -> bool) -> bool {
+        let mut any = false;
+        self.reads(|var| any |= test(var));
+        any
+    }
+
+    pub(super) fn target_mut(&mut self) -> Option<&mut Var> {
         match self {
-            Self::Assign(var, _) | Self::Atomic(var, ..) | Self::Shuffle(var, ..) | Self::Ballot(var, _) => Some(*var),
-            _ => None,
+            Self::Assign(var, _) | Self::Atomic(var, ..) | Self::Shuffle(var, ..) | Self::Ballot(var, _) => Some(var),
+            Self::Store(..)
+            | Self::Wide(..)
+            | Self::If(..)
+            | Self::Loop(..)
+            | Self::Labelled(..)
+            | Self::Break(_)
+            | Self::Fault(_)
+            | Self::Report(_)
+            | Self::Barrier(_) => None,
         }
-    }
-
-    /// The memory that the statement itself reads or writes.
-    pub fn address(&self) -> Option<&Address> {
-        match self {
-            Self::Wide(_, address, _) => Some(address),
-            Self::Assign(_, Rvalue::Load(address)) | Self::Store(address, _) | Self::Atomic(_, _, address, _) => {
-                Some(address)
-            }
-            _ => None,
-        }
-    }
-
-    pub fn address_mut(&mut self) -> Option<&mut Address> {
-        match self {
-            Self::Assign(_, Rvalue::Load(address)) | Self::Store(address, _) | Self::Atomic(_, _, address, _) => {
-                Some(address)
-            }
-            _ => None,
-        }
-    }
-
-    /// Whether the test holds for this statement or one inside it.
-    pub fn any(&self, test: &mut impl FnMut(&Self) -> bool) -> bool {
-        test(self) || self.blocks().flatten().any(|stmt| stmt.any(test))
-    }
-
-    pub fn breaks_to(&self, label: Label) -> bool {
-        self.any(&mut |stmt| matches!(stmt, Self::Break(target) if *target == label))
-    }
-
-    pub fn has_loop(&self) -> bool {
-        self.any(&mut |stmt| matches!(stmt, Self::Loop(..)))
-    }
-
-    pub fn has_barrier(&self) -> bool {
-        self.any(&mut |stmt| matches!(stmt, Self::Barrier(_)))
     }
 }

@@ -9,6 +9,7 @@ use crate::message::Part;
 use crate::syntax::Spec;
 use crate::{Scalar, TypeKind};
 use std::rc::Rc;
+use std::sync::Arc;
 
 impl Lowering {
     /// The length of the whole array, whatever the window.
@@ -47,7 +48,8 @@ impl Lowering {
         let number = |at| Part::Value(at, Scalar::USIZE, Spec::DISPLAY);
         let inside = self.binary(Binary::Lt, index, len);
         self.unless(inside, |l| {
-            let (before, between) = ("index out of bounds: the len is ", " but the index is ");
+            let before = "index out of bounds: the len is ";
+            let between = " but the index is ";
             l.fault(vec![Part::Text(before), number(0), Part::Text(between), number(1)], vec![len, index])
         })
     }
@@ -113,25 +115,28 @@ impl Lowering {
         }
         // Write the array as any other, and turn the stores into initial values.
         let mut location = None;
-        let written_out = spelled_out(array);
+        let elements = spelled_out(array);
         let stores = self.branch(|l| {
-            location = Some(l.variable("table", &written_out)?);
+            location = Some(l.variable("table", &elements)?);
             Ok(())
         })?;
         for stmt in stores {
             let Stmt::Store(address, Operand::Const(value)) = stmt else { return self.expected("a constant") };
-            let memory = &mut self.kernel.memories[address.memory.0];
-            let (mut ty, mut at) = (&memory.ty, 0);
+            let memory = &mut self.symbols.memories[address.memory.0];
+            let mut ty = &memory.ty;
+            let mut at = 0;
             for step in &address.path {
                 if let (TypeKind::Array(element, len), Step::Index(index)) = (ty.kind(), step) {
-                    (ty, at) = (element, at * len + index.integer().unwrap_or(0) as usize);
+                    ty = element;
+                    at = at * len + index.integer().unwrap_or(0) as usize;
                 }
             }
             if memory.space == Space::Private {
-                memory.space = Space::Constant(vec![Const { bits: 0, ..value }; memory.ty.size() / value.ty.size()]);
+                let zeros = vec![Const { bits: 0, ..value }; memory.ty.size() / value.ty.size()];
+                memory.space = Space::Constant(zeros.into());
             }
             if let Space::Constant(values) = &mut memory.space {
-                values[at] = value;
+                Arc::make_mut(values)[at] = value;
             }
         }
         let location = location.ok_or(Stop::Diverged)?;

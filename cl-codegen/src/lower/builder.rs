@@ -2,9 +2,8 @@
 
 use super::{Flow, Lowering, Stop};
 use crate::Scalar;
-use crate::ir::{Binary, Block, Operand, Query, Report, Rvalue, Stmt, Unary};
-use crate::message::{Part, Site};
-use crate::syntax::{Stream, Unroll};
+use crate::ir::{Binary, Block, LoopHint, Operand, Query, Report, Rvalue, Stmt, Unary};
+use crate::message::{Part, Site, SiteKind};
 
 impl Lowering {
     pub(super) fn emit(&mut self, stmt: Stmt) {
@@ -12,7 +11,7 @@ impl Lowering {
     }
 
     pub(super) fn compute(&mut self, value: Rvalue) -> Operand {
-        self.kernel.compute(&mut self.block, value)
+        self.symbols.append_to(&mut self.block).compute(value)
     }
 
     pub(super) fn binary(&mut self, op: Binary, a: Operand, b: Operand) -> Operand {
@@ -24,12 +23,12 @@ impl Lowering {
     }
 
     pub(super) fn cast(&mut self, a: Operand, to: Scalar) -> Operand {
-        if self.kernel.type_of(a) == to { a } else { self.compute(Rvalue::Unary(Unary::Cast(to), a)) }
+        if self.symbols.type_of(a) == to { a } else { self.compute(Rvalue::Unary(Unary::Cast(to), a)) }
     }
 
     pub(super) fn query(&mut self, query: Query) -> Operand {
-        let Self { queries, kernel, prologue, .. } = self;
-        *queries.entry(query).or_insert_with(|| kernel.compute(prologue, Rvalue::Query(query)))
+        let Self { queries, symbols, prologue, .. } = self;
+        *queries.entry(query).or_insert_with(|| symbols.append_to(prologue).compute(Rvalue::Query(query)))
     }
 
     /// The statements of `body`, whether or not control comes out of them.
@@ -49,7 +48,7 @@ impl Lowering {
             Operand::FALSE => Ok(()),
             _ => {
                 let body = self.branch(body)?;
-                self.emit(Stmt::If(condition, body, Block::new()));
+                self.emit(Stmt::when(condition, body));
                 Ok(())
             }
         }
@@ -69,29 +68,30 @@ impl Lowering {
         if len <= 4 {
             return (0..len).try_for_each(|index| body(self, Operand::usize(index)));
         }
-        let (counter, done) = (self.kernel.new_var(Scalar::USIZE, Some("e".into()), true), self.kernel.new_label());
+        let counter = self.symbols.new_mutable(Scalar::USIZE, "e");
+        let done = self.symbols.new_label();
         self.emit(Stmt::Assign(counter, Rvalue::Use(Operand::usize(0))));
-        let turn = self.branch(|l| {
+        let iteration = self.branch(|l| {
             let index = l.compute(Rvalue::Use(Operand::Var(counter)));
             let more = l.binary(Binary::Lt, index, Operand::usize(len));
             let finished = l.not(more);
-            l.emit(Stmt::If(finished, vec![Stmt::Break(done)], Block::new()));
+            l.emit(Stmt::break_if(finished, done));
             body(l, index)?;
             l.emit(Stmt::Assign(counter, Rvalue::Binary(Binary::AddExact, Operand::Var(counter), Operand::usize(1))));
             Ok(())
         })?;
-        self.emit(Stmt::Labelled(done, vec![Stmt::Loop(turn, Unroll::Auto)]));
+        self.emit(Stmt::Labelled(done, vec![Stmt::Loop(iteration, LoopHint::None)]));
         Ok(())
     }
 
-    pub(super) fn site(&mut self, stream: Option<Stream>, parts: Vec<Part>) -> usize {
+    pub(super) fn site(&mut self, kind: SiteKind, parts: Vec<Part>) -> usize {
         let (_, file, line) = self.position();
-        self.kernel.sites.push(Site { file, line, stream, parts });
-        self.kernel.sites.len() - 1
+        self.sites.push(Site { file, line, kind, parts });
+        self.sites.len() - 1
     }
 
     pub(super) fn fault<T>(&mut self, parts: Vec<Part>, values: Vec<Operand>) -> Flow<T> {
-        let site = self.site(None, parts);
+        let site = self.site(SiteKind::Panic, parts);
         self.emit(Stmt::Fault(Report { site, values }));
         Err(Stop::Diverged)
     }

@@ -125,7 +125,8 @@ impl Lowering {
         }
         let is_closure = closure.is_some();
         let (code, locals) = closure.unwrap_or_else(|| (&function.code, vec![None; function.locals.len()]));
-        let (scopes, line) = (Vec::new(), function.line);
+        let scopes = Vec::new();
+        let line = function.line;
         self.frames.push(Frame { function, definition, is_closure, arguments, locals, scopes, returns, line });
         let outcome = self.run(code);
         self.frames.pop();

@@ -3,8 +3,9 @@
 //! A variable is a tree of cells with an IR variable at each scalar leaf; inside arrays, each leaf is an array of its
 //! own. The tree takes its shape from what is stored in it, so it needs no type: a variant that nothing has stored has
 //! no cells, and a reference has one set of leaves for each thing that it may point to. A loop that reads a cell and
-//! then makes it grow has been lowered with too little knowledge, and is lowered again.
+//! then makes it grow has been lowered with too little knowledge, and is [lowered again](super::loops).
 
+use super::loops::ActiveLoop;
 use super::value::{Array, Base, CellId, Compound, Head, Location, Place, Value, tag};
 use super::{Flow, Lowering, Stop};
 use crate::ir::{Address, Binary, MemoryId, Operand, Rvalue, Space, Step, Stmt, Var};
@@ -37,13 +38,6 @@ pub enum Shape {
 pub enum Leaf {
     Var(Var),
     Array(MemoryId),
-}
-
-pub struct ActiveLoop {
-    pub number: u32,
-    pub first_cell: usize,
-    pub first_var: usize,
-    pub stale: bool,
 }
 
 impl Lowering {
@@ -79,10 +73,10 @@ impl Lowering {
         let Cell { name, lengths, .. } = &self.cells[cell.0];
         let name = format!("{name}{suffix}");
         if lengths.is_empty() {
-            return Leaf::Var(self.kernel.new_var(ty, Some(name), true));
+            return Leaf::Var(self.symbols.new_mutable(ty, &name));
         }
         let ty = lengths.iter().rev().fold(Type::scalar(ty), |element, len| Type::array(element, *len));
-        Leaf::Array(self.kernel.new_memory(name, Space::Private, ty))
+        Leaf::Array(self.symbols.new_memory(name, Space::Private, ty))
     }
 
     fn read_leaf(&mut self, leaf: Leaf, indices: &[Operand]) -> Operand {
@@ -111,9 +105,9 @@ impl Lowering {
         let Cell { root, seen_at, .. } = self.cells[cell.0];
         for index in 0..self.loops.len() {
             let active = &self.loops[index];
-            // A reference to something made in the loop cannot last into the next turn.
+            // A reference to something made in the loop cannot last into the next iteration.
             let carried = root < active.first_cell && !target.is_some_and(|target| self.made_in(target, active));
-            self.loops[index].stale |= carried && seen_at >= self.loops[index].number;
+            self.loops[index].is_stale |= carried && seen_at >= self.loops[index].number;
         }
     }
 
@@ -206,7 +200,7 @@ impl Lowering {
 
     fn first_shape(&mut self, cell: CellId, value: &Value) -> Flow<Shape> {
         Ok(match value {
-            Value::Scalar(operand) => Shape::Scalar(self.leaf(cell, "", self.kernel.type_of(*operand))),
+            Value::Scalar(operand) => Shape::Scalar(self.leaf(cell, "", self.symbols.type_of(*operand))),
             Value::Compound(compound) => Shape::Compound {
                 head: compound.head.clone(),
                 tag: (compound.variants.len() > 1).then(|| self.leaf(cell, "_tag", Scalar::U32)),

@@ -10,14 +10,16 @@ use std::rc::Rc;
 
 impl Lowering {
     pub(super) fn closure(&mut self, syntax: &'static Closure) -> Flow<Value> {
-        let (mut captures, mut fields) = (Vec::new(), Vec::new());
+        let mut captures = Vec::new();
+        let mut fields = Vec::new();
         let shared = if syntax.by_move { Vec::new() } else { self.shared_cells(&syntax.code.body) };
         for local in syntax.captures.iter().map(|capture| capture.local) {
             let Some(place) = self.frame().locals[local as usize].clone() else { continue };
             if captures.iter().any(|(known, _)| *known == local) {
                 continue;
             }
-            let (cell, name) = (whole_cell(&place), self.frame().function.locals[local as usize].name);
+            let cell = whole_cell(&place);
+            let name = self.frame().function.locals[local as usize].name;
             let rebinds = syntax.captures.iter().any(|capture| capture.local == local && capture.rebinds);
             let by_value = match cell {
                 _ if syntax.by_move => true,
@@ -32,7 +34,8 @@ impl Lowering {
             });
             captures.push((local, by_value));
         }
-        let (function, definition) = (self.frame().function, self.frame().definition.clone());
+        let function = self.frame().function;
+        let definition = self.frame().definition.clone();
         Ok(Value::record(Head::Closure(Rc::new(ClosureType { syntax, function, definition, captures })), fields))
     }
 
@@ -72,7 +75,8 @@ impl Lowering {
     fn captured_variables(&mut self, closure: &ClosureType, at: &Place) -> Flow<Vec<Option<Place>>> {
         let mut locals = vec![None; closure.function.locals.len()];
         for (index, &(local, by_value)) in closure.captures.iter().enumerate() {
-            let (declared, field) = (&closure.function.locals[local as usize], self.field(at, 0, index)?);
+            let declared = &closure.function.locals[local as usize];
+            let field = self.field(at, 0, index)?;
             let frozen = field.locations().any(|location| matches!(location.base, Base::Frozen(_)));
             locals[local as usize] = Some(match by_value {
                 false => self.dereference(&field)?,

@@ -1,13 +1,12 @@
 //! Statements, branches and loops.
 
-use super::cell::ActiveLoop;
 use super::expr::Access;
 use super::join::{Dest, Sieve};
 use super::value::{Base, Location, Place, Value};
 use super::{Flow, Lowering, Scope, Stop};
 use crate::definition::{FnDef, Intrinsic};
-use crate::ir::{self, Operand};
-use crate::syntax::{Arm, Expr, For, Pat, ProbeId, ScopeId, Stmt, UnaryOp, Unroll};
+use crate::ir::Operand;
+use crate::syntax::{Arm, Expr, For, Pat, ProbeId, ScopeId, Stmt, UnaryOp};
 
 impl Lowering {
     /// Lowers an expression whose value goes to `dest`. Control does not come out of it.
@@ -47,7 +46,7 @@ impl Lowering {
             }
             Expr::Match(scrutinee, arms) => return self.match_into(scrutinee, arms, dest),
             Expr::Loop(id, body, unroll) => {
-                return self.repeat(*unroll, |l| l.turn(*id, dest, |l, next| l.value_into(body, next)));
+                return self.repeat(*unroll, |l| l.iteration(*id, dest, |l, next| l.value_into(body, next)));
             }
             Expr::For(for_loop) => return self.for_loop(for_loop, dest),
             Expr::Break(id, value) => return self.optional_into(*value, self.scope(*id)?.exit),
@@ -167,13 +166,13 @@ impl Lowering {
         let iterable = self.value(&for_loop.iterable)?;
         self.at_line(for_loop.line);
         if let Some(items) = self.short_table(&iterable, for_loop.unroll) {
-            self.write_out(for_loop, items)?;
+            self.unroll_table(for_loop, items)?;
             return self.leave(dest);
         }
         let iterator = self.call(self.callee(for_loop.into_iter)?, vec![iterable])?;
         let name = super::pattern::locals(&for_loop.pat)
             .first()
-            .map_or("turn", |local| self.frame().function.locals[*local as usize].name);
+            .map_or("i", |local| self.frame().function.locals[*local as usize].name);
         let iterator = Value::Ref(self.variable(name, &iterator)?.into());
         let next = self.callee(for_loop.next)?;
         self.escape(|l, done| {
@@ -184,31 +183,19 @@ impl Lowering {
                 let item = l.temporary(item, super::pattern::access(&for_loop.pat))?;
                 let item = l.field(&item, 1, 0)?;
                 l.bind(&for_loop.pat, &item, None, None)?;
-                l.turn(for_loop.scope, done, |l, next| l.value_into(&for_loop.body, next))
+                l.iteration(for_loop.scope, done, |l, next| l.value_into(&for_loop.body, next))
             })
         })?;
         self.leave(dest)
     }
 
-    pub(super) fn turn(&mut self, id: ScopeId, exit: Dest, body: impl FnOnce(&mut Self, Dest) -> Flow<()>) -> Flow<()> {
+    pub(super) fn iteration(
+        &mut self,
+        id: ScopeId,
+        exit: Dest,
+        body: impl FnOnce(&mut Self, Dest) -> Flow<()>,
+    ) -> Flow<()> {
         self.escape(|l, next| l.in_scope(Scope { id, exit, next: Some(next) }, |l| body(l, next)))
-    }
-
-    /// Lowers a loop, again and again until its variables have their final shapes.
-    fn repeat(&mut self, unroll: Unroll, mut body: impl FnMut(&mut Self) -> Flow<()>) -> Flow<()> {
-        let exits: Vec<usize> = self.joins.iter().map(|join| join.exits.len()).collect();
-        for _ in 0..64 {
-            self.loops_begun += 1;
-            let (first_cell, first_var) = (self.cells.len(), self.kernel.vars.len());
-            self.loops.push(ActiveLoop { number: self.loops_begun, first_cell, first_var, stale: false });
-            let turn = self.branch(&mut body)?;
-            if self.loops.pop().is_some_and(|active| !active.stale) {
-                self.emit(ir::Stmt::Loop(turn, unroll));
-                return Err(Stop::Diverged);
-            }
-            self.joins.iter_mut().zip(&exits).for_each(|(join, count)| join.exits.truncate(*count));
-        }
-        self.error("a reference in this loop may point to too many different things; keep an index instead")
     }
 
     fn in_scope(&mut self, scope: Scope, body: impl FnOnce(&mut Self) -> Flow<()>) -> Flow<()> {

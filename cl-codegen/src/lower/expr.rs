@@ -202,7 +202,8 @@ impl Lowering {
     ) -> Flow<Value> {
         let Probe::Adt(adt, field_types) = *self.probe(probe) else { return self.expected("a struct or an enum") };
         let variant = self.variant_named(adt, name, &written.iter().map(|(name, _)| *name).collect::<Vec<_>>())?;
-        let (names, types) = (adt.variants[variant].fields, field_types(variant));
+        let names = adt.variants[variant].fields;
+        let types = field_types(variant);
         let mut fields = vec![None; names.len()];
         for (name, expr) in written {
             let Some(index) = names.iter().position(|known| known == name) else { return self.expected("a field") };

@@ -4,7 +4,7 @@ use super::expr::Access;
 use super::value::{Compound, Head, Place, Value, tag};
 use super::{Flow, Lowering};
 use crate::ir::{Binary, Const, Operand, Report, Rvalue, Stmt};
-use crate::message::Part;
+use crate::message::{Part, SiteKind};
 use crate::program::REPORT_VALUES;
 use crate::syntax::{Format, Piece, Spec, Stream};
 use crate::{AdtKind, Variant};
@@ -20,7 +20,7 @@ impl Lowering {
 
     pub(super) fn print(&mut self, format: &'static Format, stream: Stream, line: u32) -> Flow<Value> {
         let (parts, values) = self.message(format, line)?;
-        let site = self.site(Some(stream), parts);
+        let site = self.site(SiteKind::Print(stream), parts);
         self.emit(Stmt::Report(Report { site, values }));
         Ok(Value::unit())
     }
@@ -28,7 +28,8 @@ impl Lowering {
     fn message(&mut self, format: &'static Format, line: u32) -> Flow<(Vec<Part>, Vec<Operand>)> {
         let args = format.args.iter().map(|arg| self.place(arg, Access::Read)).collect::<Flow<Vec<_>>>()?;
         self.at_line(line);
-        let (mut parts, mut values) = (Vec::new(), Vec::new());
+        let mut parts = Vec::new();
+        let mut values = Vec::new();
         for piece in format.pieces {
             match piece {
                 Piece::Text(text) => parts.push(Part::Text(text)),
@@ -62,7 +63,7 @@ impl Lowering {
         let mut slot = |operand| slot(operand, values);
         Ok(match self.read(&place)? {
             Value::Scalar(operand) => {
-                vec![slot(operand).map_or(Part::Text(".."), |at| Part::Value(at, self.kernel.type_of(operand), spec))]
+                vec![slot(operand).map_or(Part::Text(".."), |at| Part::Value(at, self.symbols.type_of(operand), spec))]
             }
             Value::Compound(compound) if compound.variants.len() == 1 => {
                 self.show_variant(&compound, 0, spec, values)?
@@ -138,8 +139,8 @@ impl Lowering {
             Ok(())
         })?;
         let Some(number) = number else { return Ok(None) };
-        let ty = self.kernel.type_of(number);
-        let shown = self.kernel.new_var(ty, None, true);
+        let ty = self.symbols.type_of(number);
+        let shown = self.symbols.new_mutable(ty, "shown");
         self.emit(Stmt::Assign(shown, Rvalue::Use(Operand::Const(Const { ty, bits: 0 }))));
         read.push(Stmt::Assign(shown, Rvalue::Use(number)));
         let live = self.binary(Binary::Eq, compound.tag, tag(variant));

@@ -2,28 +2,28 @@
 
 use super::value::{Array, Base, Head, Location, Value};
 use super::{Flow, Lowering};
-use crate::ir::{Binary, Meeting, MemoryId, Operand, Rvalue, Space, Step, Stmt, Unary};
-use crate::message::Part;
+use crate::ir::{Barrier, Binary, MemoryId, Operand, Rvalue, Space, Step, Stmt, Unary};
+use crate::message::{Part, SiteKind};
 use crate::{Scalar, Type, TypeKind};
 use std::rc::Rc;
 
 impl Lowering {
     pub(super) fn scratch(&mut self, element: Type, index: Operand) -> Value {
         let ty = Type::array(element.clone(), 0);
-        let known = self.kernel.memories.iter().position(|memory| memory.space == Space::Scratch && memory.ty == ty);
-        let memory = known.map_or_else(|| self.kernel.new_memory("scratch".into(), Space::Scratch, ty), MemoryId);
+        let known = self.symbols.memories.iter().position(|memory| memory.space == Space::Scratch && memory.ty == ty);
+        let memory = known.map_or_else(|| self.symbols.new_memory("scratch", Space::Scratch, ty), MemoryId);
         Value::Ref(Location::from(Base::Memory(memory, vec![Step::Index(index)], element)).into())
     }
 
     pub(super) fn shuffle(&mut self, value: &Value, lane: Operand) -> Flow<Value> {
-        self.barrier(Meeting::Shuffle)?;
+        self.barrier(Barrier::Shuffle)?;
         let lane = self.cast(lane, Scalar::U32);
         self.shuffle_parts(value, lane)
     }
 
     pub(super) fn ballot(&mut self, vote: Operand) -> Flow<Value> {
-        self.barrier(Meeting::Shuffle)?;
-        let lanes = self.kernel.new_var(Scalar::U32, None, false);
+        self.barrier(Barrier::Shuffle)?;
+        let lanes = self.symbols.new_temporary(Scalar::U32);
         self.emit(Stmt::Ballot(lanes, vote));
         Ok(Value::Scalar(Operand::Var(lanes)))
     }
@@ -54,16 +54,17 @@ impl Lowering {
 
     /// Sends the bits 32 at a time.
     fn shuffle_scalar(&mut self, value: Operand, lane: Operand) -> Operand {
-        let ty = self.kernel.type_of(value);
+        let ty = self.symbols.type_of(value);
         if value.constant().is_some() {
             return value;
         }
         let bits =
             if ty.is_float() { self.compute(Rvalue::Unary(Unary::Reinterpret(ty.unsigned()), value)) } else { value };
-        let (bits, mut whole) = (self.cast(bits, ty.unsigned()), Operand::int(ty.unsigned(), 0));
+        let bits = self.cast(bits, ty.unsigned());
+        let mut whole = Operand::int(ty.unsigned(), 0);
         for shift in (0..ty.bits()).step_by(32).map(|shift| Operand::int(Scalar::U32, shift)) {
-            let (word, received) =
-                (self.binary(Binary::Shr, bits, shift), self.kernel.new_var(Scalar::U32, None, false));
+            let word = self.binary(Binary::Shr, bits, shift);
+            let received = self.symbols.new_temporary(Scalar::U32);
             let word = self.cast(word, Scalar::U32);
             self.emit(Stmt::Shuffle(received, word, lane));
             let word = self.cast(Operand::Var(received), ty.unsigned());
@@ -73,7 +74,7 @@ impl Lowering {
         if ty.is_float() { self.compute(Rvalue::Unary(Unary::Reinterpret(ty), whole)) } else { self.cast(whole, ty) }
     }
 
-    pub(super) fn barrier(&mut self, meeting: fn(usize) -> Meeting) -> Flow<Value> {
+    pub(super) fn barrier(&mut self, kind: fn(usize) -> Barrier) -> Flow<Value> {
         // The macros have the borrow checker enforce this; here is the backstop for what they cannot see.
         let holder =
             self.frames.iter().skip(1).find(|frame| frame.arguments.iter().any(|arg| self.borrows_shared(arg)));
@@ -83,15 +84,16 @@ impl Lowering {
                  there; pass it the whole `Local` or an index"
             ));
         }
-        let site = self.site(None, vec![Part::Text("only some work-items of the group reached this barrier")]);
-        self.emit(Stmt::Barrier(meeting(site)));
+        let site =
+            self.site(SiteKind::Barrier, vec![Part::Text("only some work-items of the group reached this barrier")]);
+        self.emit(Stmt::Barrier(kind(site)));
         Ok(Value::unit())
     }
 
     fn borrows_shared(&self, value: &Value) -> bool {
         match value {
             Value::Ref(place) => place.locations().any(|location| match &location.base {
-                Base::Memory(memory, _, ty) => self.kernel[*memory].space.is_shared() && !is_atomic(ty),
+                Base::Memory(memory, _, ty) => self.symbols[*memory].space.is_shared() && !is_atomic(ty),
                 Base::Frozen(value) => self.borrows_shared(value),
                 Base::Cell(..) => false,
             }),

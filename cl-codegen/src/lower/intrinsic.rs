@@ -5,7 +5,7 @@ use super::value::{Array, Base, Place, Value};
 use super::{Flow, Lowering};
 use crate::Scalar;
 use crate::definition::Intrinsic;
-use crate::ir::{Address, AtomicOp, Axis, Binary, Meeting, Operand, Query, Rvalue, Step, Stmt};
+use crate::ir::{Address, AtomicOp, Axis, Barrier, Binary, Operand, Query, Rvalue, Step, Stmt};
 
 impl Lowering {
     pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, args: Vec<Value>) -> Flow<Value> {
@@ -13,11 +13,11 @@ impl Lowering {
             (Intrinsic::Identity, [value]) => return Ok(value.clone()),
             (Intrinsic::BlankArray(len), []) => return Ok(Value::Array(Array::Blank(len))),
             (Intrinsic::Read, [Value::Ref(place)]) => return self.read(place),
-            (Intrinsic::Barrier, _) => return self.barrier(Meeting::Barrier),
-            (Intrinsic::Collective, _) => return self.barrier(Meeting::Collective),
+            (Intrinsic::Barrier, _) => return self.barrier(Barrier::Group),
+            (Intrinsic::Collective, _) => return self.barrier(Barrier::Collective),
             (Intrinsic::Shuffle, [value, Value::Scalar(lane)]) => return self.shuffle(value, *lane),
             (Intrinsic::Ballot, [Value::Scalar(vote)]) => return self.ballot(*vote),
-            (Intrinsic::WarpBarrier, _) => return self.barrier(Meeting::Warp),
+            (Intrinsic::WarpBarrier, _) => return self.barrier(Barrier::Warp),
             (Intrinsic::Scratch(element), [Value::Scalar(index)]) => return Ok(self.scratch(element(), *index)),
             (Intrinsic::HasPtx, []) => {
                 let answer = self.query(Query::HasPtx);
@@ -43,7 +43,8 @@ impl Lowering {
                 | Intrinsic::Atomic(_),
                 [Value::Ref(place), rest @ ..],
             ) => {
-                let (place, rest) = (self.innermost(place.clone())?, self.scalars(rest)?);
+                let place = self.innermost(place.clone())?;
+                let rest = self.scalars(rest)?;
                 return self.place_intrinsic(intrinsic, &place, &rest);
             }
             _ => {
@@ -108,9 +109,9 @@ impl Lowering {
 
     fn atomic(&mut self, op: AtomicOp, place: &Place, operands: &[Operand]) -> Flow<Value> {
         self.choose(place, |l, location| match &location.base {
-            Base::Memory(memory, path, _) if l.kernel[*memory].space.is_shared() => {
+            Base::Memory(memory, path, _) if l.symbols[*memory].space.is_shared() => {
                 let address = Address { memory: *memory, path: extended(path, Step::Field { variant: 0, index: 0 }) };
-                let old = l.kernel.new_var(l.kernel.type_at(&address), None, false);
+                let old = l.symbols.new_temporary(l.symbols.type_at(&address));
                 l.emit(Stmt::Atomic(old, op, address, operands.to_vec()));
                 Ok(Value::Scalar(Operand::Var(old)))
             }

@@ -55,7 +55,8 @@ impl Lowering {
         sieve: Option<Sieve>,
         body: impl FnOnce(&mut Self, Dest) -> Flow<()>,
     ) -> Flow<Value> {
-        let (label, start) = (self.kernel.new_label(), self.block.len());
+        let label = self.symbols.new_label();
+        let start = self.block.len();
         self.joins.push(Join { label, sieve, exits: Vec::new() });
         let outcome = body(self, Dest { join: self.joins.len() - 1, depth: None });
         let mut exits = self.joins.pop().map_or(Vec::new(), |join| join.exits);
@@ -99,7 +100,7 @@ impl Lowering {
         if let Some(sieve) = self.joins[dest.join].sieve {
             value = self.sift(sieve, value)?;
         }
-        let placeholder = (!value.is_empty()).then(|| self.kernel.new_label());
+        let placeholder = (!value.is_empty()).then(|| self.symbols.new_label());
         self.block.extend(placeholder.map(|placeholder| Stmt::Labelled(placeholder, Block::new())));
         self.emit(Stmt::Break(self.joins[dest.join].label));
         self.joins[dest.join].exits.push((value, placeholder));

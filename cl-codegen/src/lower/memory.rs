@@ -29,7 +29,7 @@ impl Lowering {
             TypeKind::Scalar(_) => Value::Scalar(self.compute(Rvalue::Load(Address { memory, path: path.to_vec() }))),
             TypeKind::Array(..) => {
                 let location = Base::Memory(memory, path.to_vec(), ty.clone()).into();
-                match self.kernel[memory].space.is_read_only() {
+                match self.symbols[memory].space.is_read_only() {
                     true => Value::Array(Array::Stored(Rc::new(location))),
                     false => self.snapshot(location)?,
                 }
@@ -50,7 +50,7 @@ impl Lowering {
 
     pub(super) fn write_memory(&mut self, memory: MemoryId, path: &[Step], ty: &Type, value: &Value) -> Flow<()> {
         match (ty.kind(), value) {
-            (TypeKind::Scalar(scalar), Value::Scalar(operand)) if *scalar == self.kernel.type_of(*operand) => {
+            (TypeKind::Scalar(scalar), Value::Scalar(operand)) if *scalar == self.symbols.type_of(*operand) => {
                 self.emit(Stmt::Store(Address { memory, path: path.to_vec() }, *operand));
             }
             (TypeKind::Array(..), Value::Array(array)) => {

@@ -16,6 +16,7 @@ mod format;
 mod group;
 mod intrinsic;
 mod join;
+mod loops;
 mod memory;
 mod operator;
 mod parameters;
@@ -25,11 +26,13 @@ mod tables;
 mod value;
 
 use crate::definition::{FnDef, KernelDef, Probe};
-use crate::ir::{Block, Kernel, Label, Operand, Query};
+use crate::ir::{Block, Kernel, Label, Operand, Query, Symbols};
+use crate::message::Site;
 use crate::syntax::{Function, ProbeId, ScopeId};
 use crate::{CompileError, Input};
-use cell::{ActiveLoop, Cell};
+use cell::Cell;
 use join::{Dest, Join};
+use loops::ActiveLoop;
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
@@ -48,11 +51,11 @@ pub fn lower(definition: &KernelDef) -> Result<Lowered, CompileError> {
         Stop::Error(error) => error,
         Stop::Diverged => CompileError("the kernel has no body".into()),
     })?;
-    let Lowering { mut kernel, inputs, mut prologue, mut patches, dimensions_asked, any_dimensions, .. } = lowering;
+    let Lowering { kernel, symbols, sites, inputs, mut prologue, mut patches, .. } = lowering;
     prologue.extend(join::apply_patches(body, &mut patches));
-    kernel.body = prologue;
-    let dimensions = match dimensions_asked {
-        asked if asked == 0 || any_dimensions => asked.max(1)..=3,
+    let kernel = Kernel { symbols, sites: sites.into(), body: prologue, ..kernel };
+    let dimensions = match lowering.dimensions_asked {
+        asked if asked == 0 || lowering.any_dimensions => asked.max(1)..=3,
         asked => asked..=asked,
     };
     Ok(Lowered { kernel, inputs, dimensions })
@@ -69,7 +72,10 @@ type Flow<T> = Result<T, Stop>;
 
 #[derive(Default)]
 struct Lowering {
+    /// Its symbols, sites and body are filled in at the end.
     kernel: Kernel,
+    symbols: Symbols,
+    sites: Vec<Site>,
     overflow_checks: bool,
     inputs: Vec<Input>,
     /// Where statements go now.
@@ -83,8 +89,10 @@ struct Lowering {
     cells: Vec<Cell>,
     loops: Vec<ActiveLoop>,
     loops_begun: u32,
-    /// The turns of each enclosing loop that is being written out.
-    written_out: Vec<usize>,
+    /// How often the outermost loop, and those inside it, have been lowered again.
+    retries: usize,
+    /// The number of iterations of each enclosing loop that is being unrolled.
+    unrolled: Vec<usize>,
     joins: Vec<Join>,
     /// Statements for the empty labelled blocks that hold their places.
     patches: HashMap<Label, Block>,

@@ -49,7 +49,7 @@ impl Lowering {
     }
 
     pub(super) fn primitive_unary(&mut self, op: UnaryOp, a: Operand) -> Flow<Operand> {
-        let ty = self.kernel.type_of(a);
+        let ty = self.symbols.type_of(a);
         if op == UnaryOp::Not {
             return Ok(self.not(a));
         }
@@ -81,7 +81,7 @@ impl Lowering {
     }
 
     pub(super) fn compare(&mut self, op: BinaryOp, a: Operand, b: Operand) -> Operand {
-        let float = self.kernel.type_of(a).is_float();
+        let float = self.symbols.type_of(a).is_float();
         let (test, a, b, negated) = match op {
             BinaryOp::Lt => (Binary::Lt, a, b, false),
             BinaryOp::Gt => (Binary::Lt, b, a, false),
@@ -96,7 +96,7 @@ impl Lowering {
     }
 
     fn arithmetic(&mut self, op: Binary, a: Operand, b: Operand, message: &'static str) -> Flow<Operand> {
-        match op.overflow_test().filter(|_| self.overflow_checks && !self.kernel.type_of(a).is_float()) {
+        match op.overflow_test().filter(|_| self.overflow_checks && !self.symbols.type_of(a).is_float()) {
             Some(test) => {
                 let overflows = self.binary(test, a, b);
                 self.fault_if(overflows, message)?;
@@ -113,7 +113,7 @@ impl Lowering {
         b: Operand,
         [by_zero, overflow]: [&'static str; 2],
     ) -> Flow<Operand> {
-        let ty = self.kernel.type_of(a);
+        let ty = self.symbols.type_of(a);
         if !ty.is_float() {
             let zero = self.binary(Binary::Eq, b, Operand::int(ty, 0));
             self.fault_if(zero, by_zero)?;
@@ -128,9 +128,9 @@ impl Lowering {
     }
 
     fn shift(&mut self, op: Binary, a: Operand, count: Operand, message: &'static str) -> Flow<Operand> {
-        let last_bit = self.kernel.type_of(a).bits() - 1;
+        let last_bit = self.symbols.type_of(a).bits() - 1;
         if self.overflow_checks {
-            let unsigned = self.kernel.type_of(count).unsigned();
+            let unsigned = self.symbols.type_of(count).unsigned();
             let count = self.cast(count, unsigned);
             let overflows = self.binary(Binary::Lt, Operand::int(unsigned, last_bit), count);
             self.fault_if(overflows, message)?;

@@ -10,7 +10,9 @@ use crate::{Input, InputKind, Type};
 impl Lowering {
     pub(super) fn run_kernel(&mut self, definition: &KernelDef) -> Flow<()> {
         let FnDef::Source(function, _) = *self.define(definition.function) else { return self.expected("a kernel") };
-        (self.kernel.name, self.kernel.file, self.kernel.line) = (function.name, function.file, function.line);
+        self.kernel.name = function.name;
+        self.kernel.file = function.file;
+        self.kernel.line = function.line;
         let mut args = Vec::new();
         for (parameter, (pat, _)) in definition.parameters.iter().zip(function.code.params) {
             let name = match pat {
@@ -44,7 +46,7 @@ impl Lowering {
         let input = self.inputs.len();
         let mut take = |ty: &Type, kind, space, memory_type: Type| {
             self.inputs.push(Input { name: name.into(), ty: ty.clone(), kind });
-            (self.kernel.new_memory(name.into(), space, memory_type.clone()), memory_type)
+            (self.symbols.new_memory(name, space, memory_type.clone()), memory_type)
         };
         let any_length = |element: &Type| Type::array(element.clone(), 0);
         let ((memory, ty), len) = match *parameter {

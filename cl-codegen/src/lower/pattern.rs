@@ -97,7 +97,7 @@ impl Lowering {
     /// Names the value's unnamed temporaries after the variable, for whoever reads the C.
     fn lend_name(&mut self, name: &str, value: &Value) {
         match value {
-            Value::Scalar(Operand::Var(var)) => drop(self.kernel.vars[var.0].name.get_or_insert_with(|| name.into())),
+            Value::Scalar(Operand::Var(var)) => drop(self.symbols.vars[var.0].name.get_or_insert_with(|| name.into())),
             Value::Compound(compound) if compound.variants.len() == 1 => {
                 for (index, field) in compound.fields().enumerate() {
                     match super::cell::field_name(&compound.head, 0, index) {
@@ -123,7 +123,8 @@ impl Lowering {
         let sees_through_references =
             !matches!(pat, Pat::Wild | Pat::Rest | Pat::Bind(..) | Pat::Reference(_) | Pat::Or(_) | Pat::Assign(_));
         if sees_through_references && self.depth_in(&place) > 0 {
-            (place, by_ref) = (self.innermost(place)?, true);
+            place = self.innermost(place)?;
+            by_ref = true;
         }
         match pat {
             Pat::Wild | Pat::Rest => Ok(()),
@@ -232,7 +233,8 @@ impl Lowering {
         by_ref: bool,
         matching: &mut Matching,
     ) -> Flow<()> {
-        let (len, rest) = (self.len(place)?, pats.iter().position(is_rest));
+        let len = self.len(place)?;
+        let rest = pats.iter().position(is_rest);
         let needed = Operand::usize(pats.len() - usize::from(rest.is_some()));
         let fits = self.compare(if rest.is_some() { BinaryOp::Ge } else { BinaryOp::Eq }, len, needed);
         self.test(fits, matching)?;
@@ -257,7 +259,7 @@ impl Lowering {
         let value = self.read(place)?;
         let value = self.scalar(value)?;
         let bound = match bound {
-            Bound::Literal(literal) => self.literal(literal, Some(self.kernel.type_of(value)))?,
+            Bound::Literal(literal) => self.literal(literal, Some(self.symbols.type_of(value)))?,
             Bound::Constant(probe) => self.item(*probe)?,
         };
         let bound = self.scalar(bound)?;

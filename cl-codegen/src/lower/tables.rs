@@ -1,11 +1,11 @@
-//! Writes out `for` loops over short tables of integers, such as a stencil's offsets, so that proofs see each one.
+//! Unrolls `for` loops over short tables of integers, such as a stencil's offsets, so that proofs see each one.
 
 use super::value::{Array, Base, Location, Place, Value};
 use super::{Flow, Lowering, pattern};
 use crate::syntax::{For, Unroll};
 
 /// Of nested loops together: a cell and its neighbours in three dimensions.
-const MAX_TURNS: usize = 27;
+const MAX_ITERATIONS: usize = 27;
 
 impl Lowering {
     /// The items of such a table, or of a reference to one.
@@ -18,7 +18,7 @@ impl Lowering {
             table => (table, false),
         };
         let Value::Array(Array::Elements(elements)) = table else { return None };
-        let is_short = self.written_out.iter().product::<usize>() * elements.len() <= MAX_TURNS;
+        let is_short = self.unrolled.iter().product::<usize>() * elements.len() <= MAX_ITERATIONS;
         let suits =
             is_short && matches!(unroll, Unroll::Auto | Unroll::Fully) && table.is_constant() && has_integer(table);
         let item =
@@ -26,17 +26,17 @@ impl Lowering {
         suits.then(|| elements.iter().map(item).collect())
     }
 
-    pub(super) fn write_out(&mut self, for_loop: &'static For, items: Vec<Value>) -> Flow<()> {
-        self.written_out.push(items.len());
+    pub(super) fn unroll_table(&mut self, for_loop: &'static For, items: Vec<Value>) -> Flow<()> {
+        self.unrolled.push(items.len());
         let outcome = self.escape(|l, done| {
             for item in items {
                 let item = l.temporary(item, pattern::access(&for_loop.pat))?;
                 l.bind(&for_loop.pat, &item, None, None)?;
-                l.turn(for_loop.scope, done, |l, next| l.value_into(&for_loop.body, next))?;
+                l.iteration(for_loop.scope, done, |l, next| l.value_into(&for_loop.body, next))?;
             }
             l.leave(done)
         });
-        self.written_out.pop();
+        self.unrolled.pop();
         outcome
     }
 }

@@ -1,5 +1,6 @@
 //! Devices.
 
+mod profile;
 mod properties;
 mod select;
 
@@ -9,9 +10,9 @@ pub use select::Selector;
 
 use crate::driver::DeviceId;
 use crate::info::Query;
-use crate::quirks::Driver;
 use crate::sync::Retry;
 use crate::{Context, Error, Platform, Resource, Result};
+use cl_codegen::{DeviceProfile, Preferences};
 use std::fmt;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -29,7 +30,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 pub struct Device(&'static Inner);
 
 struct Inner {
-    id: Option<DeviceId>,
+    id: Option<&'static DeviceId>,
     platform: Platform,
     properties: Properties,
     /// Shared by every queue that names no context, so that they share buffers and built programs.
@@ -38,7 +39,7 @@ struct Inner {
 }
 
 impl Inner {
-    fn new(id: Option<DeviceId>, platform: Platform, properties: Properties) -> Self {
+    fn new(id: Option<&'static DeviceId>, platform: Platform, properties: Properties) -> Self {
         Self { id, platform, properties, context: Retry::default(), reserved_bytes: AtomicU64::new(0) }
     }
 }
@@ -57,7 +58,7 @@ impl Device {
 
     pub(crate) fn open(platform: &Platform, id: DeviceId) -> Result<Self> {
         let properties = Properties::query(&id, platform.driver())?;
-        Ok(Self(Box::leak(Box::new(Inner::new(Some(id), platform.clone(), properties)))))
+        Ok(Self(Box::leak(Box::new(Inner::new(Some(Box::leak(Box::new(id))), platform.clone(), properties)))))
     }
 
     /// The platform that this device belongs to.
@@ -115,6 +116,22 @@ impl Device {
         self.properties().compute_units as usize
     }
 
+    /// The shape of kernel that suits the device. Code that has several versions of a kernel should choose by this,
+    /// and not by [`kind`](Self::kind): `CL_RUNTIME_OPTIMISE=gpu` then lets any device test each version.
+    ///
+    /// ```
+    /// use cl_runtime::{Parallelism, Queue};
+    ///
+    /// let queue = Queue::new()?;
+    /// let preferences = queue.device().preferences();
+    /// let group = preferences.group_size.min(queue.device().max_group_size());
+    /// assert_eq!(group > 1, preferences.parallelism == Parallelism::WorkItems);
+    /// # Ok::<(), cl_runtime::Error>(())
+    /// ```
+    pub fn preferences(&self) -> Preferences {
+        self.profile().tuning.preferences
+    }
+
     /// Answers one of the queries in [`info`](crate::info).
     ///
     /// The host executor answers those about its name, its memory and its groups.
@@ -128,11 +145,20 @@ impl Device {
     }
 
     pub(crate) fn id(&self) -> Option<&'static DeviceId> {
-        self.0.id.as_ref()
+        self.0.id
     }
 
-    pub(crate) fn driver(&self) -> Driver {
-        self.0.platform.driver()
+    pub(crate) fn profile(&self) -> &'static DeviceProfile {
+        &self.0.properties.profile
+    }
+
+    /// The same device under another profile, so that a test can run the code that another would get.
+    #[cfg(feature = "__oracle")]
+    #[doc(hidden)]
+    pub fn with_profile(&self, change: impl FnOnce(&mut DeviceProfile)) -> Self {
+        let mut properties = self.properties().clone();
+        change(&mut properties.profile);
+        Self(Box::leak(Box::new(Inner::new(self.id(), self.platform(), properties))))
     }
 
     pub(crate) fn properties(&self) -> &'static Properties {

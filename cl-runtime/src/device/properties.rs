@@ -2,9 +2,8 @@
 
 use crate::driver::{Answer, DeviceId};
 use crate::info::{self, FloatFlags, Query, TypeFlags, sealed::Code};
-use crate::quirks::{self, Driver};
 use crate::{Device, Result};
-use cl_codegen::{Family, Target};
+use cl_codegen::{DeviceProfile, Driver, Hardware, Workarounds};
 use std::fmt;
 
 /// What sort of thing a [`Device`] is.
@@ -55,6 +54,7 @@ pub enum Aspect {
     UnifiedMemory,
 }
 
+#[derive(Clone)]
 pub(crate) struct Properties {
     pub(crate) name: String,
     pub(crate) kind: DeviceKind,
@@ -67,13 +67,11 @@ pub(crate) struct Properties {
     /// In bytes.
     pub(crate) sub_buffer_alignment: usize,
     pub(crate) local_memory: u64,
-    /// For one work-item on a GPU or the host executor, and for a whole group on a CPU.
-    pub(crate) private_memory: u64,
     pub(crate) max_group_size: usize,
     pub(crate) max_group_extent: [usize; 3],
     /// The most that the device's `size_t` and the host's can both count.
     pub(crate) max_work_items: u64,
-    pub(crate) target: Target,
+    pub(crate) profile: DeviceProfile,
 }
 
 fn ask<Q: Query<Device>>(id: &DeviceId, _: Q) -> Result<Q::Output> {
@@ -83,24 +81,15 @@ fn ask<Q: Query<Device>>(id: &DeviceId, _: Q) -> Result<Q::Output> {
 impl Properties {
     pub(super) fn query(id: &DeviceId, driver: Driver) -> Result<Self> {
         // The type is a set, and a simulator that claims every type runs on the CPU.
-        let (kind, family) = match ask(id, info::Type)? {
-            types if types.contains(TypeFlags::CPU) => (DeviceKind::Cpu, Family::Cpu),
-            types if !types.contains(TypeFlags::GPU) => (DeviceKind::Accelerator, Family::Gpu),
-            _ => (DeviceKind::Gpu, if driver == Driver::Nvidia { Family::Nvidia } else { Family::Gpu }),
+        let kind = match ask(id, info::Type)? {
+            types if types.contains(TypeFlags::CPU) => DeviceKind::Cpu,
+            types if types.contains(TypeFlags::GPU) => DeviceKind::Gpu,
+            _ => DeviceKind::Accelerator,
         };
         let aspects = aspects(id, driver)?;
-        let target = Target {
-            family,
-            fp64: aspects.contains(&Aspect::Fp64),
-            atomic64: aspects.contains(&Aspect::Atomic64),
-            exact_divide_sqrt: aspects.contains(&Aspect::ExactDivideSqrt),
-            max_parameter_bytes: ask(id, info::MaxParameterSize)?,
-            stack_bytes: (kind == DeviceKind::Cpu && driver.loops_over_work_items())
-                .then(|| quirks::cpu_group_private_bytes() as usize),
-        };
+        let profile = super::profile::of(kind, driver, &aspects, ask(id, info::MaxParameterSize)?);
         let extents = ask(id, info::MaxWorkItemSizes)?;
         let same_byte_order = ask(id, info::EndianLittle)? == cfg!(target_endian = "little");
-        let cpu = kind == DeviceKind::Cpu;
         Ok(Self {
             name: ask(id, info::Name)?,
             kind,
@@ -111,11 +100,10 @@ impl Properties {
             max_allocation: ask(id, info::MaxMemAllocSize)?,
             sub_buffer_alignment: (ask(id, info::MemBaseAddrAlign)? as usize / 8).max(1),
             local_memory: ask(id, info::LocalMemSize)?,
-            private_memory: if cpu { quirks::cpu_group_private_bytes() } else { quirks::GPU_PRIVATE_BYTES },
             max_group_size: ask(id, info::MaxWorkGroupSize)?.max(1),
             max_group_extent: std::array::from_fn(|axis| extents.get(axis).map_or(1, |&most| most.max(1))),
             max_work_items: if ask(id, info::AddressBits)? < 64 { u32::MAX.into() } else { isize::MAX as u64 },
-            target,
+            profile,
         })
     }
 
@@ -132,11 +120,10 @@ impl Properties {
             max_allocation: memory,
             sub_buffer_alignment: 1,
             local_memory: 1 << 20,
-            private_memory: 4 << 20,
             max_group_size: 1024,
             max_group_extent: [1024; 3],
             max_work_items: isize::MAX as u64,
-            target: Target { family: Family::Cpu, ..Target::default() },
+            profile: DeviceProfile::new(Hardware::Host, Driver::Other),
         }
     }
 
@@ -161,7 +148,7 @@ impl Properties {
 fn aspects(id: &DeviceId, driver: Driver) -> Result<Vec<Aspect>> {
     let extensions = ask(id, info::Extensions)?;
     let has = |wanted: &str| extensions.iter().any(|name| name == wanted);
-    let honest = !driver.overstates_features();
+    let honest = !Workarounds::of(driver).distrust_optional_features;
     let sub_groups = has("cl_khr_subgroups")
         || has("cl_intel_subgroups")
         || driver == Driver::Nvidia

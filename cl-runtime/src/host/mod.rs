@@ -36,9 +36,10 @@ pub(crate) struct Footprint {
 
 impl Footprint {
     fn of(module: &Module, queue: &Queue) -> Result<Self> {
-        let (device, properties) = (queue.device(), queue.device().properties());
-        let program = module.program(&properties.target).map_err(Error::compile)?;
-        device.check(Resource::PrivateMemory, program.private_bytes as u64, properties.private_memory)?;
+        let profile = queue.device().profile();
+        let program = module.program(profile).map_err(Error::compile)?;
+        let room = profile.capabilities.private_memory.bytes();
+        queue.device().check(Resource::PrivateMemory, program.private_bytes as u64, room)?;
         let values = module.inputs.iter().filter(|input| input.kind == InputKind::Value).map(|input| input.ty.size());
         Ok(Self { private_bytes: values.fold(program.private_bytes, usize::saturating_add), program })
     }

@@ -1,7 +1,7 @@
 //! Which checks a launch would run, and why.
 
 use super::{Facts, Launch, RunsOver, compile_for};
-use crate::Result;
+use crate::{Error, Result};
 use cl_codegen::{Check, Outcome};
 use std::fmt;
 
@@ -60,6 +60,9 @@ impl<I> Launch<'_, I> {
         let compiled = compile_for(self.define, &grid, &self.arguments)?;
         grid.check_whole_groups()?;
         let facts = Facts { module: &compiled.module, grid: &grid, arguments: &self.arguments };
-        Ok(Explanation { checks: if grid.items() == 0 { Vec::new() } else { compiled.module.explain(&facts) } })
+        if grid.items() == 0 {
+            return Ok(Explanation { checks: Vec::new() });
+        }
+        Ok(Explanation { checks: compiled.module.explain(&facts).map_err(Error::compile)? })
     }
 }

@@ -3,12 +3,16 @@
 use super::range::volume;
 use super::{Arguments, Supplied};
 use crate::site::Built;
-use crate::{Device, DeviceKind, Resource, Result, quirks};
-use cl_codegen::{Argument, Module, Program};
+use crate::{Device, Resource, Result, quirks};
+use cl_codegen::{Argument, Module, PrivateMemory, Program};
 
 pub(super) fn check_program(device: &Device, program: &Program) -> Result<()> {
     device.check(Resource::LocalMemory, program.local_bytes as u64, device.local_memory())?;
-    device.check(Resource::PrivateMemory, program.private_bytes as u64, device.properties().private_memory)
+    device.check(
+        Resource::PrivateMemory,
+        program.private_bytes as u64,
+        device.profile().capabilities.private_memory.bytes(),
+    )
 }
 
 /// Checks the local memory that a program declares together with what the launch adds.
@@ -52,12 +56,12 @@ pub(super) fn check_groups(
     local: [usize; 3],
 ) -> Result<()> {
     check_group(device, local)?;
-    if !device.driver().understates_group_size() {
+    if !device.profile().workarounds.ignore_kernel_group_limit {
         device.check(Resource::GroupSize, volume(local), built.max_group_size as u64)?;
     }
-    if device.kind() == DeviceKind::Cpu {
+    if let PrivateMemory::PerGroup(room) = device.profile().capabilities.private_memory {
         let bytes = volume(local).saturating_mul(private_bytes as u64);
-        device.check(Resource::GroupPrivateMemory, bytes, device.properties().private_memory)?;
+        device.check(Resource::GroupPrivateMemory, bytes, room)?;
     }
     device.check(Resource::WorkItems, volume(global), device.properties().max_work_items)?;
     device.check(Resource::Groups, volume(global) / volume(local), quirks::MAX_GROUPS)

@@ -6,6 +6,8 @@ mod facts;
 mod kernel;
 mod limits;
 mod opencl;
+#[cfg(feature = "__oracle")]
+mod oracle;
 mod range;
 mod raw;
 mod shape;
@@ -24,7 +26,7 @@ pub(crate) use variants::{Compiled, Define, Variant, Variants};
 
 use crate::schedule::Task;
 use crate::{Error, Event, Profile, Queue, Resource, Result, host};
-use cl_codegen::{KernelDef, Target};
+use cl_codegen::{DeviceProfile, KernelDef};
 use cl_lang::host::Body;
 use std::fmt;
 
@@ -57,7 +59,7 @@ impl<I> fmt::Debug for Launch<'_, I> {
 /// The OpenCL C of a kernel, for a GPU with every optional feature.
 #[doc(hidden)]
 pub fn source(define: fn() -> KernelDef) -> Result<String> {
-    Ok(Compiled::of(define)?.module.program(&Target::default()).map_err(Error::compile)?.source)
+    Ok(Compiled::of(define)?.module.program(&DeviceProfile::default()).map_err(Error::compile)?.source)
 }
 
 /// The compiled kernel, if the range and the arguments suit it.

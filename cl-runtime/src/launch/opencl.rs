@@ -15,12 +15,15 @@ pub(super) fn launch(stream: &Arc<Stream>, compiled: &Compiled, grid: &Grid, arg
     grid.local.map_or(Ok(()), |local| limits::check_group(&site.device, local))?;
     let variant = variants::choose(site, compiled, Some(&Facts { module, grid, arguments }))?;
     let program = &variant.program;
-    let local = program.group_size.or(grid.local).unwrap_or_else(|| shape::choose(&site.device, &variant, grid));
-    let global =
-        std::array::from_fn(|axis| grid.global[axis].div_ceil(program.merged[axis]).next_multiple_of(local[axis]));
-    let group = std::array::from_fn(|axis| local[axis] * program.merged[axis]);
+    let local =
+        program.mapping.group_size.or(grid.local).unwrap_or_else(|| shape::choose(&site.device, &variant, grid));
+    let global = program.mapping.work_items(grid.global, local);
+    let group = program.mapping.items_in_group(local);
     limits::check_groups(&site.device, &variant.built, program.private_bytes, global, local)?;
     limits::check_local_memory(&site.device, module, program, arguments, group)?;
+
+    #[cfg(feature = "__oracle")]
+    super::oracle::check(site, compiled, grid, arguments)?;
 
     let log = variant.prints.then(|| site.context.allocate_copy(&try_filled(LOG_WORDS, 0u64)?)).transpose()?;
     let faults = variant.can_fault.then(|| FaultSource { variant: Arc::clone(&variant), rank: grid.rank });

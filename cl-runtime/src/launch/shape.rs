@@ -2,13 +2,8 @@
 
 use super::range::volume;
 use super::{Grid, Variant};
-use crate::{Device, DeviceKind};
-
-/// Enough to hide latency, and few enough that any GPU fits several groups on a compute unit.
-const GPU_GROUP: usize = 256;
-
-/// Neighbours along dimension 0 share memory transactions, up to this many.
-const GPU_ROW: usize = 32;
+use crate::Device;
+use cl_codegen::GroupShape;
 
 /// PoCL compiles a kernel again for each shape of group, so a CPU gets only these sizes.
 const CPU_GROUPS: [usize; 4] = [1, 16, 128, 1024];
@@ -17,30 +12,26 @@ const CPU_GROUPS: [usize; 4] = [1, 16, 128, 1024];
 const BRIEF_LAUNCH: u64 = 1024;
 const BRIEF_GROUP: usize = 128;
 
-/// Groups for each core, so that uneven work evens out.
-const CPU_GROUPS_PER_CORE: u64 = 4;
-
 /// Chooses the shape of a group. The range is rounded up to whole groups, so it need not divide.
 pub(super) fn choose(device: &Device, variant: &Variant, grid: &Grid) -> [usize; 3] {
     let properties = device.properties();
-    let most = variant.built.max_group_size.min(properties.max_group_size);
-    let mut local = if properties.kind == DeviceKind::Cpu {
-        let by_stack = properties.private_memory / variant.program.private_bytes.max(1) as u64;
-        let by_cores = grid.items() / (CPU_GROUPS_PER_CORE * u64::from(properties.compute_units));
-        let most = by_stack.min(most as u64);
-        let is_brief = !variant.program.loops
-            && volume([grid.global[0].max(BRIEF_GROUP), grid.global[1], grid.global[2]]) <= BRIEF_LAUNCH;
-        match is_brief && BRIEF_GROUP <= properties.max_group_extent[0].min(most as usize) {
-            true => [BRIEF_GROUP, 1, 1],
-            false => rows(grid.global, most.min(by_cores) as usize, properties.max_group_extent),
+    let profile = device.profile();
+    let program = &variant.program;
+    let by_private_memory = profile.capabilities.private_memory.largest_group(program.private_bytes);
+    let most = by_private_memory.min(variant.built.max_group_size.min(properties.max_group_size) as u64) as usize;
+    let group = match profile.tuning.group_shape {
+        GroupShape::Tiles { size, row } => tiles(grid.global, most.min(size), row, properties.max_group_extent),
+        GroupShape::Rows => {
+            let padded = volume([grid.global[0].max(BRIEF_GROUP), grid.global[1], grid.global[2]]);
+            if !program.loops && padded <= BRIEF_LAUNCH && BRIEF_GROUP <= most.min(properties.max_group_extent[0]) {
+                [BRIEF_GROUP, 1, 1]
+            } else {
+                let groups = profile.tuning.preferences.groups_per_unit as u64 * u64::from(properties.compute_units);
+                rows(grid.global, (grid.items() / groups).min(most as u64) as usize, properties.max_group_extent)
+            }
         }
-    } else {
-        tiles(grid.global, most.min(GPU_GROUP), properties.max_group_extent)
     };
-    for axis in (0..3).filter(|axis| variant.program.whole_groups[*axis]) {
-        local[axis] = local[axis].min(1 << grid.global[axis].trailing_zeros());
-    }
-    local
+    program.mapping.fit_group(grid.global, group)
 }
 
 /// A run along the first dimension that is long enough, which the driver's compiler turns into a vector loop.
@@ -59,9 +50,9 @@ fn rows(global: [usize; 3], most: usize, extents: [usize; 3]) -> [usize; 3] {
 }
 
 /// A tile of up to `most` work-items: a row first, then the other dimensions, and what is left to the row again.
-fn tiles(global: [usize; 3], most: usize, extents: [usize; 3]) -> [usize; 3] {
+fn tiles(global: [usize; 3], most: usize, row: usize, extents: [usize; 3]) -> [usize; 3] {
     let mut local = [1; 3];
-    for (axis, cap) in [(0, GPU_ROW), (1, most), (2, most), (0, most)] {
+    for (axis, cap) in [(0, row), (1, most), (2, most), (0, most)] {
         while local[axis] < global[axis]
             && 2 * local[axis] <= cap.min(extents[axis])
             && 2 * volume(local) <= most as u64
@@ -78,13 +69,13 @@ mod tests {
 
     #[test]
     fn gpu_groups_are_full_whatever_the_shape_of_the_range() {
-        let tile = |global| tiles(global, 256, [1024, 1024, 64]);
+        let tile = |global| tiles(global, 256, 32, [1024, 1024, 64]);
         assert_eq!(tile([1_000_003, 1, 1]), [256, 1, 1]);
         assert_eq!(tile([2048, 2048, 1]), [32, 8, 1]);
         assert_eq!(tile([4096, 2, 1]), [128, 2, 1]);
         assert_eq!(tile([3, 100_000, 1]), [4, 64, 1]);
         assert_eq!(tile([1, 1, 100_000]), [1, 1, 64]);
-        assert_eq!(tiles([1000, 1, 1], 96, [1024; 3]), [64, 1, 1]);
+        assert_eq!(tiles([1000, 1, 1], 96, 32, [1024; 3]), [64, 1, 1]);
     }
 
     #[test]

@@ -1,11 +1,10 @@
 //! From a kernel's definition to a built program, each step taken once.
 
 use super::{Facts, limits};
-use crate::site::{Built, Site};
+use crate::site::{Built, Site, dump};
 use crate::sync::{Memo, Retry};
 use crate::{Error, Result};
-use cl_codegen::{Argument, Family, KernelDef, Module, Program};
-use std::ffi::{OsStr, OsString};
+use cl_codegen::{Argument, KernelDef, Module, Program};
 use std::sync::{Arc, LazyLock};
 
 /// Its address identifies a kernel with its generic arguments. One kernel may have several addresses.
@@ -13,7 +12,7 @@ pub(crate) type Define = fn() -> KernelDef;
 
 /// A kernel that is not yet tied to a device.
 pub(crate) struct Compiled {
-    key: usize,
+    pub(super) define: Define,
     pub(crate) module: Module,
     /// What the host executor needs to know of its program.
     pub(crate) footprint: Retry<crate::host::Footprint>,
@@ -22,10 +21,9 @@ pub(crate) struct Compiled {
 impl Compiled {
     pub(super) fn of(define: Define) -> Result<Arc<Self>> {
         static COMPILED: LazyLock<Memo<usize, Arc<Compiled>>> = LazyLock::new(Memo::default);
-        let key = define as usize;
-        COMPILED.get_or_make(key, || {
+        COMPILED.get_or_make(define as usize, || {
             let module = Module::compile(&define()).map_err(Error::compile)?;
-            Ok(Arc::new(Self { key, module, footprint: Retry::default() }))
+            Ok(Arc::new(Self { define, module, footprint: Retry::default() }))
         })
     }
 }
@@ -45,17 +43,16 @@ pub(crate) struct Variants(Memo<(usize, usize), Arc<Variant>>);
 
 /// Chooses the program that runs a launch; without one, the program that fits any.
 pub(super) fn choose(site: &Site, compiled: &Compiled, launch: Option<&Facts>) -> Result<Arc<Variant>> {
-    static OPTIMISE: LazyLock<Option<OsString>> = LazyLock::new(|| std::env::var_os("CL_RUNTIME_OPTIMISE"));
-    let target = &site.device.properties().target;
-    let plan = match (launch, OPTIMISE.as_deref().and_then(OsStr::to_str)) {
-        (None, _) | (_, Some("0")) => Arc::default(),
-        // Lets a machine without a GPU test the code that one would get.
-        (Some(launch), Some("gpu")) => compiled.module.plan(Family::Gpu, launch),
-        (Some(launch), _) => compiled.module.plan(target.family, launch),
+    let profile = site.device.profile();
+    let module = &compiled.module;
+    let plan = match launch {
+        Some(launch) => module.plan(profile, launch).map_err(Error::compile)?,
+        None => Arc::default(),
     };
-    site.variants.0.get_or_make((compiled.key, plan.number), || {
-        let program = compiled.module.program_for(target, &plan).map_err(Error::compile)?;
-        build(site, compiled.module.name, program)
+    site.variants.0.get_or_make((compiled.define as usize, plan.number), || {
+        dump::ir(module.name, || Module::trace(&(compiled.define)(), profile, &plan));
+        let program = module.program_for(profile, &plan).map_err(Error::compile)?;
+        build(site, module.name, program)
     })
 }
 

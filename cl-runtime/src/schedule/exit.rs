@@ -30,7 +30,7 @@ impl Drop for IdleOnDrop {
 }
 
 pub(super) fn watch(stream: &Arc<Stream>) {
-    if !stream.site.device.driver().must_idle_before_exit() {
+    if !stream.site.device.profile().workarounds.idle_before_exit {
         return;
     }
     if is_main_thread() {
@@ -44,7 +44,7 @@ pub(super) fn watch(stream: &Arc<Stream>) {
 /// Waits for a launch if it makes the driver compile the kernel again.
 pub(crate) fn await_compilation(site: &Site, built: &Built, global: [usize; 3], local: [usize; 3], launch: &Task) {
     let wanted = Specialisation::of(global, local);
-    if !site.device.driver().must_idle_before_exit() || lock(&built.specialisations).contains(&wanted) {
+    if !site.device.profile().workarounds.idle_before_exit || lock(&built.specialisations).contains(&wanted) {
         return;
     }
     launch.wait();
@@ -55,7 +55,7 @@ pub(crate) fn await_compilation(site: &Site, built: &Built, global: [usize; 3], 
 
 /// Delays the exit while the caller gives the driver work. Once the exit has begun, other threads may give it none.
 pub(crate) fn hold_off(site: &Site) -> Result<Option<RwLockReadGuard<'static, bool>>> {
-    match site.device.driver().must_idle_before_exit().then(|| read(&EXITING)) {
+    match site.device.profile().workarounds.idle_before_exit.then(|| read(&EXITING)) {
         Some(exiting) if *exiting && !IS_THE_EXITING_THREAD.get() => {
             Err(Error::unsupported("the process is exiting; join this thread before `main` returns"))
         }

@@ -82,7 +82,7 @@ impl Stream {
         state.entries.push_back(Entry { task: Arc::clone(&task), record });
         drop(state);
 
-        if self.site.device.driver().needs_flush() {
+        if !self.site.device.profile().workarounds.skip_flush {
             // The command is enqueued either way, and waiting for it flushes again.
             let _ = self.queue.flush();
         }

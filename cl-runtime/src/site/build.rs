@@ -25,7 +25,7 @@ pub(crate) struct Built {
     pub(crate) kernel: Mutex<Kernel>,
     /// The largest group that the driver promises to run.
     pub(crate) max_group_size: usize,
-    /// Those that the driver is known to have compiled.
+    /// The shapes of launch that the driver has already compiled the kernel for.
     pub(crate) specialisations: Mutex<Vec<Specialisation>>,
 }
 

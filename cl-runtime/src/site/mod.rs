@@ -2,7 +2,7 @@
 
 mod build;
 mod disk_cache;
-mod dump;
+pub(crate) mod dump;
 mod transfer;
 
 pub(crate) use build::Built;

@@ -1,0 +1,13 @@
+//! Questions about a kernel. Nothing here changes one.
+
+pub mod assignment;
+pub mod interval;
+pub mod knowledge;
+pub mod linear;
+pub mod loop_head;
+pub mod loops;
+pub mod polynomial;
+pub mod strides;
+pub mod uniformity;
+pub mod uses;
+pub mod waiting;

@@ -1,0 +1,95 @@
+//! Finds the values and the control flow that all work-items of a group share. Those are *uniform*; other values are
+//! *varying*, and other control flow is *divergent*.
+//!
+//! Returning and faulting do not count as divergence: a work-item that has finished still follows its group through
+//! the barriers (see the pass `converge`).
+
+use crate::ir::{Axis, Jump, Kernel, Label, Operand, Query, Rvalue, Stmt, Symbols};
+use std::collections::HashSet;
+
+pub struct Uniformity {
+    varying: Vec<bool>,
+    /// Labels that only some work-items may jump to.
+    divergent: HashSet<Label>,
+    /// The work-items differ in this many dimensions.
+    dimensions: u8,
+}
+
+/// Whether work-items may be in different places at a point of the program.
+#[derive(Clone, Copy, Default)]
+pub struct Control {
+    pub is_divergent: bool,
+}
+
+impl Uniformity {
+    pub fn of(kernel: &Kernel) -> Self {
+        Self::among(kernel, 3)
+    }
+
+    /// What the work-items share that differ only in the first dimensions.
+    pub fn among(kernel: &Kernel, dimensions: u8) -> Self {
+        let varying = vec![false; kernel.symbols.vars.len()];
+        let mut uniformity = Self { varying, divergent: HashSet::new(), dimensions };
+        while uniformity.propagate(&kernel.symbols, &kernel.body, Control::default()) {}
+        uniformity
+    }
+
+    /// A variable that was made after the analysis counts as varying.
+    pub fn varies(&self, operand: Operand) -> bool {
+        operand.variable().is_some_and(|var| self.varying.get(var.0).copied().unwrap_or(true))
+    }
+
+    /// The control inside a statement's blocks, given that before it.
+    pub fn inside(&self, stmt: &Stmt, before: Control) -> Control {
+        match stmt {
+            Stmt::If(condition, ..) => Control { is_divergent: before.is_divergent || self.varies(*condition) },
+            // Those who left in one iteration are missing from the start of the next.
+            Stmt::Loop(..) => self.after(stmt, before),
+            _ => before,
+        }
+    }
+
+    /// The control after a statement: some work-items may have jumped past what follows it.
+    pub fn after(&self, stmt: &Stmt, before: Control) -> Control {
+        let is_divergent_jump = |jump| matches!(jump, Jump::Break(label) if self.divergent.contains(&label));
+        Control { is_divergent: before.is_divergent || stmt.exits().any(is_divergent_jump) }
+    }
+
+    /// Returns whether it found anything new.
+    fn propagate(&mut self, symbols: &Symbols, block: &[Stmt], mut control: Control) -> bool {
+        let mut found = false;
+        for stmt in block {
+            let inside = self.inside(stmt, control);
+            for inner in stmt.blocks() {
+                found |= self.propagate(symbols, inner, inside);
+            }
+            if let Some(var) = stmt.target()
+                && !self.varying[var.0]
+                && (control.is_divergent || self.computes_varying(symbols, stmt))
+            {
+                self.varying[var.0] = true;
+                found = true;
+            }
+            if let Stmt::Break(label) = stmt
+                && *label != Label::EXIT
+                && control.is_divergent
+            {
+                found |= self.divergent.insert(*label);
+            }
+            control = self.after(stmt, control);
+        }
+        found
+    }
+
+    fn computes_varying(&self, symbols: &Symbols, stmt: &Stmt) -> bool {
+        let effects = stmt.effects();
+        let is_id = match stmt {
+            Stmt::Assign(_, Rvalue::Query(Query::Axis(Axis::GlobalId | Axis::LocalId, dimension))) => {
+                *dimension < self.dimensions
+            }
+            _ => false,
+        };
+        let loads_changeable = effects.loads.is_some_and(|memory| !symbols[memory].space.is_read_only());
+        is_id || loads_changeable || effects.communicates || stmt.reads_any(|var| self.varying[var.0])
+    }
+}

@@ -1,0 +1,60 @@
+//! A whole kernel, and how far it has come on its way to a device.
+
+use super::{Block, Space, Symbols, statements};
+use crate::Mapping;
+use crate::definition::FloatMode;
+use crate::message::Site;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, Default)]
+pub struct Kernel {
+    pub name: &'static str,
+    pub file: &'static str,
+    pub line: u32,
+    /// Whether it takes an `NdItem`.
+    pub grouped: bool,
+    /// An `Item` kernel that skips the items beyond its range by itself, since they have work at its end.
+    pub skips_excess_items: bool,
+    pub floats: FloatMode,
+    /// The places in the source that can report to the host.
+    pub sites: Arc<[Site]>,
+    pub phase: Phase,
+    pub mapping: Mapping,
+    pub symbols: Symbols,
+    pub body: Block,
+}
+
+/// What the body means, and what it may contain. Each phase keeps the promises of those before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Phase {
+    /// The body is what one item does, on any device.
+    #[default]
+    Portable,
+    /// It no longer asks about the device, and uses only what the device has.
+    Specialised,
+    /// The body is what one work-item does. That may be several items, or none beyond the end of the range.
+    Mapped,
+    /// All work-items of a group reach the same barriers, even those that have returned or faulted.
+    Converged,
+    /// It may use vector instructions.
+    Vectorised,
+}
+
+impl Kernel {
+    /// The size of the private arrays that the body uses.
+    pub fn private_bytes(&self) -> usize {
+        let addresses = statements(&self.body).filter_map(|stmt| stmt.address());
+        let used: BTreeSet<_> = addresses.map(|address| address.memory).collect();
+        let private = used.into_iter().map(|id| &self.symbols[id]).filter(|memory| memory.space == Space::Private);
+        private.map(|memory| memory.ty.size()).fold(0, usize::saturating_add)
+    }
+
+    pub fn has_barrier(&self) -> bool {
+        self.body.iter().any(|stmt| stmt.has_barrier())
+    }
+
+    pub fn has_loop(&self) -> bool {
+        self.body.iter().any(|stmt| stmt.has_loop())
+    }
+}

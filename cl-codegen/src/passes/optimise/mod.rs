@@ -1,0 +1,17 @@
+//! Passes that make a kernel faster or plainer. Leaving one out changes no result.
+
+pub mod counters;
+pub mod dead_code;
+pub mod flatten_loops;
+pub mod merge_branches;
+pub mod narrow;
+pub mod offsets;
+pub mod peel;
+pub mod scalarise;
+pub mod simplify;
+pub mod specialise;
+pub mod structure;
+pub mod unroll;
+pub mod vectorise;
+pub mod versions;
+pub mod wide;

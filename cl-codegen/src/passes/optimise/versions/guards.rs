@@ -1,0 +1,119 @@
+//! Finds, for a check in a counted loop, one test before the loop that can rule it out.
+
+use crate::Scalar;
+use crate::analysis::loops::CountedLoop;
+use crate::analysis::uses::Uses;
+use crate::ir::{Binary, Block, Operand, Rvalue, Stmt, Symbols, Unary, Var, statements};
+use std::collections::HashMap;
+
+pub struct Guards<'a> {
+    counter: Operand,
+    /// The loop's end, as it can be had before the loop.
+    pub end: Operand,
+    in_loop: Uses,
+    definitions: HashMap<Var, &'a Rvalue>,
+    /// For each temporary that is the same in every iteration, its copy before the loop.
+    invariants: HashMap<Var, Operand>,
+    before_loop: &'a mut Block,
+}
+
+impl<'a> Guards<'a> {
+    /// Computes the loop's invariants in `before_loop`. It is `None` unless the loop's end is one of them.
+    pub fn new(
+        symbols: &mut Symbols,
+        counted: &CountedLoop,
+        body: &'a [Stmt],
+        before_loop: &'a mut Block,
+    ) -> Option<Self> {
+        let mut guards = Self {
+            counter: counted.counter().into(),
+            end: counted.end(),
+            in_loop: Uses::of(body),
+            definitions: HashMap::new(),
+            invariants: HashMap::new(),
+            before_loop,
+        };
+        for stmt in statements(body) {
+            if let Stmt::Assign(var, value) = stmt
+                && !symbols[*var].mutable
+            {
+                guards.definitions.insert(*var, value);
+                if let Some(copy) = guards.hoisted(symbols, value) {
+                    guards.invariants.insert(*var, copy);
+                }
+            }
+        }
+        guards.end = guards.invariant(counted.end())?;
+        Some(guards)
+    }
+
+    /// Computes a value before the loop, if no iteration changes it and it is safe there.
+    fn hoisted(&mut self, symbols: &mut Symbols, value: &Rvalue) -> Option<Operand> {
+        // The driver may round the copy of a float otherwise than the original, which the loop still uses.
+        let is_computed_float = symbols.type_of_rvalue(value).is_float() && value.address().is_none();
+        if is_computed_float || !value.all_operands(|operand| self.invariant(operand).is_some()) {
+            return None;
+        }
+        let mut copy = value.unguarded(symbols)?;
+        copy.operands_mut(&mut |operand| *operand = self.invariant(*operand).unwrap_or(*operand));
+        Some(symbols.append_to(self.before_loop).compute(copy))
+    }
+
+    /// The operand as it can be had before the loop, if it is the same in every iteration.
+    fn invariant(&self, operand: Operand) -> Option<Operand> {
+        match operand {
+            Operand::Var(var) if self.in_loop.assigns(var) => self.invariants.get(&var).copied(),
+            _ => Some(operand),
+        }
+    }
+
+    fn definition(&self, operand: Operand) -> Option<&'a Rvalue> {
+        self.definitions.get(&operand.variable()?).copied()
+    }
+
+    /// A condition before the loop that holds if `failure` might in any iteration.
+    pub fn may_happen(&mut self, symbols: &mut Symbols, failure: Operand) -> Option<Operand> {
+        if let Some(invariant) = self.invariant(failure) {
+            return Some(invariant);
+        }
+        let is_inside = match *self.definition(failure)? {
+            Rvalue::Binary(Binary::AddOverflows, a, b) => {
+                return self.may_reach(symbols, [a, b], Operand::int(Scalar::U64, u64::MAX));
+            }
+            Rvalue::Unary(Unary::Not, is_inside) => is_inside,
+            _ => return None,
+        };
+        let &Rvalue::Binary(Binary::Lt, index, bound) = self.definition(is_inside)? else { return None };
+        let bound = self.invariant(bound)?;
+        if index == self.counter {
+            return Some(symbols.append_to(self.before_loop).less(bound, self.end));
+        }
+        match self.definition(index) {
+            Some(&Rvalue::Binary(Binary::Add | Binary::AddExact, a, b)) => self.may_reach(symbols, [a, b], bound),
+            _ => self.may_reach(symbols, [index, Operand::usize(0)], bound),
+        }
+    }
+
+    /// For the terms of a `u64` sum of the counter and an invariant, whether it might overflow or reach `bound`.
+    fn may_reach(&mut self, symbols: &mut Symbols, [a, b]: [Operand; 2], bound: Operand) -> Option<Operand> {
+        if [a, b, bound].iter().any(|term| symbols.type_of(*term) != Scalar::U64) {
+            return None;
+        }
+        let widened_counter = Rvalue::Unary(Unary::Cast(Scalar::U64), self.counter);
+        let is_counter = |term| term == self.counter || self.definition(term) == Some(&widened_counter);
+        let offset = match (is_counter(a), is_counter(b)) {
+            (true, _) => self.invariant(b)?,
+            (_, true) => self.invariant(a)?,
+            _ => return None,
+        };
+        let zero = Operand::int(symbols.type_of(self.counter), 0);
+        let mut builder = symbols.append_to(self.before_loop);
+        let end = builder.cast(self.end, Scalar::U64);
+        let limit = builder.binary(Binary::Add, offset, end);
+        let starts_negative = builder.less(self.counter, zero);
+        let overflows = builder.less(limit, offset);
+        let passes_bound = builder.less(bound, limit);
+        let wraps = builder.or(starts_negative, overflows);
+        Some(builder.or(wraps, passes_bound))
+    }
+}

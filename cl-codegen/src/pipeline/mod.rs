@@ -1,0 +1,229 @@
+//! The passes, in their order. Each constraint on that order stands beside the pass that it is for.
+
+mod runner;
+
+pub use runner::{Observer, run_for_program, run_portable, unobserved};
+
+use crate::DeviceProfile;
+use crate::ir::{Kernel, Phase};
+use crate::passes::mapping::{converge, groups, items, wide_groups};
+use crate::passes::optimise::{counters, dead_code, flatten_loops, merge_branches, narrow, offsets, peel, scalarise};
+use crate::passes::optimise::{simplify, specialise, structure, unroll, vectorise, versions, wide};
+use crate::passes::workarounds::{back_edges, joins};
+use crate::plan::Plan;
+
+/// What a program is being made for.
+pub struct Context<'a> {
+    pub profile: &'a DeviceProfile,
+    pub plan: &'a Plan,
+    /// The most that the kernel's range can have.
+    pub dimensions: usize,
+}
+
+/// Passes that run together or not at all.
+pub struct Stage {
+    pub name: &'static str,
+    pub applies: fn(&Kernel, &Context) -> bool,
+    /// The kernel is in this phase after the stage's last pass, and also if the stage is left out.
+    pub phase: Phase,
+    pub passes: &'static [Pass],
+}
+
+pub struct Pass {
+    pub name: &'static str,
+    pub run: fn(&mut Kernel, &Context),
+}
+
+const SCALARISE: Pass = Pass { name: "scalarise", run: |kernel, _| scalarise::run(kernel) };
+const STRUCTURE: Pass = Pass { name: "structure", run: |kernel, _| structure::run(kernel) };
+const SIMPLIFY: Pass = Pass { name: "simplify", run: |kernel, _| simplify::run(kernel) };
+const DEAD_CODE: Pass = Pass { name: "dead_code", run: |kernel, _| dead_code::run(kernel) };
+const FLATTEN_LOOPS: Pass = Pass { name: "flatten_loops", run: |kernel, _| flatten_loops::run(kernel) };
+const COUNTERS: Pass = Pass { name: "counters", run: |kernel, _| counters::run(kernel) };
+
+/// The first stage depends on neither device nor launch. It runs once, and plans are proved on its result. The others
+/// run for each program.
+pub const PIPELINE: &[Stage] = &[
+    Stage {
+        name: "portable",
+        applies: |_, _| true,
+        phase: Phase::Portable,
+        passes: &[
+            // Before `simplify`, which does not follow values through memory.
+            SCALARISE,
+            // Before `simplify`, which learns less where jumps meet than from an `if`.
+            STRUCTURE,
+            // These three always go together: the first leaves dead code, and removing that leaves empty branches.
+            SIMPLIFY,
+            DEAD_CODE,
+            STRUCTURE,
+            // After `dead_code`, since the inner loop must be the very first statement of the outer.
+            FLATTEN_LOOPS,
+            // After `simplify`, which reduces an iterator's `next` to a test and a step.
+            COUNTERS,
+            // The copies of counters go, which leaves counted loops for all later passes.
+            SIMPLIFY,
+            DEAD_CODE,
+            STRUCTURE,
+        ],
+    },
+    // Straight after the first stage, since a plan names the sites and the variables of its result.
+    Stage {
+        name: "specialise",
+        applies: |kernel, context| specialise::has_work(kernel, context.plan),
+        phase: Phase::Specialised,
+        passes: &[
+            Pass {
+                name: "specialise",
+                run: |kernel, context| specialise::run(kernel, &context.profile.capabilities, context.plan),
+            },
+            // The first stage again, which now has constants to work with and fewer checks in its way.
+            SCALARISE,
+            STRUCTURE,
+            SIMPLIFY,
+            DEAD_CODE,
+            STRUCTURE,
+            FLATTEN_LOOPS,
+            COUNTERS,
+            SIMPLIFY,
+            DEAD_CODE,
+            STRUCTURE,
+            // After `counters`, which would not see through the casts. Before any pass that copies code, since the
+            // plan says nothing of the copies' variables.
+            Pass { name: "narrow", run: |kernel, context| narrow::run(kernel, context.plan) },
+            SIMPLIFY,
+            DEAD_CODE,
+            STRUCTURE,
+        ],
+    },
+    // Before `peel` and `unroll`, which would treat these loops as if they stayed.
+    Stage {
+        name: "unroll_for_wide",
+        applies: |_, context| context.plan.class.aligned,
+        phase: Phase::Specialised,
+        passes: &[Pass { name: "unroll_for_wide", run: |kernel, _| wide::unroll::run(kernel) }],
+    },
+    // Before `versions`, since it removes a check without a second loop. It is `simplify` that removes it.
+    Stage {
+        name: "peel",
+        applies: |kernel, context| context.plan.is_tailored && peel::has_work(kernel),
+        phase: Phase::Specialised,
+        passes: &[Pass { name: "peel", run: |kernel, _| peel::run(kernel) }, SIMPLIFY, DEAD_CODE, STRUCTURE],
+    },
+    // No `simplify` may follow: past a failed check, a speculated loop holds values that the plan rules out.
+    Stage {
+        name: "loops",
+        applies: |_, context| context.plan.is_tailored,
+        phase: Phase::Specialised,
+        passes: &[
+            Pass {
+                name: "versions",
+                run: |kernel, context| versions::run(kernel, context.profile.tuning.speculated_iterations),
+            },
+            // After `versions`, so that it sees the size of each version.
+            Pass {
+                name: "unroll",
+                run: |kernel, context| unroll::constant_loops(kernel, context.profile.tuning.unrolling),
+            },
+        ],
+    },
+    // After `unroll`, whose hints it reads, and `narrow`, which it partly undoes.
+    Stage {
+        name: "offsets",
+        applies: |_, context| context.plan.class.narrows,
+        phase: Phase::Specialised,
+        // The later passes go by the size of the code, so the indices that it has replaced must go.
+        passes: &[Pass { name: "offsets", run: |kernel, _| offsets::run(kernel) }, DEAD_CODE],
+    },
+    // After `versions`, which takes the exits out of loops. Before `items`, while uniformity is still about items.
+    Stage {
+        name: "unroll_short_loops",
+        applies: |kernel, context| !kernel.grouped && context.plan.class.is_large,
+        phase: Phase::Specialised,
+        passes: &[Pass {
+            name: "unroll_short_loops",
+            run: |kernel, context| {
+                if let Some(copies) = context.profile.tuning.short_loop_copies {
+                    unroll::short_loops(kernel, copies);
+                }
+            },
+        }],
+    },
+    // After the last `simplify`, which takes every id to be inside the range and would remove the test for that. After
+    // `versions`, since items cannot share a loop that has checks.
+    Stage {
+        name: "items",
+        applies: |_, _| true,
+        phase: Phase::Mapped,
+        passes: &[Pass {
+            name: "items",
+            run: |kernel, context| items::run(kernel, context.profile, context.plan.class, context.dimensions),
+        }],
+    },
+    // After `items`, since merged items take more registers.
+    Stage {
+        name: "wide_groups",
+        applies: |_, context| context.plan.class.is_long_row,
+        phase: Phase::Mapped,
+        passes: &[Pass {
+            name: "wide_groups",
+            run: |kernel, context| {
+                if let Some(size) = context.profile.tuning.wide_group {
+                    wide_groups::run(kernel, size);
+                }
+            },
+        }],
+    },
+    // After every pass that adds a `return` or a fault, and after the last `structure`, which would move its guards.
+    Stage {
+        name: "converge",
+        applies: |_, _| true,
+        phase: Phase::Converged,
+        passes: &[Pass { name: "converge", run: |kernel, _| converge::run(kernel) }],
+    },
+    // After `converge`, since all lanes must agree on the control flow around the barriers.
+    Stage {
+        name: "groups",
+        applies: |_, context| context.profile.tuning.serialises_groups,
+        phase: Phase::Converged,
+        passes: &[Pass {
+            name: "groups",
+            run: |kernel, context| groups::run(kernel, context.profile, context.plan.class),
+        }],
+    },
+    // After `converge`, since all work-items must reach the new barriers, and after `groups`, which leaves none.
+    Stage {
+        name: "back_edges",
+        applies: |_, context| context.profile.workarounds.end_iterations_with_barrier,
+        phase: Phase::Converged,
+        passes: &[Pass { name: "back_edges", run: |kernel, _| back_edges::run(kernel) }],
+    },
+    // After `back_edges`, since it takes every loop with barriers to end in one.
+    Stage {
+        name: "joins",
+        applies: |_, context| context.profile.workarounds.end_joining_paths_with_barrier,
+        phase: Phase::Converged,
+        passes: &[Pass { name: "joins", run: |kernel, _| joins::run(kernel) }],
+    },
+    // After every pass that looks for checks or learns from branches, which it hides in conditions and selections.
+    Stage {
+        name: "merge_branches",
+        applies: |_, _| true,
+        phase: Phase::Converged,
+        passes: &[Pass { name: "merge_branches", run: |kernel, _| merge_branches::run(kernel) }, DEAD_CODE],
+    },
+    // Last, with `vectorise`: `merge_branches` has removed the branches that would keep accesses apart.
+    Stage {
+        name: "merge_wide",
+        applies: |_, context| context.plan.class.aligned,
+        phase: Phase::Vectorised,
+        passes: &[Pass { name: "merge_wide", run: |kernel, _| wide::merge::run(kernel) }],
+    },
+    // Its hint rests on the exact statements of a loop, so nothing may change them afterwards.
+    Stage {
+        name: "vectorise",
+        applies: |_, context| context.profile.tuning.vectorises_short_loops,
+        phase: Phase::Vectorised,
+        passes: &[Pass { name: "vectorise", run: |kernel, _| vectorise::run(kernel) }],
+    },
+];

@@ -1,0 +1,58 @@
+//! Runs the stages, and lets the verifier and an observer see the kernel after each pass.
+
+use super::{Context, PIPELINE, Stage};
+use crate::ir::Kernel;
+use crate::plan::Plan;
+use crate::verify::verify;
+use crate::{CompileError, DeviceProfile};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// Gets the name of each step, such as `specialise/narrow`, and the kernel after it.
+pub type Observer<'a> = &'a mut (dyn FnMut(&str, &Kernel) + Send);
+
+pub fn unobserved(_step: &str, _kernel: &Kernel) {}
+
+/// Runs the first stage on a kernel that has just been lowered.
+pub fn run_portable(kernel: &mut Kernel, observer: Observer) -> Result<(), CompileError> {
+    // The stage looks at none of this.
+    let context = Context { profile: &DeviceProfile::default(), plan: &Plan::default(), dimensions: 3 };
+    inspect("lower", kernel, &context, observer)?;
+    run(&PIPELINE[..1], kernel, &context, observer)
+}
+
+/// Runs the other stages on the result of the first.
+pub fn run_for_program(kernel: &mut Kernel, context: &Context, observer: Observer) -> Result<(), CompileError> {
+    run(&PIPELINE[1..], kernel, context, observer)
+}
+
+fn run(stages: &[Stage], kernel: &mut Kernel, context: &Context, observer: Observer) -> Result<(), CompileError> {
+    for stage in stages {
+        let passes = if (stage.applies)(kernel, context) { stage.passes } else { &[] };
+        for (at, pass) in passes.iter().enumerate() {
+            let step = if passes.len() == 1 { pass.name.into() } else { format!("{}/{}", stage.name, pass.name) };
+            catch_unwind(AssertUnwindSafe(|| (pass.run)(kernel, context)))
+                .map_err(|_| bug(&step, kernel, "it panicked"))?;
+            if at + 1 == passes.len() {
+                kernel.phase = stage.phase;
+            }
+            inspect(&step, kernel, context, observer)?;
+        }
+        kernel.phase = stage.phase;
+    }
+    Ok(())
+}
+
+fn inspect(step: &str, kernel: &Kernel, context: &Context, observer: Observer) -> Result<(), CompileError> {
+    observer(step, kernel);
+    if cfg!(any(test, feature = "oracle")) {
+        verify(kernel, &context.profile.capabilities).map_err(|violation| bug(step, kernel, &violation.to_string()))?;
+    }
+    Ok(())
+}
+
+fn bug(step: &str, kernel: &Kernel, problem: &str) -> CompileError {
+    let Kernel { name, file, line, .. } = kernel;
+    CompileError(format!(
+        "the pass `{step}` failed on `{name}` at {file}:{line}, which is a bug in cl-codegen: {problem}"
+    ))
+}

@@ -1,0 +1,71 @@
+//! What a program may assume of the launches that it is used for. The [planner](crate::planner) makes plans, and the
+//! passes apply them.
+
+use crate::ir::{Axis, Const, Query, Rvalue, Var};
+use std::collections::BTreeSet;
+
+/// The assumptions that a program is compiled under. The default makes none, and so fits any launch.
+#[derive(Debug, Default)]
+pub struct Plan {
+    /// Tells the plans of one module apart. The default plan's is 0.
+    pub number: usize,
+    /// It was made for a launch, so its program is worth the optimisations that make it longer.
+    pub(crate) is_tailored: bool,
+    pub(crate) class: LaunchClass,
+    /// The values of the group's size and of `Specialized` arguments.
+    pub(crate) fixed: Vec<(Rvalue, Const)>,
+    pub(crate) proved: BTreeSet<Property>,
+}
+
+/// What the size of a launch and the starts of its slices allow, under a device's tuning.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct LaunchClass {
+    /// It is worth a program of its own.
+    pub is_large: bool,
+    /// The dimensions along which the groups of an `Item` kernel can divide its range.
+    pub whole_groups: [bool; 3],
+    /// A work-item may run several items.
+    pub may_merge: bool,
+    /// The range is one row, long enough to fill a device with wide groups.
+    pub is_long_row: bool,
+    /// Every slice starts where its buffer does.
+    pub no_offsets: bool,
+    /// Wide loads and stores are wanted, and every slice starts aligned for them.
+    pub aligned: bool,
+    /// Indices of 32 bits are wanted.
+    pub narrows: bool,
+}
+
+/// Something that holds for every item of a launch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Property {
+    /// The fault at this site cannot happen.
+    Unreachable(usize),
+    /// The variable's arithmetic does not wrap; or the variable tests for overflow, and is false.
+    NeverOverflows(Var),
+    /// The variable has 64 bits, and needs no more than 32.
+    FitsInt(Var),
+}
+
+impl Plan {
+    pub(crate) fn assumes_values(&self) -> bool {
+        !self.proved.is_empty() || !self.fixed.is_empty()
+    }
+
+    /// The constant that a query or an argument is fixed at.
+    pub(crate) fn value_of(&self, source: &Rvalue) -> Option<Const> {
+        self.fixed.iter().find(|(fixed, _)| fixed == source).map(|(_, value)| *value)
+    }
+
+    pub(crate) fn group_size(&self) -> Option<[usize; 3]> {
+        let along = |dimension| {
+            let size = self.value_of(&Rvalue::Query(Query::Axis(Axis::LocalSize, dimension)))?;
+            Some(size.bits as usize)
+        };
+        Some([along(0)?, along(1)?, along(2)?])
+    }
+
+    pub(crate) fn checks_removed(&self) -> usize {
+        self.proved.iter().filter(|property| matches!(property, Property::Unreachable(_))).count()
+    }
+}

@@ -1,0 +1,80 @@
+//! Tells the user what became of each check.
+
+use super::proof::Proof;
+use crate::ir::{Kernel, Operand, Space, Stmt, statements};
+use crate::message::SiteKind;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// A check in a kernel's source.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Check {
+    /// The source file.
+    pub file: &'static str,
+    /// The line in it.
+    pub line: u32,
+    /// The panic's message, with `_` for each value.
+    pub message: String,
+    /// What became of it.
+    pub outcome: Outcome,
+}
+
+/// What became of a check.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outcome {
+    /// It cannot fail in any launch.
+    ProvedAlways,
+    /// It cannot fail in this launch.
+    ProvedAtLaunch,
+    /// It stays, since it tests values from the memory of this name.
+    DependsOnData(String),
+    /// It stays, since the ranges of its operands allow it to fail.
+    Unproved,
+}
+
+pub fn checks(kernel: &Kernel, proof: &Proof) -> Vec<Check> {
+    let origins = origins(kernel);
+    // For the site of each fault that is left, the memory that its condition comes from.
+    let mut remaining = BTreeMap::new();
+    for stmt in statements(&kernel.body) {
+        match stmt {
+            Stmt::If(Operand::Var(condition), then, _) if let Some(Stmt::Fault(report)) = then.last() => {
+                remaining.insert(report.site, origins[condition.0]);
+            }
+            Stmt::Fault(report) => {
+                remaining.entry(report.site).or_insert(None);
+            }
+            _ => {}
+        }
+    }
+    let mut checks = BTreeSet::new();
+    for (at, site) in kernel.sites.iter().enumerate().filter(|(_, site)| site.kind == SiteKind::Panic) {
+        let outcome = match remaining.get(&at) {
+            None => Outcome::ProvedAlways,
+            Some(_) if !proof.can_reach(at) => Outcome::ProvedAtLaunch,
+            Some(Some(memory)) => Outcome::DependsOnData(memory.to_string()),
+            Some(None) => Outcome::Unproved,
+        };
+        checks.insert(Check { file: site.file, line: site.line, message: site.template(), outcome });
+    }
+    checks.into_iter().collect()
+}
+
+/// For each variable, the name of a memory that its value comes from.
+fn origins(kernel: &Kernel) -> Vec<Option<&str>> {
+    let mut origins = vec![None; kernel.symbols.vars.len()];
+    loop {
+        let mut changed = false;
+        for stmt in statements(&kernel.body) {
+            let Some(var) = stmt.target().filter(|var| origins[var.0].is_none()) else { continue };
+            let loaded = stmt.effects().loads.map(|memory| &kernel.symbols[memory]);
+            let data = loaded.filter(|memory| !matches!(memory.space, Space::Argument(_)));
+            let mut origin = data.map(|memory| memory.name.as_str());
+            stmt.reads(|source| origin = origin.or(origins[source.0]));
+            origins[var.0] = origin;
+            changed |= origin.is_some();
+        }
+        if !changed {
+            return origins;
+        }
+    }
+}

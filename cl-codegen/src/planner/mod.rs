@@ -1,0 +1,152 @@
+//! Chooses the [`Plan`] for each launch.
+//!
+//! A launch is a *point*: the values of the [facts](facts) that a kernel's integers are computed from, such as sizes,
+//! lengths and integer arguments. A [proof](proof) runs the range analysis for a point, or for a whole *region* of
+//! points, and a check whose fault it cannot reach is left out of the program. Proofs are slow, so their results are
+//! [remembered](coverage).
+
+mod coverage;
+mod explain;
+mod facts;
+mod proof;
+
+pub use explain::{Check, Outcome};
+pub use facts::LaunchFacts;
+
+use crate::CompileError;
+use crate::analysis::interval::Interval;
+use crate::ir::{Const, Kernel, Rvalue, WIDE_BYTES};
+use crate::module::with_deep_stack;
+use crate::plan::{LaunchClass, Plan};
+use crate::profile::{MergeStyle, Tuning};
+use coverage::{Coverage, Point};
+use facts::Fact;
+use proof::{Proof, Prover};
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// Each plan is a program to build.
+const MAX_PLANS: usize = 512;
+/// Of those that differ only in what they have proved.
+const MAX_ALIKE_PLANS: usize = 6;
+
+#[derive(Debug)]
+pub(crate) struct Planner {
+    facts: Vec<Fact>,
+    prover: Prover,
+    grouped: bool,
+    has_loop: bool,
+    memory: Mutex<Memory>,
+}
+
+#[derive(Debug, Default)]
+struct Memory {
+    plans: Vec<Arc<Plan>>,
+    coverage: Coverage,
+    /// The launch at hand. It is kept so that a lookup allocates nothing.
+    point: Point,
+    /// How many proofs have been run.
+    proofs: usize,
+}
+
+impl Planner {
+    pub fn new(kernel: &Kernel) -> Self {
+        Self {
+            facts: facts::of(kernel),
+            prover: Prover::new(kernel),
+            grouped: kernel.grouped,
+            has_loop: kernel.has_loop(),
+            memory: Mutex::default(),
+        }
+    }
+
+    pub fn plan(&self, kernel: &Kernel, tuning: &Tuning, launch: &impl LaunchFacts) -> Result<Arc<Plan>, CompileError> {
+        if !tuning.plans_launches {
+            return Ok(Arc::default());
+        }
+        let memory = &mut *self.memory.lock().unwrap_or_else(PoisonError::into_inner);
+        memory.point.class = self.class(tuning, launch);
+        memory.point.values.clear();
+        memory.point.values.extend(self.facts.iter().map(|fact| fact.value(launch)));
+        match memory.coverage.find(&memory.point) {
+            Some(plan) => Ok(plan),
+            None => with_deep_stack(|| Ok(self.plan_new_point(kernel, memory))),
+        }
+    }
+
+    fn plan_new_point(&self, kernel: &Kernel, memory: &mut Memory) -> Arc<Plan> {
+        let point = memory.point.clone();
+        let proof = self.prover.prove(kernel, &self.facts, &point.bounds());
+        memory.proofs += 1;
+        let fixed = self.facts.iter().zip(&point.values).filter_map(|(fact, value)| fact.fixed_at(*value)).collect();
+        let plan = memory.choose_plan(point.class, fixed, &proof);
+        memory.coverage.add(point, &plan, &self.facts, |bounds| {
+            memory.proofs += 1;
+            self.prover.prove(kernel, &self.facts, bounds).allows(&plan.proved)
+        });
+        plan
+    }
+
+    pub fn explain(&self, kernel: &Kernel, launch: &impl LaunchFacts) -> Result<Vec<Check>, CompileError> {
+        let bounds: Vec<_> = self.facts.iter().map(|fact| Interval::point(fact.value(launch))).collect();
+        with_deep_stack(|| Ok(explain::checks(kernel, &self.prover.prove(kernel, &self.facts, &bounds))))
+    }
+
+    pub fn proofs(&self) -> usize {
+        self.memory.lock().unwrap_or_else(PoisonError::into_inner).proofs
+    }
+
+    fn class(&self, tuning: &Tuning, launch: &impl LaunchFacts) -> LaunchClass {
+        let size = launch.global_size();
+        let items = size.into_iter().fold(1, usize::saturating_mul);
+        let is_large = items >= tuning.large_launch;
+        // The runtime chooses the groups of an `Item` kernel, and makes each side a power of two.
+        let chooses_groups = is_large && !self.grouped;
+        let can_divide = |extent: usize| extent.is_multiple_of(tuning.largest_group) || extent.is_power_of_two();
+        let may_merge = tuning.merging.is_some_and(|merging| {
+            (merging.min_items..=merging.max_items).contains(&(items as u64))
+                && size[0] >= merging.min_row
+                && (self.has_loop || merging.style == MergeStyle::Interleaved)
+        });
+        LaunchClass {
+            is_large,
+            whole_groups: size.map(|extent| chooses_groups && can_divide(extent)),
+            may_merge: may_merge && !self.grouped,
+            is_long_row: chooses_groups && size[0] == items && items >= 2 * tuning.large_launch,
+            no_offsets: is_large && !launch.has_offsets(),
+            aligned: tuning.uses_wide_accesses && launch.is_aligned(WIDE_BYTES),
+            narrows: tuning.narrows_indices,
+        }
+    }
+}
+
+impl Memory {
+    /// An existing plan that the proof allows and that is good enough, or else a new one.
+    fn choose_plan(&mut self, class: LaunchClass, fixed: Vec<(Rvalue, Const)>, proof: &Proof) -> Arc<Plan> {
+        let proved = proof.properties(class.narrows);
+        let mut ideal = Plan { number: self.plans.len() + 1, is_tailored: true, class, fixed, proved };
+        let alike: Vec<_> = self.plans.iter().filter(|plan| plan.class == class && plan.fixed == ideal.fixed).collect();
+        let is_full = self.plans.len() >= MAX_PLANS || alike.len() >= MAX_ALIKE_PLANS;
+        let allowed = alike.into_iter().filter(|plan| proof.allows(&plan.proved));
+        if let Some(best) = allowed.max_by_key(|plan| (plan.checks_removed(), plan.proved.len())) {
+            let is_nearly_ideal =
+                best.checks_removed() == ideal.checks_removed() && 4 * best.proved.len() >= 3 * ideal.proved.len();
+            if is_full || !class.is_large || is_nearly_ideal {
+                return Arc::clone(best);
+            }
+        }
+        if self.plans.len() >= MAX_PLANS {
+            return Arc::default();
+        }
+        if is_full {
+            // The last of these plans proves nothing, so that it fits every further launch that is like them.
+            ideal.proved = BTreeSet::new();
+        }
+        let plan = Arc::new(ideal);
+        self.plans.push(Arc::clone(&plan));
+        plan
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,139 @@
+//! All that the compiler, the runtime and the algorithms know of a device.
+//!
+//! This module alone turns a kind of device and a driver into decisions. Other code asks for a capability, a workaround
+//! or a tuning number, so a test can give any device the profile of another.
+
+mod tuning;
+mod workarounds;
+
+pub use tuning::{GroupShape, MergeStyle, Merging, Parallelism, Preferences, Tuning, Unrolling};
+pub use workarounds::Workarounds;
+
+/// What a device can do, what its driver gets wrong, and what makes it fast.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct DeviceProfile {
+    /// A program that ignores these does not build or does not run.
+    pub capabilities: Capabilities,
+    /// A program that ignores these is right by the specification, and still goes wrong.
+    pub workarounds: Workarounds,
+    /// A program that ignores these is only slower.
+    pub tuning: Tuning,
+}
+
+/// The hardware, as far as it decides the shape of the code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hardware {
+    /// A GPU or another accelerator.
+    Gpu,
+    /// A CPU behind an OpenCL driver, or a simulator.
+    Cpu,
+    /// The host executor.
+    Host,
+}
+
+/// The drivers that need treatment of their own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Driver {
+    Nvidia,
+    Oclgrind,
+    Pocl,
+    Other,
+}
+
+impl Driver {
+    /// Tells the driver by the name of its OpenCL platform.
+    pub fn recognise(platform_name: &str) -> Self {
+        let known =
+            [("NVIDIA", Self::Nvidia), ("Oclgrind", Self::Oclgrind), ("Portable Computing Language", Self::Pocl)];
+        let found = known.into_iter().find(|(name, _)| platform_name.contains(name));
+        found.map_or(Self::Other, |(_, driver)| driver)
+    }
+}
+
+/// The optional features and the limits that a program must keep to.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Capabilities {
+    /// `cl_khr_fp64`.
+    pub fp64: bool,
+    /// `cl_khr_int64_base_atomics`.
+    pub atomic64: bool,
+    /// It can round `f32` division and square root correctly.
+    pub exact_divide_sqrt: bool,
+    /// It takes inline PTX, which gives shuffles, ballots, barriers for one warp and atomic addition of floats.
+    pub inline_ptx: bool,
+    /// `CL_DEVICE_MAX_PARAMETER_SIZE`.
+    pub max_parameter_bytes: usize,
+    /// The room for private arrays.
+    pub private_memory: PrivateMemory,
+}
+
+/// A limit on private memory, in bytes. OpenCL has no query for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum PrivateMemory {
+    /// Each work-item has this much.
+    PerItem(u64),
+    /// The work-items of a group share this much, since they run on the stack of one thread.
+    PerGroup(u64),
+}
+
+impl PrivateMemory {
+    /// What a work-item can have in a group of one.
+    pub fn bytes(self) -> u64 {
+        let (Self::PerItem(bytes) | Self::PerGroup(bytes)) = self;
+        bytes
+    }
+
+    /// The largest group whose work-items can each have `item_bytes`.
+    pub fn largest_group(self, item_bytes: usize) -> u64 {
+        match self {
+            Self::PerItem(_) => u64::MAX,
+            Self::PerGroup(bytes) => bytes / item_bytes.max(1) as u64,
+        }
+    }
+}
+
+impl DeviceProfile {
+    /// The profile of a device that has every optional feature of OpenCL. The runtime corrects the capabilities with
+    /// what the driver reports.
+    pub fn new(hardware: Hardware, driver: Driver) -> Self {
+        let private_memory = match hardware {
+            // NVIDIA's limit.
+            Hardware::Gpu => PrivateMemory::PerItem(512 << 10),
+            // Half of a thread's usual stack on Linux.
+            Hardware::Cpu => PrivateMemory::PerGroup(4 << 20),
+            Hardware::Host => PrivateMemory::PerItem(4 << 20),
+        };
+        let capabilities = Capabilities {
+            fp64: true,
+            atomic64: true,
+            exact_divide_sqrt: true,
+            inline_ptx: hardware == Hardware::Gpu && driver == Driver::Nvidia,
+            max_parameter_bytes: 1024,
+            private_memory,
+        };
+        Self { capabilities, workarounds: Workarounds::of(driver), tuning: Tuning::of(hardware, driver) }
+    }
+
+    /// One profile, with its name, for each different way in which devices get their code.
+    pub fn samples() -> [(&'static str, Self); 4] {
+        [
+            ("nvidia", Self::new(Hardware::Gpu, Driver::Nvidia)),
+            ("gpu", Self::new(Hardware::Gpu, Driver::Other)),
+            ("pocl", Self::new(Hardware::Cpu, Driver::Pocl)),
+            ("cpu", Self::new(Hardware::Cpu, Driver::Other)),
+        ]
+    }
+
+    /// The sample of this name.
+    pub fn sample(name: &str) -> Option<Self> {
+        Self::samples().into_iter().find(|(sample, _)| *sample == name).map(|(_, profile)| profile)
+    }
+}
+
+impl Default for DeviceProfile {
+    /// A GPU of any vendor.
+    fn default() -> Self {
+        Self::new(Hardware::Gpu, Driver::Other)
+    }
+}

@@ -1,0 +1,97 @@
+//! The types that each statement and operation takes.
+
+#![deny(clippy::wildcard_enum_match_arm)]
+
+use super::{Checked, require};
+use crate::Scalar;
+use crate::ir::{Address, Binary, Operand, Query, Rvalue, Space, Step, Stmt, Symbols, Unary, WIDE_BYTES};
+
+pub fn check(symbols: &Symbols, stmt: &Stmt) -> Checked {
+    let has_type = |operand: Operand, ty| symbols.type_of(operand) == ty;
+    if let Some(memory) = stmt.effects().stores {
+        require(!symbols[memory].space.is_read_only(), "a store goes to read-only memory")?;
+    }
+    match stmt {
+        Stmt::Assign(var, value) => {
+            check_rvalue(symbols, value)?;
+            require(symbols.type_of_rvalue(value) == symbols[*var].ty, "a variable gets a value of another type")
+        }
+        Stmt::Store(address, value) => {
+            require(has_type(*value, scalar_at(symbols, address)?), "memory gets a value of another type")
+        }
+        Stmt::Wide(_, address, array) => {
+            let is_element = matches!(address.path[..], [Step::Index(index)] if is_integer(symbols.type_of(index)));
+            require(is_element && symbols.space_of(address).is_global(), "a wide access is not at a slice's element")?;
+            let array = &symbols[*array];
+            require(array.space == Space::Private && array.ty.size() == WIDE_BYTES, "a wide access has the wrong array")
+        }
+        Stmt::Atomic(var, op, address, values) => {
+            let ty = scalar_at(symbols, address)?;
+            require(symbols.space_of(address).is_shared(), "an atomic is not in shared memory")?;
+            require(is_integer(ty) && ty.size() >= 4, "an atomic is not an integer of 32 or 64 bits")?;
+            let fit = values.len() == op.arity() && values.iter().all(|value| has_type(*value, ty));
+            require(fit && symbols[*var].ty == ty, "an atomic operation has the wrong operands")
+        }
+        Stmt::If(condition, ..) => require(has_type(*condition, Scalar::Bool), "a condition is not a `bool`"),
+        Stmt::Shuffle(var, ..) | Stmt::Ballot(var, _) => {
+            let mut all_words = symbols[*var].ty == Scalar::U32;
+            stmt.operands(&mut |operand| all_words &= has_type(*operand, Scalar::U32));
+            require(all_words, "a shuffle or a ballot is not of `u32`s")
+        }
+        Stmt::Loop(..) | Stmt::Labelled(..) | Stmt::Break(_) | Stmt::Fault(_) | Stmt::Report(_) | Stmt::Barrier(_) => {
+            Ok(())
+        }
+    }
+}
+
+fn is_integer(ty: Scalar) -> bool {
+    !ty.is_float() && ty != Scalar::Bool
+}
+
+fn scalar_at(symbols: &Symbols, address: &Address) -> Result<Scalar, &'static str> {
+    require(address.indices().all(|index| is_integer(symbols.type_of(index))), "an index is not an integer")?;
+    symbols[address.memory].ty.scalar_at(&address.path).ok_or("an address does not lead to a scalar")
+}
+
+fn check_rvalue(symbols: &Symbols, value: &Rvalue) -> Checked {
+    let ty = |operand: &Operand| symbols.type_of(*operand);
+    let fits = match value {
+        Rvalue::Use(_) | Rvalue::Query(Query::HasPtx) => true,
+        Rvalue::Unary(op, a) => unary_takes(*op, ty(a)),
+        Rvalue::Binary(op, a, b) => binary_takes(*op, ty(a), ty(b)),
+        Rvalue::Math(op, args) => {
+            args.len() == op.arity() && args.iter().all(|arg| ty(arg).is_float() && ty(arg) == ty(&args[0]))
+        }
+        Rvalue::Select(condition, a, b) => ty(condition) == Scalar::Bool && ty(a) == ty(b),
+        Rvalue::Load(address) => return scalar_at(symbols, address).map(drop),
+        Rvalue::Query(Query::Axis(_, dimension)) => *dimension < 3,
+        Rvalue::Query(Query::Len(input)) => symbols.memory_of_input(*input).is_some(),
+    };
+    require(fits, "an operation has the wrong operands")
+}
+
+fn unary_takes(op: Unary, ty: Scalar) -> bool {
+    match op {
+        Unary::Neg => ty != Scalar::Bool,
+        Unary::Not => !ty.is_float(),
+        Unary::Cast(to) => !(ty.is_float() && to == Scalar::Bool),
+        Unary::Reinterpret(to) => to.size() == ty.size(),
+        Unary::FromHalf => ty == Scalar::U16,
+        Unary::ToHalf => ty == Scalar::F32,
+        Unary::CountOnes | Unary::LeadingZeros => is_integer(ty),
+    }
+}
+
+fn binary_takes(op: Binary, a: Scalar, b: Scalar) -> bool {
+    use Binary::*;
+    match op {
+        Add | Sub | Mul | Div | Rem => a == b && a != Scalar::Bool,
+        AddExact | SubExact | MulExact | AddOverflows | SubOverflows | MulOverflows | MulHigh | Min | Max => {
+            a == b && is_integer(a)
+        }
+        And | Or | Xor => a == b && !a.is_float(),
+        Shl | Shr => is_integer(a) && b == Scalar::U32,
+        Eq | Lt => a == b,
+        Le => a == b && a.is_float(),
+    }
+}
