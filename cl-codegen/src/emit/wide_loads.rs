@@ -41,7 +41,8 @@ fn locate(symbols: &Symbols, address: &Address) -> Option<(Chunk, Lane)> {
     let memory = &symbols[address.memory];
     let element = memory.ty.element().filter(|_| memory.space.is_global() && memory.space.is_read_only())?;
     let [Step::Index(index), inner @ ..] = &address.path[..] else { return None };
-    let scalar = symbols.type_at(address);
+    // The address of a wide access leads to a whole element.
+    let scalar = memory.ty.scalar_at(&address.path)?;
     let offset = element.offset_of(inner)?;
     // An element is as aligned as its size allows.
     let width = 1usize << element.size().trailing_zeros().min(WIDE_BYTES.ilog2());

@@ -12,6 +12,9 @@ pub struct Execution {
     pub faults: BTreeSet<Message>,
     /// Whether only some work-items of a group reached a barrier. That is a fault too, and ends the group.
     pub missed_barrier: bool,
+    /// Whether a work-item may have skipped a barrier and gone on. That is a fault, but until the pass `converge` it
+    /// looks like returning before the barrier, which is none.
+    pub may_miss_barrier: bool,
     /// What was printed, item by item.
     pub printed: Vec<Message>,
     pub(super) steps: u64,
@@ -45,6 +48,9 @@ impl Execution {
     }
 
     pub(crate) fn difference_from(&self, expected: &Self) -> Option<String> {
+        if self.missed_barrier && expected.may_miss_barrier {
+            return None;
+        }
         if let Some(lost) = expected.faults.difference(&self.faults).next() {
             return Some(format!("loses the fault {lost:?}"));
         }

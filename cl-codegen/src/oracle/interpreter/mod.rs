@@ -34,7 +34,9 @@ pub enum Stop {
 
 pub fn interpret(kernel: &Kernel, launch: &Launch, has_ptx: bool, max_steps: u64) -> Result<Execution, Stop> {
     let mapping = &kernel.mapping;
-    let group = mapping.group_size.unwrap_or(mapping.fit_group(launch.range, launch.group));
+    // Like the runtime, it makes no group longer than it must be to cover the range.
+    let wanted = std::array::from_fn(|axis| launch.group[axis].min(launch.range[axis].next_power_of_two()));
+    let group = mapping.group_size.unwrap_or(mapping.fit_group(launch.range, wanted));
     let work_items = mapping.work_items(launch.range, group);
     let groups = std::array::from_fn(|axis| work_items[axis] / group[axis]);
     let code = Code::of(kernel);
@@ -49,6 +51,7 @@ pub fn interpret(kernel: &Kernel, launch: &Launch, has_ptx: bool, max_steps: u64
         execution: Execution::default(),
         max_steps,
         spare: Vec::new(),
+        furthest_effect: 0,
     };
     for group_id in points(groups) {
         machine.run_group(group_id)?;
@@ -76,11 +79,14 @@ struct Machine<'a> {
     max_steps: u64,
     /// Finished work-items, whose memory the next ones reuse.
     spare: Vec<WorkItem>,
+    /// The last instruction with an effect that a work-item has run on its way to its end, since the last barrier.
+    furthest_effect: usize,
 }
 
 impl<'a> Machine<'a> {
     fn run_group(&mut self, group_id: [usize; 3]) -> Result<(), Stop> {
         self.memories.start_group(self.kernel);
+        self.furthest_effect = 0;
         let mut waiting = Vec::new();
         for local_id in points(self.group) {
             let global_id = std::array::from_fn(|axis| group_id[axis] * self.group[axis] + local_id[axis]);
@@ -95,6 +101,8 @@ impl<'a> Machine<'a> {
                 self.execution.missed_barrier = true;
                 return Ok(());
             };
+            self.execution.may_miss_barrier |= waiting[0].waits_at.is_some_and(|at| at < self.furthest_effect);
+            self.furthest_effect = 0;
             self.exchange(stmt, &mut waiting);
             for work_item in std::mem::take(&mut waiting) {
                 self.resume(work_item, &mut waiting)?;
@@ -114,6 +122,7 @@ impl<'a> Machine<'a> {
         if work_item.waits_at.is_some() {
             waiting.push(work_item);
         } else {
+            self.furthest_effect = self.furthest_effect.max(work_item.furthest_effect);
             self.spare.push(work_item);
         }
         Ok(())
