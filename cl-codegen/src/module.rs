@@ -73,7 +73,11 @@ impl Module {
     pub(crate) fn compile_observed(definition: &KernelDef, observer: Observer) -> Result<Self, CompileError> {
         let lower::Lowered { mut kernel, inputs, dimensions } = lower::lower(definition)?;
         pipeline::run_portable(&mut kernel, observer)?;
-        Ok(Self { name: kernel.name, inputs, dimensions, planner: Planner::new(&kernel), kernel })
+        Ok(Self::of_kernel(kernel, inputs, dimensions))
+    }
+
+    pub(crate) fn of_kernel(kernel: Kernel, inputs: Vec<Input>, dimensions: RangeInclusive<usize>) -> Self {
+        Self { name: kernel.name, inputs, dimensions, planner: Planner::new(&kernel), kernel }
     }
 
     /// The OpenCL C for a device, fit for any launch.

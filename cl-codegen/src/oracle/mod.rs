@@ -79,7 +79,7 @@ pub struct Oracle {
 }
 
 /// A kernel after a step that changed it.
-pub(crate) struct Snapshot {
+struct Snapshot {
     step: String,
     kernel: Kernel,
     /// Kernels with equal fingerprints do the same.
@@ -88,7 +88,7 @@ pub(crate) struct Snapshot {
 }
 
 impl Snapshot {
-    pub(crate) fn record(snapshots: &mut Vec<Self>, step: &str, kernel: &Kernel) {
+    fn record(snapshots: &mut Vec<Self>, step: &str, kernel: &Kernel) {
         let is_converged = kernel.phase >= Phase::Converged && kernel.has_barrier();
         let has_excess_items = kernel.phase >= Phase::Mapped && !kernel.grouped;
         let fingerprint = FxBuildHasher.hash_one((&kernel.body, kernel.mapping, is_converged, has_excess_items));
@@ -109,7 +109,7 @@ impl Oracle {
         Ok(Self::of_module(module, portable))
     }
 
-    pub(crate) fn of_module(module: Module, portable: Vec<Snapshot>) -> Self {
+    fn of_module(module: Module, portable: Vec<Snapshot>) -> Self {
         Self { module, portable, programs: FxHashMap::default() }
     }
 

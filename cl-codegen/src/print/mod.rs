@@ -248,3 +248,6 @@ fn attribute(hint: LoopHint) -> String {
         LoopHint::OneVector(width) => format!("#[one_vector({width})] "),
     }
 }
+
+#[cfg(test)]
+mod tests;

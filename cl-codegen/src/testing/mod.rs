@@ -13,7 +13,7 @@ pub use parse::parse;
 
 use crate::ir::{Const, Kernel, Phase, Space};
 use crate::oracle::{Argument, Execution, Launch, MAX_STEPS, Stop, interpret};
-use crate::pipeline::{Context, PIPELINE};
+use crate::pipeline::{Context, PIPELINE, Stage};
 use crate::planner::Planner;
 use crate::verify::verify;
 use crate::{DeviceProfile, Scalar, print};
@@ -22,6 +22,25 @@ use std::collections::HashMap;
 
 const DEFAULT_LEN: i128 = 160;
 const DEFAULT_NUMBER: i128 = 5;
+
+/// A kernel that runs `work` for each `k` below `end`. It has the numbers `i`, `n` and `m`, and stores `sum`.
+pub fn counted_loop(end: &str, work: &str) -> String {
+    format!(
+        "fn k(it: Item, n_: u64, m_: u64, x: &[f32], y: &[f32], out: &mut [f32]) {{
+            let i = global_id(0);
+            let n = n_;
+            let m = m_;
+            let mut sum = 0.0f32;
+            let mut k = 0;
+            'a: {{ loop {{
+                if !(k < {end}) {{ break 'a; }}
+                {work}
+                k = exact(k + 1);
+            }} }}
+            out[i] = sum;
+        }}"
+    )
+}
 
 /// A kernel with a launch for it.
 #[derive(Clone)]
@@ -150,6 +169,13 @@ impl Case {
         assert!(parts.iter().all(|part| !after.contains(part)), "one of {parts:?} is in:\n{after}");
     }
 
+    /// The pass must leave this in the text.
+    #[track_caller]
+    pub fn keeps(self, part: &str) {
+        let after = self.result();
+        assert!(after.contains(part), "`{part}` is not in:\n{after}");
+    }
+
     #[track_caller]
     pub fn stays(self) {
         assert_eq!(self.result(), print::kernel(&self.setup.kernel), "the pass fired");
@@ -168,7 +194,7 @@ impl Case {
     /// Runs the pass, and checks it. An `Err` says why the kernel does not suit the launch in the first place.
     #[track_caller]
     fn apply(&self, mut setup: Setup) -> Result<Kernel, String> {
-        let has_pass = |stage: &crate::pipeline::Stage| stage.passes.iter().any(|pass| pass.name == self.pass);
+        let has_pass = |stage: &Stage| stage.passes.iter().any(|pass| pass.name == self.pass);
         let at = PIPELINE.iter().position(has_pass).expect("the pipeline has such a pass");
         let stage = &PIPELINE[at];
         setup.kernel.phase = PIPELINE[..at].last().map_or(Phase::Portable, |earlier| earlier.phase);

@@ -10,3 +10,6 @@ pub mod items;
 mod lanes;
 mod lockstep;
 pub mod wide_groups;
+
+#[cfg(test)]
+mod tests;

@@ -15,3 +15,6 @@ pub mod unroll;
 pub mod vectorise;
 pub mod versions;
 pub mod wide;
+
+#[cfg(test)]
+mod tests;

@@ -3,3 +3,6 @@
 
 pub mod back_edges;
 pub mod joins;
+
+#[cfg(test)]
+mod tests;

@@ -84,7 +84,9 @@ impl Parser {
     fn parameter(&mut self, name: &str, ty: &syn::Type) {
         let input = self.symbols.memories.iter().filter(|memory| memory.space.input().is_some()).count();
         let (space, ty) = match ty {
-            syn::Type::Reference(slice) => (Space::Global { input, writable: slice.mutability.is_some() }, &*slice.elem),
+            syn::Type::Reference(slice) => {
+                (Space::Global { input, writable: slice.mutability.is_some() }, &*slice.elem)
+            }
             syn::Type::Path(wrapper) if let Some(inner) = type_argument(&wrapper.path) => match inner {
                 _ if wrapper.path.segments[0].ident == "Scratch" => (Space::Scratch, inner),
                 syn::Type::Slice(_) => (Space::LocalSizedAtLaunch(input), inner),
@@ -184,7 +186,9 @@ impl Parser {
                 };
                 Stmt::If(condition, then, otherwise)
             }
-            Expr::Loop(repeat) => Stmt::Loop(self.block(&repeat.body), repeat.attrs.first().map_or(LoopHint::None, hint)),
+            Expr::Loop(repeat) => {
+                Stmt::Loop(self.block(&repeat.body), repeat.attrs.first().map_or(LoopHint::None, hint))
+            }
             Expr::Block(syn::ExprBlock { label: Some(label), block, .. }) => {
                 Stmt::Labelled(self.label(&label.name), self.block(block))
             }

@@ -1,0 +1,5 @@
+//! For each pass, where it fires and where it must not.
+
+mod converge;
+mod groups;
+mod items;

@@ -1,0 +1,151 @@
+//! `versions`, with its guards and its speculation.
+
+use crate::testing::{Case, counted_loop};
+use expect_test::expect;
+
+fn versions(work: &str) -> Case {
+    Case::new("versions", &counted_loop("n", work))
+}
+
+/// It checks an index that comes from the data.
+const GATHER: &str = "let j = x[k & 1] as u64; if !(j < len(y)) { fault(0, j); } sum = sum + y[j];";
+
+#[test]
+fn a_check_of_the_counter_becomes_a_guard() {
+    let work = "let j = i + k; if !(j < len(x)) { fault(0, j); } out[i] = x[j];";
+    versions(work).on("pocl").becomes(expect![[r#"
+        fn k(it: Item, n_: u64, m_: u64, x: &[f32], y: &[f32], out: &mut [f32]) {
+            let i = global_id(0);
+            let n = n_;
+            let m = m_;
+            let mut sum = 0.0f32;
+            let mut k = 0;
+            let t1 = len(x);
+            let t2 = i + (n as u64);
+            let t3 = k < 0;
+            let t4 = t2 < i;
+            let t5 = t1 < t2;
+            let t6 = (t3 | t4) | t5;
+            let mut checked = t6;
+            if t6 {
+            } else {
+                'a: {
+                    loop {
+                        if !(k < n) { break 'a; }
+                        let j = i + k;
+                        let t7 = !(j < len(x));
+                        out[i] = x[j];
+                        k = exact(k + 1);
+                    }
+                }
+            }
+            if checked {
+                'b: {
+                    loop {
+                        if !(k < n) { break 'b; }
+                        let j_2 = i + k;
+                        if !(j_2 < len(x)) { fault(0, j_2); }
+                        out[i] = x[j_2];
+                        k = exact(k + 1);
+                    }
+                }
+            }
+            out[i] = sum;
+        }
+    "#]]);
+}
+
+#[test]
+fn the_guard_is_exact_at_the_edge_and_sees_a_sum_that_wraps() {
+    let work = "let j = m + k; if !(j < len(x)) { fault(0, j); } out[i] = x[j];";
+    for (m, len) in [(5, 10), (5, 9), (u64::MAX.into(), 10), (i128::from(u64::MAX) - 4, 10)] {
+        versions(work).with("m_", m).with("x", len).gains(&["checked"]);
+    }
+}
+
+#[test]
+fn a_gpu_runs_past_a_check_on_data() {
+    versions(GATHER).with("y", 4).becomes(expect![[r#"
+        fn k(it: Item, n_: u64, m_: u64, x: &[f32], y: &[f32], out: &mut [f32]) {
+            let i = global_id(0);
+            let n = n_;
+            let m = m_;
+            let mut sum = 0.0f32;
+            let mut k = 0;
+            let t1 = len(y);
+            let t2 = 12 < ((n - k) as u64);
+            let t3 = ((len(x) == 0) | (len(y) == 0)) | t2;
+            let mut checked = t3;
+            if t3 {
+            } else {
+                let t4 = sum;
+                let t5 = k;
+                'a: {
+                    loop {
+                        if !(k < n) { break 'a; }
+                        let mut failed = false;
+                        let j = x[k & 1] as u64;
+                        failed = failed | !(j < len(y));
+                        sum = sum + y[select(failed, 0, j)];
+                        checked = checked | failed;
+                        k = exact(k + 1);
+                    }
+                }
+                if checked {
+                    sum = t4;
+                    k = t5;
+                }
+            }
+            if checked {
+                'b: {
+                    loop {
+                        if !(k < n) { break 'b; }
+                        let j_2 = x[k & 1] as u64;
+                        if !(j_2 < len(y)) { fault(0, j_2); }
+                        sum = sum + y[j_2];
+                        k = exact(k + 1);
+                    }
+                }
+            }
+            out[i] = sum;
+        }
+    "#]]);
+}
+
+#[test]
+fn a_loop_with_more_than_floats_to_undo_is_not_speculated() {
+    versions(GATHER).on("pocl").stays();
+    versions(&format!("{GATHER} out[i] = sum;")).stays();
+    versions(&format!("{GATHER} sum = sum + ((100 / j) as f32);")).stays();
+    versions(&format!("{GATHER} if j == 7 {{ break 'a; }}")).stays();
+    versions(&format!("{GATHER} report(1);")).stays();
+    let carries_integer =
+        counted_loop("n", &format!("{GATHER} last = j;")).replace("let mut k", "let mut last = 0; let mut k");
+    Case::new("versions", &carries_integer).stays();
+}
+
+#[test]
+fn a_check_on_a_computed_float_gets_no_guard() {
+    let work = "let j = ((m as f32) * 0.5f32) as u64; if !(j < len(x)) { fault(0, j); } out[i] = x[j];";
+    versions(work).stays();
+}
+
+#[test]
+fn a_check_that_keeps_the_counter_from_wrapping_still_ends_the_loop() {
+    let text = "fn k(it: Item, end: u8, x: &[f32], out: &mut [f32]) {
+        let n = end;
+        let mut k = 0u8;
+        let mut sum = 0.0f32;
+        'a: { loop {
+            if !(k < n) { break 'a; }
+            if 250u8 < k { fault(0); }
+            sum = sum + x[0];
+            k = exact(k + 4u8);
+        } }
+        out[global_id(0)] = sum;
+    }";
+    // From 244 the loop is short enough to be speculated.
+    let case = |end| Case::new("versions", &text.replace("k = 0u8", "k = 244u8")).with("end", end);
+    case(255).gains(&["failed"]);
+    case(252).gains(&["failed"]);
+}
