@@ -1,5 +1,6 @@
 //! Developer commands, run as `cargo xtask <command>`.
 
+mod api;
 mod binaries;
 mod compile_time;
 mod driver;
@@ -27,6 +28,8 @@ enum Task {
     Setup,
     /// Run every test on an OpenCL CPU device (or on CL_RUNTIME_DEVICE), fuzz briefly, then look for data races with Oclgrind
     Test,
+    /// Check that the public API still has all that each release had
+    Api(api::Options),
     /// Package the libraries, and run a kernel from a crate outside the checkout, from the packages and from git
     Package,
     /// Measure what kernels of 200 and 2,000 lines add to `cargo check`, and how long they take to become OpenCL C
@@ -51,6 +54,7 @@ fn main() -> ExitCode {
         Task::Demo => demo(),
         Task::Setup => setup().map(drop),
         Task::Test => test(),
+        Task::Api(options) => api::run(&options),
         Task::Package => package(),
         Task::CompileTime { runs } => compile_time::measure(runs),
         Task::Fuzz(options) => fuzz(&options),
