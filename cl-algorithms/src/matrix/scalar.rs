@@ -15,7 +15,9 @@ impl GemmScalar for Complex<f64> {}
 /// It spells out where to fuse, so that every kernel on every device rounds alike.
 #[device]
 pub trait Arithmetic: DeviceNum {
+    #[doc(hidden)]
     fn plus_product(self, a: Self, b: Self) -> Self;
+    #[doc(hidden)]
     fn conjugate_if(self, wanted: bool) -> Self;
 }
 

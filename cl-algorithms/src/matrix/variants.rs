@@ -12,6 +12,7 @@ type Launcher<T> = fn(&Queue, Product<T>, &Slice<T>, &Slice<T>, &mut Slice<T>) -
 #[derive(Clone, Copy)]
 pub struct Variant<T> {
     name: &'static str,
+    #[doc(hidden)]
     pub launch: Launcher<T>,
 }
 
@@ -22,8 +23,10 @@ impl<T> fmt::Debug for Variant<T> {
 }
 
 pub trait Variants: Arithmetic {
+    #[doc(hidden)]
     const FOR_CPU: Variant<Self>;
     /// The first is for small products, and fits any GPU.
+    #[doc(hidden)]
     const FOR_GPU: &'static [Variant<Self>];
 }
 

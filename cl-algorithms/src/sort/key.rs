@@ -14,9 +14,11 @@ pub trait SortKey: DeviceType + Digits {}
 #[device]
 pub trait Digits: Sized {
     /// How many digits there are.
+    #[doc(hidden)]
     const DIGITS: u32;
 
     /// The digit that starts at bit `shift`.
+    #[doc(hidden)]
     fn digit(self, shift: u32) -> u8;
 }
 

@@ -13,15 +13,24 @@ pub trait AtomicNumber: Plain + Arithmetic + Number {}
 #[device(crate = crate)]
 pub trait Arithmetic: Sized {
     /// The integer that the device keeps the bits in.
+    #[doc(hidden)]
     type AtomicWord: Integer;
+    #[doc(hidden)]
     const ATOMIC_LEAST: Self;
+    #[doc(hidden)]
     const ATOMIC_GREATEST: Self;
 
+    #[doc(hidden)]
     fn atomic_sum(self, other: Self) -> Self;
+    #[doc(hidden)]
     fn atomic_difference(self, other: Self) -> Self;
+    #[doc(hidden)]
     fn atomic_product(self, other: Self) -> Self;
+    #[doc(hidden)]
     fn atomic_lesser(self, other: Self) -> Self;
+    #[doc(hidden)]
     fn atomic_greater(self, other: Self) -> Self;
+    #[doc(hidden)]
     fn atomic_equals(self, other: Self) -> bool;
 }
 

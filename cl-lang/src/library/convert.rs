@@ -105,6 +105,7 @@ impl<T> CloneRange for RangeInclusive<T> {}
 
 /// The host evaluates `default` once, when the kernel is compiled.
 pub trait Default: std_traits::Default + DeviceType {
+    #[doc(hidden)]
     fn default_on_the_device() -> Sig<Self, impl Thunk, Shared> {
         on_host!(Self::default())
     }
@@ -150,7 +151,9 @@ impl<T: Integer + std_traits::TryInto<U>, U: Integer + Bounds> IntoInteger<U> fo
 
 /// An integer type holds `FLOOR..CEILING`. Both are powers of two or zero, and so exact.
 pub trait Bounds {
+    #[doc(hidden)]
     const FLOOR: f32 = 0.0;
+    #[doc(hidden)]
     const CEILING: f32 = 0.0;
 }
 

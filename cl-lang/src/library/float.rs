@@ -160,7 +160,7 @@ macro_rules! constants {
     ($($name:ident $shadow:ident),*) => {
         #[allow(non_snake_case)]
         pub trait FloatConst: foreign::FloatConst + crate::DeviceType + std::ops::Add<Output = Self> + std::ops::Div<Output = Self> {
-            $(fn $shadow() -> Sig<Self, impl Thunk, Shared> {
+            $(#[doc(hidden)] fn $shadow() -> Sig<Self, impl Thunk, Shared> {
                 on_host!(Self::$name())
             })*
         }

@@ -9,10 +9,15 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 pub trait Integer:
     Number + Ord + Not<Output = Self> + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
 {
+    #[doc(hidden)]
     type AsUnsigned: Integer;
+    #[doc(hidden)]
     type AsSigned: Integer;
+    #[doc(hidden)]
     const LEAST: Self;
+    #[doc(hidden)]
     const GREATEST: Self;
+    #[doc(hidden)]
     const WIDTH: u32;
 
     fn min_value() -> Self {

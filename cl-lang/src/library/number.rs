@@ -33,6 +33,7 @@ pub trait One: foreign::One + twin::Mul {
     note = "in generic host code, bound it by `DeviceNum` or `DeviceFloat`; for a type of your own, mark its impls `#[device]`"
 )]
 pub trait Num: foreign::Num + twin::PartialEq + Zero + One + twin::Sub + twin::Div + twin::Rem {
+    #[doc(hidden)]
     fn from_str_radix_on_the_device(_: &str, _: u32) -> Sig<Result<Self, Self::FromStrRadixErr>, impl Thunk, Shared> {
         Sig::new(crate::probe::undefined)
     }
@@ -64,6 +65,7 @@ pub trait Signed: foreign::Signed + twin::Num + twin::Neg {
 
 /// An integer or a float.
 pub trait Number: Primitive + Num + twin::PartialOrd {
+    #[doc(hidden)]
     const IS_FLOAT: bool;
 }
 

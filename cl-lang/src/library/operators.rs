@@ -29,6 +29,7 @@ macro_rules! twins {
             $(
                 #[diagnostic::on_unimplemented(message = $unary_message, note = "mark the operator's impl `#[device]`")]
                 pub trait $unary: ops::$unary + Sized {
+                    #[doc(hidden)]
                     fn $unary_shadow(self) -> Sig<Self::Output, impl Thunk, Shared> {
                         intrinsic!(Intrinsic::UnaryOperator(UnaryOp::$unary))
                     }
@@ -41,6 +42,7 @@ macro_rules! twins {
             $(
                 #[diagnostic::on_unimplemented(message = $message, note = "mark the operator's impl `#[device]`")]
                 pub trait $name<R = Self>: ops::$name<R> + Sized {
+                    #[doc(hidden)]
                     fn $shadow(self, _: R) -> Sig<Self::Output, impl Thunk, Shared> {
                         intrinsic!(Intrinsic::BinaryOperator(BinaryOp::$name))
                     }
@@ -51,6 +53,7 @@ macro_rules! twins {
 
                 #[diagnostic::on_unimplemented(message = $assign_message, note = "mark the operator's impl `#[device]`")]
                 pub trait $assign<R = Self>: ops::$assign<R> {
+                    #[doc(hidden)]
                     fn $assign_shadow(&mut self, _: R) -> Sig<(), impl Thunk, Mutable> {
                         intrinsic!(Intrinsic::AssignOperator(BinaryOp::$name))
                     }
@@ -61,12 +64,14 @@ macro_rules! twins {
             )*
 
             pub trait Index<I>: ops::Index<I> {
+                #[doc(hidden)]
                 fn index_on_the_device(&self, _: I) -> Sig<&Self::Output, impl Thunk, Shared> {
                     intrinsic!(Intrinsic::Index)
                 }
             }
 
             pub trait IndexMut<I>: ops::IndexMut<I> + Index<I> {
+                #[doc(hidden)]
                 fn index_mut_on_the_device(&mut self, _: I) -> Sig<&mut Self::Output, impl Thunk, Mutable> {
                     intrinsic!(Intrinsic::Index)
                 }

@@ -14,6 +14,7 @@ use cl_codegen::{Scalar, Type};
     note = "its numbers are the integers of up to 64 bits, `f32` and `f64`"
 )]
 pub trait Primitive: DeviceType {
+    #[doc(hidden)]
     const SCALAR: Scalar;
 }
 

@@ -3,6 +3,7 @@
 /// A type that a query can return.
 pub trait Answer: Sized {
     /// `None` if the bytes have the wrong size or meaning for this type.
+    #[doc(hidden)]
     fn parse(bytes: &[u8]) -> Option<Self>;
 }
 

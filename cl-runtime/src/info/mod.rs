@@ -50,6 +50,7 @@ pub trait Query<Subject>: sealed::Code {
 
 pub(crate) mod sealed {
     pub trait Code {
+        #[doc(hidden)]
         const CODE: u32;
     }
 }

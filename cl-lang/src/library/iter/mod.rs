@@ -30,6 +30,7 @@ mod std_traits {
 pub trait Iterator: std_traits::Iterator + Sized {
     /// Whether `next_stepping` skips ahead after each item, not before the next. Only an iterator whose skipping has
     /// no effects may; it makes for a simpler loop.
+    #[doc(hidden)]
     const STEPS_EAGERLY: bool = false;
 
     fn next(&mut self) -> Option<Self::Item>;
@@ -268,6 +269,7 @@ pub trait ExactSizeIterator: std_traits::ExactSizeIterator + twin::Iterator {
     note = "it can over ranges, arrays, slices, and iterators whose impls are marked `#[device]`"
 )]
 pub trait IntoIterator: std_traits::IntoIterator + Sized {
+    #[doc(hidden)]
     type Device: twin::Iterator<Item = Self::Item>;
 
     fn into_iter(self) -> Self::Device;
