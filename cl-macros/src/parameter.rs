@@ -1,4 +1,7 @@
 //! How a kernel parameter is passed, as far as its spelling decides.
+//!
+//! Each name here is one that a user's own parameter cannot have, so the list is closed. A new kind of parameter is
+//! a [`Kind::Struct`] or a [`Kind::Other`], and implements `Param<Whole>`.
 
 use crate::spelling;
 use proc_macro2::TokenStream;
@@ -18,7 +21,7 @@ pub enum Kind<'a> {
     Local,
     /// A view, or another of the library's handles to a buffer.
     Handle,
-    /// A struct with a lifetime, which derives `KernelParam`.
+    /// A type with a lifetime, such as a struct that derives `KernelParam`. It may write shared memory.
     Struct,
     /// Any other type. Through an alias it may still borrow.
     Other,

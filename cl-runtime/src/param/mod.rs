@@ -5,6 +5,8 @@
 mod closure;
 mod handles;
 mod lambda;
+#[cfg(test)]
+mod tests;
 
 pub use closure::{Closure, DeviceClosure, closure};
 pub use handles::Shaped;
