@@ -2,7 +2,7 @@
 //!
 //! rustc ignores those groups in a procedural macro's output, so `$sum * 2` would come back as `a + b * 2`.
 
-use proc_macro2::{Delimiter, Group, Spacing, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Spacing, Span, TokenStream, TokenTree};
 use syn::{Expr, Lifetime};
 
 /// Puts parentheses where an expression needs them, and unwraps lifetimes, which syn cannot read as labels otherwise.
@@ -30,11 +30,24 @@ pub fn made_visible(tokens: TokenStream) -> TokenStream {
         } else if delimiter == Delimiter::None && !alone && binds_loosely(&inner, trees.get(at + 1)) {
             delimiter = Delimiter::Parenthesis;
         }
+        let inner = if delimiter == Delimiter::None { with_block_placed(inner, group.span()) } else { inner };
         let mut rebuilt = Group::new(delimiter, inner);
         rebuilt.set_span(group.span());
         visible.extend([TokenTree::Group(rebuilt)]);
     }
     visible
+}
+
+/// Gives a block's braces to the macro that placed it, so that rustc does not call them redundant.
+fn with_block_placed(fragment: TokenStream, place: Span) -> TokenStream {
+    let mut trees = Vec::from_iter(fragment.clone());
+    match trees.as_mut_slice() {
+        [TokenTree::Group(block)] if block.delimiter() == Delimiter::Brace => {
+            block.set_span(block.span().resolved_at(place));
+            TokenStream::from_iter(trees)
+        }
+        _ => fragment,
+    }
 }
 
 fn has_fragments(tokens: TokenStream) -> bool {

@@ -6,12 +6,12 @@
 use crate::body::{self, Access, Free};
 use crate::errors::Errors;
 use crate::options::Options;
-use crate::{barriers, spelling};
+use crate::{barriers, braces, spelling};
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::parse::{Parse, ParseStream};
 use syn::spanned::Spanned;
-use syn::{ExprClosure, Ident, Member, Pat, Token, parse_quote};
+use syn::{Expr, ExprClosure, Ident, Member, Pat, Token, parse_quote};
 
 pub struct Input {
     options: Options,
@@ -146,6 +146,9 @@ pub fn launch(mut input: Input) -> TokenStream {
     });
     let mut body = *input.closure.body;
     barriers::remove_unroll(&mut body);
+    if let Expr::Block(body) = &mut body {
+        braces::claim(&mut body.block);
+    }
     quote!({
         #[allow(unused_imports)]
         use #private::{lending::*, not_lending::*};
@@ -157,6 +160,7 @@ pub fn launch(mut input: Input) -> TokenStream {
         let __host = #private::host_body(move |#work_item, #inputs| {
             let _ = &#inputs;
             #(#[allow(unused_mut)] let mut #names = #private::on_host(#slots, #inputs);)*
+            #[allow(clippy::no_effect_underscore_binding)]
             let #item = #work_item;
             #body
         });

@@ -6,6 +6,7 @@
 
 mod barriers;
 mod body;
+mod braces;
 mod companion;
 mod errors;
 mod fragments;

@@ -2,6 +2,8 @@
 
 mod meaning;
 pub mod quiet;
+#[rustfmt::skip]
+mod terse;
 
 use std::fs;
 use std::path::{Path, PathBuf};

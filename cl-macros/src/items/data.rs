@@ -81,7 +81,10 @@ pub fn refuse_drop(item: &DeriveInput, options: &Options) -> TokenStream {
         return quote_spanned!(name.span()=> const _: () = ::core::assert!(!::core::mem::needs_drop::<#name>(), #message););
     }
     let (generics, arguments, where_clause) = item.generics.split_for_impl();
-    quote_spanned!(name.span()=> impl #generics #private::DeviceTypesCannotImplementDrop for #name #arguments #where_clause {})
+    quote_spanned! {name.span()=>
+        #[automatically_derived]
+        impl #generics #private::DeviceTypesCannotImplementDrop for #name #arguments #where_clause {}
+    }
 }
 
 /// Implements `Nominal`, which gives the type's names and asks nothing of its generics.

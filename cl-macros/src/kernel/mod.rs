@@ -7,7 +7,7 @@ use crate::errors::Errors;
 use crate::options::{Floats, Options};
 use crate::parameter::{self, Kind, SetLifetimes, respan};
 use crate::twins::AddTwins;
-use crate::{barriers, companion, items, spelling};
+use crate::{barriers, braces, companion, items, spelling};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -43,6 +43,7 @@ pub fn expand(options: &Options, item: TokenStream) -> TokenStream {
     };
     let (mut host_signature, mut host_body) = (signature.clone(), (**block).clone());
     barriers::prepare(&mut host_signature, &mut host_body, true, options, &mut errors);
+    braces::claim(&mut host_body);
     let (constructor, entry_points) =
         (kernel.constructor(errors.is_empty()), kernel.entry_points(&host_signature, &host_body, errors.is_empty()));
     let (name, conditions, quiet) = (&signature.ident, companion::conditions(&function.attrs), companion::quiet());
@@ -288,7 +289,7 @@ impl<'a> Kernel<'a> {
                 let FnArg::Typed(syn::PatType { attrs, pat, colon_token, ty }) = input else { return quote!() };
                 let annotation = (!self.is_closure(ty)).then(|| quote!(#colon_token #ty));
                 let lifetimes = lifetimes.as_ref().filter(|_| matches!(Kind::of(ty), Kind::Other));
-                quote!(#(#attrs)* #lifetimes let #pat #annotation = #value;)
+                quote!(#(#attrs)* #lifetimes #[allow(clippy::no_effect_underscore_binding)] let #pat #annotation = #value;)
             });
         let is_lint = |attribute: &&syn::Attribute| {
             ["allow", "expect", "warn", "deny"].iter().any(|level| attribute.path().is_ident(level))

@@ -5,3 +5,6 @@ pub mod strict;
 #[cfg(test)]
 #[path = "../../releases/936e31c/renamed.rs"]
 mod release_936e31c;
+
+#[cfg(test)]
+mod temporaries;
