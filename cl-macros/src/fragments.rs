@@ -5,7 +5,8 @@
 use proc_macro2::{Delimiter, Group, Spacing, Span, TokenStream, TokenTree};
 use syn::{Expr, Lifetime};
 
-/// Puts parentheses where an expression needs them, and unwraps lifetimes, which syn cannot read as labels otherwise.
+/// Puts parentheses where an expression needs them. Unwraps lifetimes and blocks, which syn cannot otherwise read as
+/// labels and as whole statements.
 pub fn made_visible(tokens: TokenStream) -> TokenStream {
     // Rebuilding a stream loses its spacing, which `assert!` and `dbg!` show.
     if !has_fragments(tokens.clone()) {
@@ -23,14 +24,19 @@ pub fn made_visible(tokens: TokenStream) -> TokenStream {
             visible.extend([tree.clone()]);
             continue;
         };
-        let (mut delimiter, inner) = (group.delimiter(), made_visible(group.stream()));
-        if delimiter == Delimiter::None && syn::parse2::<Lifetime>(inner.clone()).is_ok() {
-            visible.extend(inner);
-            continue;
-        } else if delimiter == Delimiter::None && !alone && binds_loosely(&inner, trees.get(at + 1)) {
-            delimiter = Delimiter::Parenthesis;
+        let mut delimiter = group.delimiter();
+        let inner = made_visible(group.stream());
+        if delimiter == Delimiter::None {
+            if syn::parse2::<Lifetime>(inner.clone()).is_ok() {
+                visible.extend(inner);
+                continue;
+            } else if let Some(block) = placed_block(&inner, group.span()) {
+                visible.extend([TokenTree::Group(block)]);
+                continue;
+            } else if !alone && binds_loosely(&inner, trees.get(at + 1)) {
+                delimiter = Delimiter::Parenthesis;
+            }
         }
-        let inner = if delimiter == Delimiter::None { with_block_placed(inner, group.span()) } else { inner };
         let mut rebuilt = Group::new(delimiter, inner);
         rebuilt.set_span(group.span());
         visible.extend([TokenTree::Group(rebuilt)]);
@@ -38,16 +44,13 @@ pub fn made_visible(tokens: TokenStream) -> TokenStream {
     visible
 }
 
-/// Gives a block's braces to the macro that placed it, so that rustc does not call them redundant.
-fn with_block_placed(fragment: TokenStream, place: Span) -> TokenStream {
-    let mut trees = Vec::from_iter(fragment.clone());
-    match trees.as_mut_slice() {
-        [TokenTree::Group(block)] if block.delimiter() == Delimiter::Brace => {
-            block.set_span(block.span().resolved_at(place));
-            TokenStream::from_iter(trees)
-        }
-        _ => fragment,
-    }
+/// The fragment, if it is a block. Its braces go to the macro that placed it, so that rustc does not call them
+/// redundant.
+fn placed_block(fragment: &TokenStream, place: Span) -> Option<Group> {
+    let [TokenTree::Group(block)] = &Vec::from_iter(fragment.clone())[..] else { return None };
+    let mut block = Some(block.clone()).filter(|block| block.delimiter() == Delimiter::Brace)?;
+    block.set_span(block.span().resolved_at(place));
+    Some(block)
 }
 
 fn has_fragments(tokens: TokenStream) -> bool {

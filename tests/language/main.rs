@@ -6,6 +6,7 @@ mod support;
 mod cases;
 
 mod closures;
+mod compile_time;
 mod complex;
 mod control;
 mod divergences;
@@ -21,8 +22,10 @@ mod options;
 mod paths;
 mod patterns;
 mod printing;
+mod profiles;
 mod proofs;
 mod references;
 mod slices;
 mod snapshots;
+mod termination;
 mod wide;

@@ -228,3 +228,54 @@ fn explain_says_what_stays() {
         "{explanation}"
     );
 }
+
+#[kernel]
+fn mark_track(it: Item, steps: u32, speeds: &[f32], cells: &mut [u32]) {
+    let speed = speeds[it.global_id(0)];
+    let mut position = 0.5f32;
+    for step in 0..steps {
+        cells[position as usize] = 1;
+        if speed > 0.0 {
+            position += speed;
+        }
+        cells[position as usize] = 2 + step;
+    }
+}
+
+#[test]
+fn an_index_from_a_float_that_changes_stays_checked() {
+    let queue = queue();
+    for (speed, fits, expected) in
+        [(1.0, true, [0, 1, 1, 3, 0, 0]), (2.0, false, [0, 1, 0, 1, 0, 0]), (1e15, false, [0, 1, 0, 0, 0, 0])]
+    {
+        let mut whole = queue.zeroed(6).unwrap();
+        let mut cells = whole.slice_mut(1..4).unwrap();
+        let event = queue.parallel_for(1, mark_track(2, &queue.buffer(&[speed]).unwrap(), &mut cells)).unwrap();
+        assert_eq!(event.wait().is_ok(), fits);
+        whole.take_fault().unwrap();
+        assert_eq!(whole.to_vec().unwrap(), expected);
+    }
+}
+
+#[kernel]
+fn grow_again(it: Item, rounds: u32, limit: f32, values: &[f32], out: &mut [f32]) {
+    let i = it.global_id(0);
+    let mut value = values[i].abs();
+    for _ in 0..rounds {
+        value /= 4.0;
+    }
+    if value < limit && (value as u64) < 50 {
+        for _ in 0..rounds {
+            value *= 4096.0;
+        }
+        assert!(value < limit);
+        out[i] = (value as u64 / 7) as f32;
+    }
+}
+
+#[test]
+fn what_a_float_was_says_nothing_of_what_it_is() {
+    for (limit, holds) in [(1e20, true), (100.0, false)] {
+        assert_eq!(same_as_host(4, &ramp(4), 4, |values, out| grow_again(3, limit, values, out)), holds);
+    }
+}

@@ -64,7 +64,7 @@ fn escape_times(it: Item, limit: u8, points: &[Complex<f64>], times: &mut [u8]) 
 }
 
 #[track_caller]
-fn check(name: &str, source: &str) {
+pub fn check(name: &str, source: &str) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("language/snapshots").join(name).with_extension("cl");
     if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
         std::fs::write(&path, source).unwrap();

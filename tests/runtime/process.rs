@@ -179,6 +179,32 @@ fn the_source_can_be_dumped() {
     assert_eq!(scenario.run(|command| command.env("CL_RUNTIME_DUMP", "-")).1, source);
 }
 
+#[test]
+fn the_ir_can_be_dumped_after_each_pass() {
+    let scenario = Scenario::new(|| run_a_kernel(&opencl_queue()));
+    let folder = tempfile::tempdir().unwrap();
+    scenario.run(|command| command.env("CL_RUNTIME_DUMP_IR", folder.path()));
+    let [file] = &files_in(folder.path())[..] else { panic!("expected one file") };
+    let trace = fs::read_to_string(file).unwrap();
+    let (before, after) = trace.split_once("// After specialise/specialise:\n").unwrap();
+    assert!(before.starts_with("// After lower:\nfn fill(") && before.contains("fault("), "{trace}");
+    assert!(after.contains("// After items:\n") && !after.contains("fault("), "{trace}");
+}
+
+#[test]
+fn a_device_can_be_tuned_as_another() {
+    let scenario = Scenario::new(|| {
+        let devices = [opencl_queue().device().clone(), Device::host()];
+        println!("{:?}", devices.map(|device| device.preferences().parallelism));
+    });
+    for (tuning, expected) in
+        [("gpu", "[WorkItems, Serial]"), ("nvidia", "[WorkItems, Serial]"), ("cpu", "[Vectors, Serial]")]
+    {
+        let (printed, _) = scenario.run(|command| command.env("CL_RUNTIME_OPTIMISE", tuning));
+        assert!(printed.contains(expected), "{tuning}: {printed}");
+    }
+}
+
 #[kernel]
 fn add_quads(it: Item, x: &[f32], y: &mut [f32]) {
     for j in 0..4 {

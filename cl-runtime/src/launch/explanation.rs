@@ -65,4 +65,19 @@ impl<I> Launch<'_, I> {
         }
         Ok(Explanation { checks: compiled.module.explain(&facts).map_err(Error::compile)? })
     }
+
+    /// The OpenCL C that this launch would get on a device with the profile.
+    #[cfg(feature = "__oracle")]
+    #[doc(hidden)]
+    pub fn source_for<R>(&self, range: R, profile: &cl_codegen::DeviceProfile) -> Result<String>
+    where
+        I: RunsOver<R>,
+    {
+        let grid = I::grid(range);
+        let compiled = compile_for(self.define, &grid, &self.arguments)?;
+        let facts = Facts { module: &compiled.module, grid: &grid, arguments: &self.arguments };
+        let program =
+            compiled.module.plan(profile, &facts).and_then(|plan| compiled.module.program_for(profile, &plan));
+        Ok(program.map_err(Error::compile)?.source)
+    }
 }

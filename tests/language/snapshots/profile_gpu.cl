@@ -1,0 +1,201 @@
+// `stream`, from tests/language/profiles.rs:10
+#pragma OPENCL FP_CONTRACT OFF
+
+kernel void k_stream(
+    float v_a,
+    global const float* restrict v_x,
+    global float* restrict v_y,
+    ulong extent0)
+{
+    ulong t1 = (ulong)get_local_size(0);
+    ulong t2 = (ulong)get_group_id(0) * (t1 * 4UL) + (ulong)get_local_id(0);
+    ulong t3 = t2 + t1;
+    ulong t4 = t3 + t1;
+    ulong t5 = t4 + t1;
+    if (t5 < extent0) {
+        int v_i = (int)t2;
+        int v2_i = (int)t3;
+        int v3_i = (int)t4;
+        int v4_i = (int)t5;
+        float t6 = v_y[v2_i] + v_a * v_x[v2_i];
+        float t7 = v_y[v3_i] + v_a * v_x[v3_i];
+        float t8 = v_y[v4_i] + v_a * v_x[v4_i];
+        v_y[v_i] = v_y[v_i] + v_a * v_x[v_i];
+        v_y[v2_i] = t6;
+        v_y[v3_i] = t7;
+        v_y[v4_i] = t8;
+    } else {
+        if (t2 >= extent0) return;
+        int v5_i = (int)t2;
+        v_y[v5_i] = v_y[v5_i] + v_a * v_x[v5_i];
+        if (t3 >= extent0) return;
+        int v6_i = (int)t3;
+        v_y[v6_i] = v_y[v6_i] + v_a * v_x[v6_i];
+        if (t4 >= extent0) return;
+        int v7_i = (int)t4;
+        v_y[v7_i] = v_y[v7_i] + v_a * v_x[v7_i];
+    }
+}
+
+// `smooth`, from tests/language/profiles.rs:16
+
+kernel void k_smooth(
+    global const float* restrict v_weights,
+    ulong len_weights,
+    global const float* restrict v_x,
+    global float* restrict v_y,
+    ulong extent0)
+{
+    float v_all_sum[2];
+    ulong t1 = (ulong)get_local_size(0);
+    ulong t2 = (ulong)get_group_id(0) * (t1 * 2UL) + (ulong)get_local_id(0);
+    if (t2 + t1 < extent0) {
+        int t3 = (int)len_weights;
+        int v_k = 0;
+        #pragma unroll
+        for (ulong v_lane_x = 0UL; v_lane_x < 2UL; v_lane_x = v_lane_x + 1UL) {
+            float v_sum = v_all_sum[v_lane_x];
+            v_sum = 0.0f;
+            v_all_sum[v_lane_x] = v_sum;
+        }
+        for (; v_k < t3; v_k = v_k + 1) {
+            float t4 = v_weights[v_k];
+            #pragma unroll
+            for (ulong v2_lane_x = 0UL; v2_lane_x < 2UL; v2_lane_x = v2_lane_x + 1UL) {
+                int v_i = (int)(t2 + v2_lane_x * t1);
+                float v2_sum = v_all_sum[v2_lane_x];
+                v2_sum = v2_sum + t4 * v_x[v_i + v_k];
+                v_all_sum[v2_lane_x] = v2_sum;
+            }
+        }
+        #pragma unroll
+        for (ulong v3_lane_x = 0UL; v3_lane_x < 2UL; v3_lane_x = v3_lane_x + 1UL) {
+            int v2_i = (int)(t2 + v3_lane_x * t1);
+            float v3_sum = v_all_sum[v3_lane_x];
+            v_y[v2_i] = native_sqrt(v3_sum);
+        }
+    } else {
+        if (t2 >= extent0) return;
+        int t5 = (int)len_weights;
+        int v3_i = (int)t2;
+        float v4_sum = 0.0f;
+        for (int v2_k = 0; v2_k < t5; v2_k = v2_k + 1) {
+            v4_sum = v4_sum + v_weights[v2_k] * v_x[v3_i + v2_k];
+        }
+        v_y[v3_i] = native_sqrt(v4_sum);
+    }
+}
+
+// `gather`, from tests/language/profiles.rs:26
+#pragma OPENCL FP_CONTRACT OFF
+
+typedef struct {
+    float f_re;
+    float f_im;
+} S_Complex;
+typedef char layout_of_S_Complex[sizeof(S_Complex) == 8 ? 1 : -1];
+typedef char layout_of_S_Complex_f_im[__builtin_offsetof(S_Complex, f_im) == 4 ? 1 : -1];
+
+typedef S_Complex E_Complex __attribute__((aligned(8)));
+
+static void fault2(global ulong* record, uint site, ulong value0, ulong value1)
+{
+    if (atomic_cmpxchg((volatile global uint*)record, 0u, site + 1u) != 0u) return;
+    record[1] = get_global_id(0);
+    record[2] = get_global_id(1);
+    record[3] = get_global_id(2);
+    record[4] = value0;
+    record[5] = value1;
+}
+
+kernel void k_gather(
+    ulong v_count,
+    global const uint* restrict v_from,
+    ulong len_from,
+    global const E_Complex* restrict v_x,
+    ulong len_x,
+    global float* restrict v_y,
+    global ulong* faults,
+    uint fault_at)
+{
+    int t1 = (int)len_x;
+    int v2_count = (int)v_count;
+    float v_sum = 0.0f;
+    int v_i = 0;
+    bool t2 = len_from == 0UL || len_x == 0UL || (ulong)(int)((uint)v2_count - (uint)v_i) > 1048576UL;
+    bool v_checked = t2;
+    if (!t2) {
+        float t3 = v_sum;
+        int t4 = v_i;
+        for (; v_i < v2_count; v_i = v_i + 1) {
+            bool v_failed = false;
+            ulong t5 = (ulong)v_from[v_i];
+            v_failed = v_failed || t5 >= (ulong)t1;
+            float t6 = v_x[v_failed ? 0UL : t5].f_re;
+            float t7 = v_x[v_failed ? 0UL : t5].f_im;
+            v_sum = v_sum + (t6 * t6 + t7 * t7);
+            v_checked = v_checked || v_failed;
+        }
+        if (v_checked) {
+            v_sum = t3;
+            v_i = t4;
+        }
+    }
+    if (v_checked) {
+        for (; v_i < v2_count; v_i = v_i + 1) {
+            ulong t8 = (ulong)v_from[v_i];
+            if (t8 >= (ulong)t1) {
+                fault2(faults + fault_at, 3, t1, t8); // line 29
+                return;
+            }
+            float t9 = ((global const float2*)&v_x[t8])[0].s0;
+            float t10 = ((global const float2*)&v_x[t8])[0].s1;
+            v_sum = v_sum + (t9 * t9 + t10 * t10);
+        }
+    }
+    v_y[(int)(ulong)get_global_id(0)] = v_sum;
+}
+
+// `quads`, from tests/language/profiles.rs:35
+#pragma OPENCL FP_CONTRACT OFF
+
+typedef struct {
+    uint f_bits;
+} S_Atomic;
+typedef char layout_of_S_Atomic[sizeof(S_Atomic) == 4 ? 1 : -1];
+
+__attribute__((reqd_work_group_size(64, 1, 1)))
+kernel void k_quads(
+    global const float* restrict v_x,
+    global S_Atomic* v_total,
+    local float* v_scratch)
+{
+    local float v_tile[64] __attribute__((aligned(16)));
+    float v_lanes[4];
+    int t1 = (int)(ulong)get_local_id(0);
+    int v_start = 4 * (int)(ulong)get_global_id(0);
+    { float4 wide = *(global const float4*)&v_x[v_start]; v_lanes[0] = wide.s0; v_lanes[1] = wide.s1; v_lanes[2] = wide.s2; v_lanes[3] = wide.s3; }
+    int t2 = v_start + 1;
+    int t3 = v_start + 2;
+    int t4 = v_start + 3;
+    v_tile[t1] = -0.0f + v_lanes[0] + v_lanes[1] + v_lanes[2] + v_lanes[3];
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    v_scratch[t1] = v_tile[63 - t1];
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    float t5 = v_scratch[(int)((uint)t1 / 32u) * 32];
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (t1 == 0) {
+        uint t6 = atomic_add((volatile global uint*)&v_total[0].f_bits, 0u);
+        float v_old = as_float(t6);
+        for (;;) {
+            float v_self = v_old + t5;
+            uint t7 = as_uint(v_self);
+            uint t8 = as_uint(v_old);
+            if (t7 == t8) return;
+            uint t9 = atomic_cmpxchg((volatile global uint*)&v_total[0].f_bits, t8, t7);
+            float v_found = as_float(t9);
+            if (as_uint(v_found) == t8) return;
+            v_old = v_found;
+        }
+    }
+}
