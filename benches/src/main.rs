@@ -1,4 +1,4 @@
-//! The benchmark program. It needs nothing beside it but an OpenCL driver; `docs/performance.md` has the method.
+//! The benchmark program. It needs nothing beside it but an OpenCL driver; `docs/measurements.md` has the method.
 
 mod bench;
 mod clblast;

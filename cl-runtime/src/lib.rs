@@ -40,16 +40,9 @@
 //!
 //! # Features
 //!
-//! None is on by default. A feature that brings another crate's types into the API is named for that crate's version.
-//!
-//! | Feature | Adds |
-//! |---|---|
-//! | `glam-0_34` | `glam`'s vectors, matrices and quaternions in buffers and kernels |
-//! | `half-2` | `half::f16` in buffers |
-//! | `mpi-0_8` | `distributed::Job`. Building it needs an MPI library and libclang. |
-//! | `ndarray-0_17` | Buffers to and from `ndarray`'s arrays |
-//! | `ocl-0_19` | Conversions to and from the handles of `ocl` |
-//! | `link-opencl` | Links to libOpenCL, which on Linux is otherwise looked for at run time |
+//! `glam-0_34`, `half-2`, `mpi-0_8`, `ndarray-0_17` and `ocl-0_19` each bring the types of that crate and version into
+//! the API; the manual's `ecosystem.md` says which. `link-opencl` links to libOpenCL, which on Linux is otherwise looked
+//! for at run time. None is on by default.
 //!
 //! # Environment
 //!

@@ -11,6 +11,7 @@ mod handles;
 mod interop;
 mod kernels;
 mod limits;
+mod manual;
 mod ordering;
 mod process;
 mod ranges;

@@ -186,7 +186,7 @@ fn the_ir_can_be_dumped_after_each_pass() {
     scenario.run(|command| command.env("CL_RUNTIME_DUMP_IR", folder.path()));
     let [file] = &files_in(folder.path())[..] else { panic!("expected one file") };
     let trace = fs::read_to_string(file).unwrap();
-    let (before, after) = trace.split_once("// After specialise/specialise:\n").unwrap();
+    let (before, after) = trace.split_once("// After specialise:\n").unwrap();
     assert!(before.starts_with("// After lower:\nfn fill(") && before.contains("fault("), "{trace}");
     assert!(after.contains("// After items:\n") && !after.contains("fault("), "{trace}");
 }

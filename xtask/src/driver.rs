@@ -9,6 +9,8 @@ use std::ptr::null_mut;
 
 /// The environment variable that chooses the runtime's device.
 pub const DEVICE_VARIABLE: &str = "CL_RUNTIME_DEVICE";
+/// The one that gives a device the tuning of another.
+pub const TUNING_VARIABLE: &str = "CL_RUNTIME_OPTIMISE";
 
 const LOADER: &str = if cfg!(windows) {
     "OpenCL.dll"

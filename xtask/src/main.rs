@@ -14,7 +14,7 @@ mod process;
 use anyhow::Result;
 use binaries::TestBinaries;
 use clap::Parser;
-use driver::DEVICE_VARIABLE;
+use driver::{DEVICE_VARIABLE, TUNING_VARIABLE};
 use process::{cargo, cargo_test, run};
 use std::process::ExitCode;
 
@@ -86,17 +86,17 @@ fn test() -> Result<()> {
     package::count_crates()?;
     run(cargo_test().env(DEVICE_VARIABLE, &device))?;
     let binaries = TestBinaries::find()?;
-    let rerun = |binary: &str, device: &str, optimise: &str, filter: &[&str]| {
-        let settings = [(DEVICE_VARIABLE, device), ("CL_RUNTIME_OPTIMISE", optimise)];
-        run(binaries.command(binary, &[])?.args(filter).envs(settings))
+    let rerun = |binary: &str, settings: &[(&str, &str)], filter: &[&str]| {
+        run(binaries.command(binary, &[])?.args(filter).env(DEVICE_VARIABLE, &device).envs(settings.iter().copied()))
     };
     // Unoptimised, the host takes minutes over 2^32 items.
-    rerun("runtime", "host", "", &["--skip", "a_range_may_pass_32_bits"])?;
-    // The code that a GPU would get.
-    rerun("language", &device, "gpu", &["proofs::", "wide::", "groups::", "lanes::"])?;
-    rerun("algorithms", &device, "gpu", &["folds::", "selection::", "--skip", "elements_may_be_wide"])?;
-    // Only without a plan does PoCL get barriers, for which it needs the compiler's care.
-    rerun("language", &device, "0", &["groups::"])?;
+    rerun("runtime", &[(DEVICE_VARIABLE, "host")], &["--skip", "a_range_may_pass_32_bits"])?;
+    // The device runs the code that is tuned for a GPU, and the oracle runs that of every profile, PTX included.
+    let as_gpu = [(TUNING_VARIABLE, "nvidia"), ("CL_RUNTIME_ORACLE", "1")];
+    rerun("language", &as_gpu, &["proofs::", "wide::", "groups::", "lanes::", "termination::a_check"])?;
+    rerun("algorithms", &as_gpu, &["folds::", "selection::", "--skip", "elements_may_be_wide"])?;
+    rerun("language", &[(TUNING_VARIABLE, "cpu")], &["proofs::", "lanes::"])?;
+    rerun("language", &[(TUNING_VARIABLE, "0")], &["groups::"])?;
     // Each of these keeps only one core busy.
     std::thread::scope(|scope| {
         let fuzzing = scope.spawn(|| fuzz::run(&fuzz::Options::QUICK, &device));

@@ -1,7 +1,7 @@
 //! Running tests on Oclgrind, a simulated device that reports data races and invalid accesses.
 
 use crate::binaries::TestBinaries;
-use crate::driver::DEVICE_VARIABLE;
+use crate::driver::{DEVICE_VARIABLE, TUNING_VARIABLE};
 use crate::install::Software;
 use crate::process::{self, is_on_path};
 use anyhow::{Context, Result, ensure};
@@ -15,14 +15,17 @@ struct Suite {
     filter: &'static [&'static str],
     /// Whether its kernels may be optimised, which can yield LLVM intrinsics that Oclgrind does not have.
     optimised: bool,
+    /// The profile whose tuning it gets. Oclgrind needs no workarounds in the C, so it runs what that profile really does.
+    tuning: &'static str,
 }
 
 const SUITES: &[Suite] = &[
     // Oclgrind rounds a 64-bit integer twice on its way to `float`.
-    Suite { binary: "language", filter: &["--skip", "wide_integers_round_once"], optimised: false },
+    Suite { binary: "language", filter: &["--skip", "wide_integers_round_once"], optimised: false, tuning: "cpu" },
+    Suite { binary: "language", filter: &["proofs::", "wide::", "groups::"], optimised: false, tuning: "gpu" },
     // The tests of scale would only run on the real driver again.
-    Suite { binary: "runtime", filter: &["--skip", "scale::"], optimised: true },
-    Suite { binary: "apps", filter: &["gabor::bank::a_single_pixel"], optimised: true },
+    Suite { binary: "runtime", filter: &["--skip", "scale::"], optimised: true, tuning: "cpu" },
+    Suite { binary: "apps", filter: &["gabor::bank::a_single_pixel"], optimised: true, tuning: "cpu" },
 ];
 
 /// One racy kernel yields a report for each pair of work-items.
@@ -52,6 +55,7 @@ fn run_suite(suite: &Suite, binaries: &TestBinaries) -> Result<()> {
         .arg("--test-threads=1")
         .args(suite.filter)
         .env(DEVICE_VARIABLE, "oclgrind")
+        .env(TUNING_VARIABLE, suite.tuning)
         .output()
         .context("cannot start `oclgrind`")?;
     println!("`{}` on Oclgrind:{}", suite.binary, String::from_utf8_lossy(&output.stdout));

@@ -1,0 +1,69 @@
+//! The manual agrees with the compiler and the library.
+
+use crate::support::*;
+use cl_runtime::prelude::*;
+use std::collections::HashSet;
+use std::fs;
+use std::path::Path;
+
+const ARCHITECTURE: &str = include_str!("../../docs/architecture.md");
+
+#[kernel]
+fn horner(it: Item, terms: usize, coefficients: &[f32], x: &mut [f32]) {
+    let i = it.global_id(0);
+    let mut sum = 0.0;
+    for k in 0..terms {
+        sum = sum * x[i] + coefficients[k];
+    }
+    x[i] = sum;
+}
+
+/// The page's blocks of code in a language.
+fn blocks(language: &str) -> Vec<&'static str> {
+    let fenced = ARCHITECTURE.split("```").skip(1).step_by(2);
+    fenced.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).collect()
+}
+
+#[test]
+fn the_kernel_in_the_manual_is_compiled_as_shown() {
+    let scenario = Scenario::new(|| {
+        let queue = opencl_queue();
+        let mut x = queue.filled(100, 2.0).unwrap();
+        queue.parallel_for(100, horner(3, &queue.filled(3, 1.0).unwrap(), &mut x)).unwrap();
+        assert_eq!(x.to_vec().unwrap(), [7.0; 100]);
+    });
+    let settings = [("CL_RUNTIME_DUMP", "-"), ("CL_RUNTIME_DUMP_IR", "-"), ("CL_RUNTIME_OPTIMISE", "gpu")];
+    let (_, dump) = scenario.run(|command| command.envs(settings));
+    let shown = [blocks("text"), blocks("c")].concat();
+    assert_eq!(shown.len(), 4, "{dump}");
+    for block in shown {
+        assert!(dump.contains(block), "the manual shows:\n{block}\nbut the compiler gives:\n{dump}");
+    }
+}
+
+#[test]
+fn the_library_has_every_method_that_the_manual_lists() {
+    let library = sources_under(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../cl-lang/src")));
+    let words: HashSet<&str> = library.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+    for (page, start, end) in [
+        (include_str!("../../docs/language.md"), "### Methods of std", "## Kernel parameters"),
+        (include_str!("../../docs/ecosystem.md"), "| Types | Operators | Methods |", "Any other method"),
+    ] {
+        let table = page.split_once(start).and_then(|(_, rest)| rest.split_once(end)).unwrap().0;
+        // A name that starts or ends with `_` is only a part of some methods' names.
+        let is_method = |name: &&str| {
+            name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_')
+                && name.trim_matches('_') == *name
+        };
+        let methods: Vec<_> = table.split('`').skip(1).step_by(2).filter(is_method).collect();
+        let missing: Vec<_> = methods.iter().filter(|method| !words.contains(**method)).collect();
+        assert!(methods.len() > 100 && missing.is_empty(), "of {} methods, {missing:?} are missing", methods.len());
+    }
+}
+
+fn sources_under(path: &Path) -> String {
+    if path.is_file() {
+        return fs::read_to_string(path).unwrap();
+    }
+    fs::read_dir(path).unwrap().map(|entry| sources_under(&entry.unwrap().path())).collect()
+}
