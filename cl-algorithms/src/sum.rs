@@ -2,6 +2,7 @@
 
 use crate::lengths;
 use crate::reduce::by_levels;
+use crate::run_sum::sum_of_run;
 use crate::tile::{Tile, fold_in_any_order};
 use crate::tiling::Tiling;
 use cl_runtime::Result;
@@ -9,7 +10,8 @@ use cl_runtime::prelude::*;
 
 /// The sum of the elements, in a buffer of one element.
 ///
-/// Floats are added as a tree, which is more accurate than a loop, and gives the same bits each time on one device.
+/// Floats are added as a tree, which gives the same bits each time on one device. For `f32` the error is within about
+/// 1e-6 of the sum of the elements' magnitudes, at any length.
 ///
 /// ```
 /// use cl_runtime::prelude::*;
@@ -27,9 +29,7 @@ use cl_runtime::prelude::*;
 /// # Ok::<(), cl_runtime::Error>(())
 /// ```
 pub fn sum<T: DeviceNum>(queue: &Queue, input: &Slice<T>) -> Result<Buffer<T>> {
-    add_up(queue, input.len(), |tiling, totals| {
-        queue.parallel_for(tiling.range(totals.len()), sum_tiles(tiling.run(), input, totals))
-    })
+    add_up(queue, input.len(), |tiling, totals| sum_each_tile(queue, tiling, input, totals))
 }
 
 /// The sum of `a[i] * b[i]`, added as by [`sum`]. Complex numbers are not conjugated; [`zip_reduce`](crate::zip_reduce)
@@ -37,7 +37,10 @@ pub fn sum<T: DeviceNum>(queue: &Queue, input: &Slice<T>) -> Result<Buffer<T>> {
 pub fn dot<T: DeviceNum>(queue: &Queue, a: &Slice<T>, b: &Slice<T>) -> Result<Buffer<T>> {
     lengths::same("dot", ("a", a.len()), ("b", b.len()))?;
     add_up(queue, a.len(), |tiling, totals| {
-        queue.parallel_for(tiling.range(totals.len()), dot_tiles(tiling.run(), a, b, totals))
+        let range = tiling.range(totals.len());
+        let run = tiling.run();
+        let launch = if tiling.group == 1 { dot_runs(run, a, b, totals) } else { dot_tiles(run, a, b, totals) };
+        queue.parallel_for(range, launch)
     })
 }
 
@@ -47,9 +50,19 @@ fn add_up<T: DeviceNum>(
     add_tiles: impl FnOnce(Tiling, &mut Slice<T>) -> Result<Event>,
 ) -> Result<Buffer<T>> {
     let tiling = Tiling::strided::<T>(queue);
-    by_levels(queue, tiling, len, T::zero(), add_tiles, |below, totals| {
-        queue.parallel_for(tiling.range(totals.len()), sum_tiles(tiling.run(), below, totals))
-    })
+    by_levels(queue, tiling, len, T::zero(), add_tiles, |below, totals| sum_each_tile(queue, tiling, below, totals))
+}
+
+fn sum_each_tile<T: DeviceNum>(
+    queue: &Queue,
+    tiling: Tiling,
+    input: &Slice<T>,
+    totals: &mut Slice<T>,
+) -> Result<Event> {
+    let range = tiling.range(totals.len());
+    let run = tiling.run();
+    let launch = if tiling.group == 1 { sum_runs(run, input, totals) } else { sum_tiles(run, input, totals) };
+    queue.parallel_for(range, launch)
 }
 
 #[kernel]
@@ -66,4 +79,14 @@ fn dot_tiles<T: DeviceNum>(it: NdItem, Specialized(run): Specialized<usize>, a: 
     if it.local_id(0) == 0 {
         totals[it.group_id(0)] = total;
     }
+}
+
+#[kernel]
+fn sum_runs<T: DeviceNum>(it: NdItem, Specialized(run): Specialized<usize>, input: &[T], totals: &mut [T]) {
+    totals[it.group_id(0)] = sum_of_run(Tile::new(it, run, input.len()), |part, i| input[part][i]);
+}
+
+#[kernel]
+fn dot_runs<T: DeviceNum>(it: NdItem, Specialized(run): Specialized<usize>, a: &[T], b: &[T], totals: &mut [T]) {
+    totals[it.group_id(0)] = sum_of_run(Tile::new(it, run, a.len()), |part, i| a[part.start..part.end][i] * b[part][i]);
 }

@@ -19,7 +19,8 @@ pub(crate) struct Tile {
     /// The work-items of the group.
     pub(crate) items: usize,
     pub(crate) item: usize,
-    len: usize,
+    /// Of the whole array.
+    pub(crate) len: usize,
 }
 
 #[device]

@@ -106,6 +106,21 @@ fn a_float_sum_is_accurate_and_repeats_its_bits() {
     }
 }
 
+/// Equal values are the worst case, since their roundings do not cancel.
+#[test]
+fn sums_and_dots_of_equal_floats_do_not_drift() {
+    for (queue, len) in queues().iter().flat_map(|queue| [16_383, 16_384, 300_007].map(|len| (queue, len))) {
+        let ones = queue.filled(len, 1.0f32).unwrap();
+        for value in [0.1f32, 0.7, 1.0 / 3.0] {
+            let values = queue.filled(len, value).unwrap();
+            for found in [sum(queue, &values), dot(queue, &values, &ones)] {
+                let error = f64::from(found.unwrap().get(0).unwrap()) / (f64::from(value) * len as f64) - 1.0;
+                assert!(error.abs() < 1e-6, "{len} times {value} is off by {error:e} on {queue:?}");
+            }
+        }
+    }
+}
+
 #[test]
 fn an_operator_sees_only_real_operands_and_its_panic_is_a_fault() {
     let add = closure!(|a: u32, b: u32| a.checked_add(b).expect("too much"));
