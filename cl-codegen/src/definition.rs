@@ -121,6 +121,8 @@ pub enum Parameter {
         ty: Type,
         writable: bool,
     },
+    /// Atomics of this type, as [`InputKind::FloatSum`](crate::InputKind::FloatSum) describes them.
+    FloatSum(Type),
     /// A reference to local memory, with its length if the type fixes it.
     Local {
         element: Type,

@@ -44,6 +44,9 @@ pub enum InputKind {
         /// Whether the kernel may write it.
         writable: bool,
     },
+    /// The target of a sum of floats, which must hold exactly one element. If the launch has many groups, the kernel
+    /// gets zeroed partial sums in its place. It writes either without asking for the length.
+    FloatSum,
     /// Memory shared by a work-group. The launch gives its length, also where the type fixes it.
     Local,
 }

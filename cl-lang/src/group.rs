@@ -10,7 +10,7 @@ use std::any::Any;
 use std::cell::{Cell, RefCell};
 
 /// The width of NVIDIA's warps, and of the emulation elsewhere.
-const SUB_GROUP: usize = 32;
+pub(crate) const SUB_GROUP: usize = 32;
 
 /// Every work-item of the group must make the same call, or it is a fault; that holds for the `sub_group_` methods
 /// too. An `op` must be associative. It gets its operands in the order of the work-items, and need not commute.

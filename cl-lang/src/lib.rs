@@ -41,6 +41,8 @@ pub mod __private {
     pub use crate::library::{compare::compare_variants, functions, shadows, twin};
     pub use crate::nominal::*;
     pub use crate::probe::*;
+    pub use crate::reduce::float_sum::{collector, partial_sums_for};
+    pub use crate::reduce::total::Total;
     pub use crate::{DeviceType, Item, NdItem, Plain};
     pub use cl_codegen::definition::{Callee, FloatMode, FnDef, KernelDef, Parameter, RustType};
     pub use cl_codegen::{Adt, AdtKind, Field, Scalar, Type, Variant, syntax};

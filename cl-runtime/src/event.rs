@@ -17,7 +17,9 @@ pub struct Event(pub(crate) Arc<Task>);
 impl Event {
     /// Waits for the launch. It is an `Err` if the kernel panicked, or if one that computed its inputs did.
     pub fn wait(&self) -> Result<()> {
-        self.0.wait().clone().and_then(|()| self.0.settle().clone())
+        let outcome = self.0.wait().clone();
+        self.0.first_of_launch().wait().clone().and(outcome)?;
+        self.0.settle().clone()
     }
 
     /// Whether the launch has ended, well or badly.
@@ -29,7 +31,8 @@ impl Event {
     /// [`profiling`](crate::QueueBuilder::profiling).
     pub fn profile(&self) -> Result<Profile> {
         self.wait()?;
-        self.0.profile()
+        let ended = self.0.profile()?.ended;
+        Ok(Profile { ended, ..self.0.first_of_launch().profile()? })
     }
 }
 

@@ -6,6 +6,7 @@ mod devices;
 mod distributed;
 mod events;
 mod faults;
+mod float_sums;
 mod groups;
 mod handles;
 mod interop;

@@ -1,5 +1,6 @@
 //! Sizes and counts at which 32 bits or a leak would show. Each test has a process to itself, to measure its memory.
 
+use crate::float_sums::{assert_close, once_in_groups, repeat};
 use crate::kernels::*;
 use crate::support::*;
 use cl_runtime::prelude::*;
@@ -68,6 +69,24 @@ fn a_buffer_may_pass_4_gib() {
         let (front, mut back) = bytes.split_at_mut(1 << 31).unwrap();
         back.slice_mut(5..).unwrap().copy_from(&front).unwrap();
         assert_eq!(bytes.slice(PAST_32_BITS - 4..).unwrap().to_vec().unwrap(), [1; 4]);
+    })
+    .run(on_a_real_driver);
+}
+
+#[test]
+fn a_float_sum_may_have_hundreds_of_millions_of_values() {
+    Scenario::new(|| {
+        let queue = opencl_queue();
+        let mut total = queue.zeroed(1).unwrap();
+        for (items, times) in [(1 << 26, 4), (2, 1 << 27)] {
+            total.fill(0.0).unwrap();
+            queue.parallel_for(items, repeat(0.1f32, times, &mut total)).unwrap();
+            assert_close(total.get(0).unwrap(), f64::from(0.1f32) * f64::from(1 << 28), 1e-5);
+        }
+        // These need more partial sums than the queue has kept.
+        total.fill(0.0).unwrap();
+        queue.parallel_for(NdRange::new(1_100_000, 1), once_in_groups(3.0, &mut total)).unwrap();
+        assert_eq!(total.get(0).unwrap(), 3_300_000.0);
     })
     .run(on_a_real_driver);
 }

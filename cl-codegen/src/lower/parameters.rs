@@ -83,6 +83,9 @@ impl Lowering {
                 let space = Space::Global { input, writable };
                 (take(element, InputKind::Slice { writable }, space, any_length(element)), None)
             }
+            Parameter::FloatSum(ref element) => {
+                (take(element, InputKind::FloatSum, Space::Global { input, writable: true }, any_length(element)), None)
+            }
             Parameter::Local { ref element, len: None } => {
                 (take(element, InputKind::Local, Space::LocalSizedAtLaunch(input), any_length(element)), None)
             }

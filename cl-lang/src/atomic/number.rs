@@ -16,6 +16,7 @@ pub trait Arithmetic: Sized {
     type AtomicWord: Integer;
     const ATOMIC_LEAST: Self;
     const ATOMIC_GREATEST: Self;
+    const ATOMIC_GREATEST_FINITE: Self;
 
     fn atomic_sum(self, other: Self) -> Self;
     fn atomic_difference(self, other: Self) -> Self;
@@ -34,6 +35,7 @@ macro_rules! numbers {
             type AtomicWord = $word;
             const ATOMIC_LEAST: Self = Self::$bottom;
             const ATOMIC_GREATEST: Self = Self::$top;
+            const ATOMIC_GREATEST_FINITE: Self = Self::MAX;
 
             fn atomic_sum(self, $b: Self) -> Self { let $a = self; $plus }
             fn atomic_difference(self, $b: Self) -> Self { let $a = self; $minus }

@@ -69,6 +69,8 @@ declare! {
     to_half[](f32) -> u16 = Intrinsic::Unary(Unary::ToHalf);
     local_id_along[const D: u8]() -> usize = Intrinsic::FixedAxis(Axis::LocalId, D);
     local_size_along[const D: u8]() -> usize = Intrinsic::FixedAxis(Axis::LocalSize, D);
+    group_id_along[const D: u8]() -> usize = Intrinsic::FixedAxis(Axis::GroupId, D);
+    group_count_along[const D: u8]() -> usize = Intrinsic::FixedAxis(Axis::GroupCount, D);
     atomic_load[A, T](&A) -> T = Intrinsic::Atomic(AtomicOp::Load);
     atomic_compare_exchange[A, T](&A, T, T) -> T = Intrinsic::Atomic(AtomicOp::CompareExchange);
 }

@@ -52,6 +52,10 @@ pub(crate) fn binary<A, B, R, C: Thunk, M>(_: impl FnOnce(A, B) -> Sig<R, C, M>)
     run::<C>
 }
 
+pub(crate) fn ternary<A, B, D, R, C: Thunk, M>(_: impl FnOnce(A, B, D) -> Sig<R, C, M>) -> Callee {
+    run::<C>
+}
+
 pub fn into_iter<I: twin::IntoIterator>(table: &mut Table, id: u32, _: Slot<I>) {
     table.put(id, Probe::Callee(unary(I::into_iter_on_the_device)));
 }

@@ -13,8 +13,8 @@ mod refusals;
 mod values;
 
 pub use index::{AnyBase, CommonBase, Indexing, key};
-pub(crate) use link::binary;
 pub use link::{Companion, link};
+pub(crate) use link::{binary, ternary};
 pub use operators::{Operands, OrderOfGenerics, OrderOfPrimitives};
 pub use refusals::{Alias, not_lending};
 pub use values::Primitive;

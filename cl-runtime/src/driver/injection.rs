@@ -1,6 +1,7 @@
 //! Makes driver calls fail on purpose, and checks that every such failure gives an error or the right result.
 
 use crate::prelude::*;
+use crate::reduce::Sum;
 use crate::{Context, Error, RawArguments, Result};
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
@@ -128,4 +129,24 @@ fn while_working() {
             assert_eq!(values.get(0).unwrap(), [0, 5, 0]);
         }
     }
+}
+
+#[kernel]
+fn count(_: NdItem, mut total: Reducer<f32, Sum>) {
+    total.combine(1.0);
+}
+
+/// So many groups take a second kernel, which can fail once the first is under way.
+#[test]
+fn while_summing_floats() {
+    let queue = fresh_queue().unwrap();
+    let count_groups = || {
+        let mut total = queue.zeroed(1)?;
+        let launched = queue.parallel_for(NdRange::new(1000, 1), count(&mut total));
+        assert_eq!(total.get(0)?, if launched.is_ok() { 1000.0 } else { 0.0 });
+        launched?.profile().map(drop)
+    };
+    count_groups().unwrap();
+    let failed = fail_each_call(1, count_groups);
+    assert_covers(&failed, &["clSetKernelArg", "clEnqueueNDRangeKernel", "clGetEventProfilingInfo"]);
 }

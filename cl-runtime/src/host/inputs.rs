@@ -1,5 +1,6 @@
 //! A launch's arguments as the native code of a kernel takes them.
 
+use super::totals::AnyTotal;
 use crate::Result;
 use crate::buffer::{Element, HostArray, try_filled};
 use crate::launch::{Arguments, Bindings, Supplied};
@@ -9,11 +10,14 @@ pub(super) struct Inputs {
     raw: Vec<RawInput>,
     /// The values and the local memory that `raw` points to.
     owned: Vec<HostArray>,
+    /// The totals that `raw` points to in place of reducers' targets, with those targets.
+    totals: Vec<(Box<dyn AnyTotal>, *mut u8)>,
 }
 
 impl Inputs {
     pub(super) fn new(arguments: &Arguments, bindings: &Bindings) -> Result<Self> {
-        let mut inputs = Self { raw: Vec::with_capacity(arguments.supplied.len()), owned: Vec::new() };
+        let mut inputs =
+            Self { raw: Vec::with_capacity(arguments.supplied.len()), owned: Vec::new(), totals: Vec::new() };
         for (index, supplied) in arguments.supplied.iter().enumerate() {
             let pointer = match *supplied {
                 Supplied::Memory { view, .. } => {
@@ -29,7 +33,24 @@ impl Inputs {
             };
             inputs.raw.push(RawInput { pointer, len: supplied.len() });
         }
+        for &(index, new_total) in &arguments.reducers {
+            let raw = &mut inputs.raw[index];
+            let (total, _) = inputs.totals.push_mut((new_total(), raw.pointer));
+            raw.pointer = total.pointer();
+        }
         Ok(inputs)
+    }
+
+    /// Combines what the work-items gave each reducer into its target.
+    ///
+    /// # Safety
+    ///
+    /// Nothing else may be using the inputs.
+    pub(super) unsafe fn commit_totals(&self) {
+        for (total, target) in &self.totals {
+            // SAFETY: this is the target that the total stood in for.
+            unsafe { total.commit(*target) };
+        }
     }
 
     fn keep(&mut self, array: HostArray) -> *mut u8 {

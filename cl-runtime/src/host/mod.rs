@@ -7,6 +7,9 @@ mod group;
 mod inputs;
 mod panics;
 mod stacks;
+mod totals;
+
+pub(crate) use totals::{NewTotal, new_total};
 
 use crate::launch::{Arguments, Compiled, Grid, check_group, check_local_memory};
 use crate::schedule::Task;
@@ -73,6 +76,8 @@ pub(crate) fn launch(
             Body::NdItem(body) => group::run(body, grid.global, local, inputs.raw(), &stacks, &current),
         }
     });
+    // SAFETY: the work-items have ended, and the launch still borrows the targets.
+    unsafe { inputs.commit_totals() };
     let outcome = ended.map_err(Stop::Panic).flatten().map_err(|stop| match stop {
         Stop::Panic(Panic { message, file, line }) => {
             Error::Fault(Fault::new(module.name, message, &file, line, &current.get()[..grid.rank]))

@@ -1,8 +1,11 @@
 //! The arguments of a launch.
 
 use crate::buffer::{Access, Element, Place, Prepared, View};
+use crate::driver::Mem;
+use crate::host::{NewTotal, new_total};
+use crate::reduce::Operation;
 use crate::schedule::{Dependencies, Task};
-use crate::{DeviceType, Error, Result, Slice};
+use crate::{AtomicNumber, DeviceType, Error, Result, Slice};
 use cl_codegen::{InputKind, Module};
 use smallvec::SmallVec;
 use std::mem::MaybeUninit;
@@ -15,6 +18,8 @@ pub struct Arguments<'k> {
     pub(crate) supplied: SmallVec<[Supplied<'k>; 8]>,
     /// The values, in the host's layout and not aligned.
     bytes: SmallVec<[MaybeUninit<u8>; 64]>,
+    /// The inputs that are the targets of reducers.
+    pub(crate) reducers: SmallVec<[(usize, NewTotal); 2]>,
     rejection: Option<String>,
 }
 
@@ -56,6 +61,12 @@ impl<'k> Arguments<'k> {
     /// Adds a range that the kernel may write.
     pub fn write<T>(&mut self, slice: &'k mut Slice<T>) {
         self.supplied.push(Supplied::Memory { view: Slice::view(slice), access: Access::Modify });
+    }
+
+    /// Adds the target of a reducer.
+    pub(crate) fn reduce<T: AtomicNumber, Op: Operation>(&mut self, target: &'k mut Slice<T>) {
+        self.reducers.push((self.supplied.len(), new_total::<T, Op>));
+        self.write(target);
     }
 
     /// Adds local memory of `len` elements.
@@ -103,12 +114,15 @@ impl<'k> Arguments<'k> {
         }
         for (supplied, input) in self.supplied.iter().zip(&module.inputs) {
             match (supplied, input.kind) {
-                (Supplied::Memory { view, .. }, InputKind::Single { .. }) if view.range.len() != 1 => {
+                (Supplied::Memory { view, .. }, InputKind::Single { .. } | InputKind::FloatSum)
+                    if view.range.len() != 1 =>
+                {
                     let (name, len) = (&input.name, view.range.len());
                     return refuse(format!("`{name}` is one element, but its argument has {len}; pass a slice of one"));
                 }
                 (Supplied::Memory { access, .. }, InputKind::Slice { writable } | InputKind::Single { writable })
                     if !writable || *access == Access::Modify => {}
+                (Supplied::Memory { access: Access::Modify, .. }, InputKind::FloatSum) => {}
                 (Supplied::Value { .. }, InputKind::Value) | (Supplied::Local { .. }, InputKind::Local) => {}
                 _ => return mismatch(),
             }
@@ -141,12 +155,21 @@ impl Bindings<'_> {
         self.prepared.get(input)?.as_ref()
     }
 
+    /// The device's buffer behind an input, and the element of it at which the input starts.
+    pub(super) fn device_memory(&self, input: usize) -> Option<(&Mem, usize)> {
+        let Supplied::Memory { view, .. } = self.supplied.get(input)? else { return None };
+        Some((self.get(input)?.replica.mem()?, view.range.start))
+    }
+
     /// Records in every buffer that `task` uses it.
     pub(crate) fn commit(&self, task: &Arc<Task>) {
-        for pair in self.supplied.iter().zip(&self.prepared) {
-            if let (Supplied::Memory { view, access }, Some(prepared)) = pair {
-                view.commit(prepared, *access, task);
-            }
+        (0..self.supplied.len()).for_each(|input| self.commit_input(input, task));
+    }
+
+    /// Records that `task` uses one input, if that is a buffer.
+    pub(super) fn commit_input(&self, input: usize, task: &Arc<Task>) {
+        if let (Some(Supplied::Memory { view, access }), Some(prepared)) = (self.supplied.get(input), self.get(input)) {
+            view.commit(prepared, *access, task);
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Launching a compiled kernel on an OpenCL device.
 
+use super::partial_sums::PartialSums;
+use super::range::volume;
 use super::{Arguments, Bindings, Compiled, Facts, Grid, Supplied, limits, shape, variants};
 use crate::buffer::try_filled;
 use crate::driver::{Kernel, Mem};
@@ -22,12 +24,14 @@ pub(super) fn launch(stream: &Arc<Stream>, compiled: &Compiled, grid: &Grid, arg
     limits::check_groups(&site.device, &variant.built, program.private_bytes, global, local)?;
     limits::check_local_memory(&site.device, module, program, arguments, group)?;
 
+    let sums = PartialSums::prepare(stream, module, (volume(global) / volume(local)) as usize)?;
     let log = variant.prints.then(|| site.context.allocate_copy(&try_filled(LOG_WORDS, 0u64)?)).transpose()?;
     let faults = variant.can_fault.then(|| FaultSource { variant: Arc::clone(&variant), rank: grid.rank });
     let (bindings, dependencies) = arguments.bind(Some(site))?;
     let task = stream.submit(dependencies, faults, |after, record| {
         let record = record.map(|record| (&*record.mem, record.word() as u32));
-        let call = Call { site, module, grid, group, arguments, bindings: &bindings, record, log: log.as_ref() };
+        let call =
+            Call { site, module, grid, group, arguments, bindings: &bindings, sums: &sums, record, log: log.as_ref() };
         let mut kernel = lock(&variant.built.kernel);
         let mut temporaries = Vec::new();
         for (index, &argument) in (0..).zip(&program.arguments) {
@@ -38,6 +42,7 @@ pub(super) fn launch(stream: &Arc<Stream>, compiled: &Compiled, grid: &Grid, arg
     })?;
     bindings.commit(&task);
     exit::await_compilation(site, &variant.built, global, local, &task);
+    let task = sums.collect(stream, &bindings, &task);
 
     if let Some(log) = log {
         task.wait();
@@ -55,6 +60,7 @@ struct Call<'a, 'k> {
     group: [usize; 3],
     arguments: &'a Arguments<'k>,
     bindings: &'a Bindings<'a>,
+    sums: &'a PartialSums,
     record: Option<(&'a Mem, u32)>,
     log: Option<&'a Mem>,
 }
@@ -75,6 +81,10 @@ impl Call<'_, '_> {
                 kernel.set_memory(index, Some(&mem))?;
                 return Ok(Some(mem));
             }
+            Argument::Memory(input) if let Some(mem) = self.sums.standing_in_for(input) => {
+                kernel.set_memory(index, Some(mem))
+            }
+            Argument::Offset(input) if self.sums.standing_in_for(input).is_some() => number(kernel, 0),
             Argument::Memory(input) => {
                 kernel.set_memory(index, self.bindings.get(input).ok_or_else(|| self.mismatch())?.replica.mem())
             }

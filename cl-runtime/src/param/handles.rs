@@ -115,7 +115,7 @@ unsafe impl<T: AtomicNumber> Param<SingleAtomic> for &Atomic<T> {
     }
 }
 
-// SAFETY: one writable range of `T`, which the launch checks to have one element.
+// SAFETY: one writable range of `T`, which the launch checks to have one element. The host passes its total instead.
 unsafe impl<T: AtomicNumber, Op: Operation> Param<Many> for Reducer<'_, T, Op> {
     type Argument<'k> = &'k mut Slice<T>;
 
@@ -124,7 +124,7 @@ unsafe impl<T: AtomicNumber, Op: Operation> Param<Many> for Reducer<'_, T, Op> {
     }
 
     fn bind<'k>(slice: &'k mut Slice<T>, arguments: &mut Arguments<'k>) {
-        arguments.write(slice);
+        arguments.reduce::<T, Op>(slice);
     }
 
     fn on_host(inputs: &mut Inputs) -> Self {

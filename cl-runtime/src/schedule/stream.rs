@@ -5,6 +5,7 @@ use super::task::{Queued, Task};
 use super::wakers::Wakers;
 use super::{Dependencies, exit};
 use crate::driver::{self, CommandQueue, WaitList};
+use crate::launch::ZeroedBlocks;
 use crate::site::Site;
 use crate::sync::lock;
 use crate::{Error, Result};
@@ -20,6 +21,7 @@ pub(crate) struct Stream {
     pub(crate) queue: CommandQueue,
     pub(crate) site: Arc<Site>,
     pub(crate) profiling: bool,
+    pub(crate) zeroed_blocks: ZeroedBlocks,
     pub(super) wakers: Mutex<Wakers>,
     state: Mutex<State>,
 }
@@ -44,7 +46,14 @@ struct Entry {
 
 impl Stream {
     pub(crate) fn new(site: Arc<Site>, queue: CommandQueue, profiling: bool) -> Arc<Self> {
-        let stream = Arc::new(Self { queue, site, profiling, wakers: Mutex::default(), state: Mutex::default() });
+        let stream = Arc::new(Self {
+            queue,
+            site,
+            profiling,
+            zeroed_blocks: ZeroedBlocks::default(),
+            wakers: Mutex::default(),
+            state: Mutex::default(),
+        });
         exit::watch(&stream);
         stream
     }
@@ -120,6 +129,11 @@ impl Stream {
     pub(crate) fn finish(&self) -> Result<()> {
         self.retire(usize::MAX);
         lock(&self.state).unreported.take().map_or(Ok(()), Err)
+    }
+
+    /// Keeps a failure that no command stands for, for `finish`.
+    pub(crate) fn report(&self, error: &Error) {
+        lock(&self.state).unreported.get_or_insert_with(|| error.clone());
     }
 
     /// Waits for `last`, and ends it and every task before it.

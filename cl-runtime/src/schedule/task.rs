@@ -15,6 +15,8 @@ pub(crate) struct Task {
     inherited: OnceLock<Result<()>>,
     /// The tasks that wrote its inputs. Settling empties the list, so that a long chain of launches is not kept.
     causes: Mutex<Tasks>,
+    /// The task that began the launch, if this is a later one.
+    kernel: OnceLock<Arc<Task>>,
 }
 
 enum Origin {
@@ -33,12 +35,34 @@ pub(crate) struct Queued {
 impl Task {
     pub(super) fn new(queued: Queued, causes: Tasks) -> Arc<Self> {
         let (outcome, inherited) = (OnceLock::new(), OnceLock::new());
-        Arc::new(Self { origin: Origin::Queued(queued), outcome, inherited, causes: Mutex::new(causes) })
+        Arc::new(Self {
+            origin: Origin::Queued(queued),
+            outcome,
+            inherited,
+            causes: Mutex::new(causes),
+            kernel: OnceLock::new(),
+        })
     }
 
     pub(crate) fn immediate(outcome: Result<()>, inherited: Result<()>, profile: Option<Profile>) -> Arc<Self> {
         let (outcome, inherited) = (outcome.into(), inherited.into());
-        Arc::new(Self { origin: Origin::Immediate(profile), outcome, inherited, causes: Mutex::default() })
+        Arc::new(Self {
+            origin: Origin::Immediate(profile),
+            outcome,
+            inherited,
+            causes: Mutex::default(),
+            kernel: OnceLock::new(),
+        })
+    }
+
+    /// Makes this task a later part of the launch that `kernel` began.
+    pub(crate) fn continue_launch(&self, kernel: &Arc<Task>) {
+        self.kernel.get_or_init(|| Arc::clone(kernel));
+    }
+
+    /// The task that began this one's launch, which most often is itself.
+    pub(crate) fn first_of_launch(&self) -> &Self {
+        self.kernel.get().map_or(self, |kernel| kernel)
     }
 
     pub(crate) fn queued(&self) -> Option<&Queued> {

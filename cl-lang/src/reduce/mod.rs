@@ -1,5 +1,8 @@
 //! Reduction parameters, which combine a value from every work-item into one number.
 
+pub(crate) mod float_sum;
+pub(crate) mod total;
+
 use crate::atomic::{Element, apply};
 use crate::library::intrinsics as i;
 use crate::nominal::Nominal;
@@ -9,11 +12,15 @@ use cl_codegen::definition::Parameter;
 use cl_macros::{device, library};
 use std::marker::PhantomData;
 use std::sync::atomic::Ordering::Relaxed;
+use total::Total;
 
 /// A kernel parameter that combines values by [`Sum`], [`Product`], [`Min`] or [`Max`].
 ///
 /// The launch passes `&mut` to a buffer of one element, whose value is combined too. Each group adds its share with one
 /// atomic operation, so the last bits of a float can differ from run to run. Integers wrap.
+///
+/// The error of a float [`Sum`] does not grow with the number of values: for `f32` it is a few millionths of the sum of
+/// their magnitudes, also with `fast_math`. To that end, a launch of more than 256 groups runs a second, small kernel.
 ///
 /// ```
 /// use cl_runtime::prelude::*;
@@ -33,7 +40,7 @@ use std::sync::atomic::Ordering::Relaxed;
 #[device(crate = crate)]
 #[derive(Debug)]
 pub struct Reducer<'a, T, Op> {
-    total: &'a mut T,
+    total: &'a mut Total<T>,
     operation: PhantomData<Op>,
 }
 
@@ -41,34 +48,36 @@ pub struct Reducer<'a, T, Op> {
 impl<T: AtomicNumber, Op: Operation> Reducer<'_, T, Op> {
     /// Adds a value to the reduction.
     pub fn combine(&mut self, value: T) {
-        *self.total = Op::apply(*self.total, value);
+        self.total.combine::<Op>(value);
     }
 }
 
 #[doc(hidden)]
 impl<'a, T: AtomicNumber, Op: Operation> Reducer<'a, T, Op> {
-    pub fn on_host(total: &'a mut T) -> Self {
+    pub fn on_host(total: &'a mut Total<T>) -> Self {
         Self { total, operation: PhantomData }
     }
 
-    pub fn total_on_host(&mut self) -> &mut &'a mut T {
+    pub fn total_on_host(&mut self) -> &mut &'a mut Total<T> {
         &mut self.total
     }
 
     pub fn parameter() -> Parameter {
-        Parameter::Reduction {
-            adt: Self::ADT,
-            target: Box::new(Parameter::Single { ty: Atomic::<T>::element_type(), writable: true }),
-            identity: constant_of(Op::identity::<T>()),
-            commit: binary(commit::__device::<T, Op>),
-        }
+        let ty = Atomic::<T>::element_type();
+        let (target, commit) = if Op::IS_SUM && T::IS_FLOAT {
+            (Parameter::FloatSum(ty), float_sum::commit::<T>())
+        } else {
+            (Parameter::Single { ty, writable: true }, binary(commit::__device::<T, Op>))
+        };
+        let identity = constant_of(Total::<T>::new::<Op>());
+        Parameter::Reduction { adt: Self::ADT, target: Box::new(target), identity, commit }
     }
 }
 
 #[library]
-fn commit<T: AtomicNumber, Op: Operation>(target: &Atomic<T>, total: &T) {
+fn commit<T: AtomicNumber, Op: Operation>(target: &Atomic<T>, total: &Total<T>) {
     let it: NdItem = i::same(());
-    let share = it.group_reduce(*total, |a, b| Op::apply(a, b));
+    let share = it.group_reduce(total.value::<Op>(), |a, b| Op::apply(a, b));
     if it.local_linear_id() == 0 {
         if Op::IS_SUM {
             target.fetch_add(share, Relaxed)
@@ -85,7 +94,7 @@ mod sealed {
     use super::{AtomicNumber, device};
 
     #[device(crate = crate)]
-    pub trait Operation {
+    pub trait Operation: 'static {
         const IS_SUM: bool;
 
         fn identity<T: AtomicNumber>() -> T;
