@@ -21,6 +21,7 @@ mod mandelbrot;
 mod matmul;
 mod nbody;
 mod primitives;
+mod reducer;
 mod sort;
 mod spmv;
 mod stencil;
@@ -57,6 +58,7 @@ pub const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("fft-planes", fft::run_planes),
     ("fft-others", fft::run_others),
     ("launch", launch::run),
+    ("reducer", reducer::run),
     ("primitive-sum", primitives::run_sum),
     ("primitive-max", primitives::run_max),
     ("primitive-scan", primitives::run_scan),

@@ -9,7 +9,7 @@ use cl_runtime::prelude::*;
 use rayon::prelude::*;
 
 /// The share of one of rayon's tasks.
-const CHUNK: usize = 1 << 14;
+pub(super) const CHUNK: usize = 1 << 14;
 const BINS: usize = 256;
 
 /// Random values, and the subject of a row that must move `arrays` times their size.
@@ -27,7 +27,7 @@ fn same<T: PartialEq>(found: &[T], expected: &[T]) -> Result<()> {
 }
 
 /// Sixteen running sums let the compiler use vector instructions.
-fn chunk_sum(chunk: &[f32]) -> f64 {
+pub(super) fn chunk_sum(chunk: &[f32]) -> f64 {
     let add = |sums: [f32; 16], row: &[f32; 16]| std::array::from_fn(|lane| sums[lane] + row[lane]);
     chunk.as_chunks().0.iter().fold([0.0; 16], add).map(f64::from).iter().sum()
 }
