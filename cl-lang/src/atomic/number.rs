@@ -19,6 +19,8 @@ pub trait Arithmetic: Sized {
     const ATOMIC_LEAST: Self;
     #[doc(hidden)]
     const ATOMIC_GREATEST: Self;
+    #[doc(hidden)]
+    const ATOMIC_GREATEST_FINITE: Self;
 
     #[doc(hidden)]
     fn atomic_sum(self, other: Self) -> Self;
@@ -43,6 +45,7 @@ macro_rules! numbers {
             type AtomicWord = $word;
             const ATOMIC_LEAST: Self = Self::$bottom;
             const ATOMIC_GREATEST: Self = Self::$top;
+            const ATOMIC_GREATEST_FINITE: Self = Self::MAX;
 
             fn atomic_sum(self, $b: Self) -> Self { let $a = self; $plus }
             fn atomic_difference(self, $b: Self) -> Self { let $a = self; $minus }

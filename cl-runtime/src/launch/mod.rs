@@ -8,6 +8,7 @@ mod limits;
 mod opencl;
 #[cfg(feature = "__oracle")]
 mod oracle;
+mod partial_sums;
 mod range;
 mod raw;
 mod shape;
@@ -19,6 +20,7 @@ pub use explanation::Explanation;
 use facts::Facts;
 pub use kernel::Kernel;
 pub(crate) use limits::{check_group, check_local_memory};
+pub(crate) use partial_sums::ZeroedBlocks;
 pub(crate) use range::Grid;
 pub use range::{NdRange, RunsOver, Size};
 pub use raw::RawArguments;

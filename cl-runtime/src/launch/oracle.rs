@@ -6,7 +6,8 @@ use crate::site::Site;
 use crate::sync::lock;
 use crate::{Error, Result};
 use cl_codegen::oracle::{Argument, Launch, Oracle};
-use cl_codegen::{DeviceProfile, Module};
+use cl_codegen::{DeviceProfile, InputKind, Module};
+use cl_lang::__private::partial_sums_for;
 use std::collections::HashMap;
 use std::mem::MaybeUninit;
 use std::sync::{Arc, LazyLock, Mutex};
@@ -22,6 +23,11 @@ pub(super) fn check(site: &Arc<Site>, compiled: &Compiled, grid: &Grid, argument
     static IS_WANTED: LazyLock<bool> = LazyLock::new(|| std::env::var_os("CL_RUNTIME_ORACLE").is_some());
     static LAUNCHES: LazyLock<Mutex<HashMap<usize, usize>>> = LazyLock::new(Mutex::default);
     if !*IS_WANTED || grid.items() > MAX_ITEMS {
+        return Ok(());
+    }
+    // With many groups, a sum of floats goes to memory that is not among the arguments.
+    let sums_floats = compiled.module.inputs.iter().any(|input| input.kind == InputKind::FloatSum);
+    if sums_floats && partial_sums_for(grid.items() as usize).is_some() {
         return Ok(());
     }
     let earlier = *lock(&LAUNCHES).entry(compiled.define as usize).and_modify(|count| *count += 1).or_default();

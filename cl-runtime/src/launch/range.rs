@@ -117,12 +117,15 @@ mod sealed {
     use super::{Body, Item, NdItem, host};
 
     pub trait Size {
+        #[doc(hidden)]
         const RANK: usize;
 
+        #[doc(hidden)]
         fn padded(self) -> [usize; 3];
     }
 
     pub trait WorkItem: Sized {
+        #[doc(hidden)]
         fn body(body: Body<Self>) -> host::Body;
     }
 

@@ -1,7 +1,7 @@
 //! Cuts a body into the segments that each lane must run, and the rest, which runs once.
 
 use super::is_skeleton;
-use crate::ir::{Barrier, Block, Label, Stmt, Symbols, Var, redirect_exits};
+use crate::ir::{Barrier, Block, Label, Operand, Stmt, Symbols, Var, redirect_exits};
 use std::collections::{HashMap, HashSet};
 
 pub struct Cut {
@@ -54,7 +54,10 @@ impl Cut {
         let in_lockstep = in_lockstep || block.contains(&Stmt::Barrier(Barrier::Lockstep));
         let mut open = OpenSegment::default();
         for mut stmt in std::mem::take(block) {
-            if is_skeleton(&stmt) {
+            // A branch inside the loop over lanes would keep it from being plain vector code.
+            let is_uniform_branch =
+                matches!(stmt, Stmt::If(Operand::Var(condition), ..) if !self.per_lane.contains(&condition));
+            if is_skeleton(&stmt) || (in_lockstep && is_uniform_branch && !self.is_uniform(symbols, &stmt)) {
                 self.close(symbols, &mut open, in_lockstep, block);
                 for inner in stmt.blocks_mut() {
                     self.block(symbols, inner, in_lockstep);

@@ -133,6 +133,13 @@ fn a_gpu_runs_pairs_through_a_loop_with_shared_loads() {
 }
 
 #[test]
+fn a_branch_that_all_lanes_share_stays_outside_the_loop_over_them() {
+    let branch = |condition: &str| on_cpu(&counted_loop("n", &format!("{WINDOW} if {condition} {{ sum = -sum; }}")));
+    branch("k == 2").keeps("if k == 2 {\n                let mut lane_x");
+    branch("i == 2").keeps("== 2 {\n                        sum_2 = -sum_2;");
+}
+
+#[test]
 fn lanes_wait_for_the_slowest_in_a_loop_of_arithmetic() {
     on_cpu(&counted_loop("i", "sum = (sum * 0.5f32) + 1.0f32;")).gains(&["#[merged(16, 1, 1)]", "anyone"]);
 }
