@@ -135,8 +135,8 @@ fn a_gpu_runs_pairs_through_a_loop_with_shared_loads() {
 #[test]
 fn a_branch_that_all_lanes_share_stays_outside_the_loop_over_them() {
     let branch = |condition: &str| on_cpu(&counted_loop("n", &format!("{WINDOW} if {condition} {{ sum = -sum; }}")));
-    branch("k == 2").keeps("if k == 2 {\n                let mut lane_x");
-    branch("i == 2").keeps("== 2 {\n                        sum_2 = -sum_2;");
+    branch("k == 2").keeps("if t4 {\n                let mut lane_x");
+    branch("i == 2").keeps("if i == 2 {\n                        sum_2 = -sum_2;");
 }
 
 #[test]
