@@ -17,7 +17,8 @@ pub struct Execution {
     pub may_miss_barrier: bool,
     /// What was printed, item by item.
     pub printed: Vec<Message>,
-    pub(super) steps: u64,
+    /// How many statements and jumps all items ran.
+    pub steps: u64,
     /// How often a loop was entered.
     pub(super) loops: u64,
 }

@@ -16,15 +16,22 @@ pub use launch::{Argument, Launch};
 
 use crate::ir::{Kernel, Phase, Query, Rvalue, Stmt, statements};
 use crate::module::with_deep_stack;
+use crate::pipeline::PIPELINE;
 use crate::{CompileError, DeviceProfile, KernelDef, Module, Plan, print};
 pub(crate) use interpreter::{Stop, interpret};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
 use std::fmt;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
 /// A launch that takes more statements than this as it was lowered is not checked.
 pub const MAX_STEPS: u64 = 20_000_000;
+
+/// The name of each step of the pipeline, in order. A pass that a stage runs twice is there twice.
+pub fn steps() -> Vec<String> {
+    PIPELINE.iter().flat_map(|stage| stage.passes.iter().map(|pass| stage.step(pass))).collect()
+}
 
 /// A fault of the compiler.
 #[derive(Debug)]
@@ -121,13 +128,29 @@ impl Oracle {
     /// Checks a launch after every pass, for each profile. Gives what the launch does, or `None` if that takes more
     /// than [`MAX_STEPS`].
     pub fn check(&mut self, launch: &Launch, profiles: &[DeviceProfile]) -> Result<Option<Execution>, Failure> {
+        let Some(expected) = self.run(launch, MAX_STEPS)? else { return Ok(None) };
+        self.check_each_pass(launch, profiles, &expected)?;
+        Ok(Some(expected))
+    }
+
+    /// What a launch does before any pass, or `None` if that takes more than `max_steps`.
+    pub fn run(&self, launch: &Launch, max_steps: u64) -> Result<Option<Execution>, Failure> {
         let lowered = &self.portable[0];
-        let expected = match interpret(&lowered.kernel, launch, false, MAX_STEPS) {
-            Ok(expected) => expected,
-            Err(Stop::TooLong) => return Ok(None),
-            Err(Stop::Undefined(problem)) => return Err(finding(None, lowered, problem)),
-        };
-        let mut seen = FxHashSet::from_iter([(lowered.fingerprint, false)]);
+        match interpret(&lowered.kernel, launch, false, max_steps) {
+            Ok(execution) => Ok(Some(execution)),
+            Err(Stop::TooLong) => Ok(None),
+            Err(Stop::Undefined(problem)) => Err(finding(None, lowered, problem)),
+        }
+    }
+
+    /// Checks that a launch does what [`run`](Self::run) gave after every pass, for each profile.
+    pub fn check_each_pass(
+        &mut self,
+        launch: &Launch,
+        profiles: &[DeviceProfile],
+        expected: &Execution,
+    ) -> Result<(), Failure> {
+        let mut seen = FxHashSet::from_iter([(self.portable[0].fingerprint, false)]);
         for profile in profiles {
             let plan = self.module.plan(profile, launch)?;
             let tailored = self.steps_for(profile, &plan)?;
@@ -136,14 +159,50 @@ impl Oracle {
             for snapshot in self.portable.iter().chain(&tailored[..]) {
                 let has_ptx = profile.capabilities.inline_ptx && snapshot.asks_about_device;
                 if seen.insert((snapshot.fingerprint, has_ptx))
-                    && let Err(problem) = compare(&snapshot.kernel, launch, has_ptx, &expected, max_steps)
+                    && let Err(problem) = compare(&snapshot.kernel, launch, has_ptx, expected, max_steps)
                 {
                     return Err(finding(previous, snapshot, problem));
                 }
                 previous = Some(snapshot);
             }
         }
-        Ok(Some(expected))
+        Ok(())
+    }
+
+    /// Does the same after the last pass alone, which is many times faster. It too names the guilty pass.
+    pub fn check_last_pass(
+        &mut self,
+        launch: &Launch,
+        profiles: &[DeviceProfile],
+        expected: &Execution,
+    ) -> Result<(), Failure> {
+        let mut seen = FxHashSet::default();
+        for profile in profiles {
+            let plan = self.module.plan(profile, launch)?;
+            let tailored = self.steps_for(profile, &plan)?;
+            let max_steps = expected.steps_allowed_after_passes(profile);
+            if let Some(last) = tailored.last()
+                && seen.insert(last.fingerprint)
+                && compare(&last.kernel, launch, false, expected, max_steps).is_err()
+            {
+                return self.check_each_pass(launch, std::slice::from_ref(profile), expected);
+            }
+        }
+        Ok(())
+    }
+
+    /// The steps of the pipeline that have changed the kernel, in any of its programs so far.
+    pub fn steps_with_effect(&self) -> BTreeSet<&str> {
+        let mut steps = BTreeSet::new();
+        for tailored in self.programs.values() {
+            let snapshots = || self.portable.iter().chain(&tailored[..]);
+            for (before, after) in snapshots().zip(snapshots().skip(1)) {
+                if before.kernel.body != after.kernel.body || before.kernel.mapping != after.kernel.mapping {
+                    steps.insert(after.step.as_str());
+                }
+            }
+        }
+        steps
     }
 
     fn steps_for(&mut self, profile: &DeviceProfile, plan: &Plan) -> Result<Arc<[Snapshot]>, CompileError> {

@@ -29,6 +29,13 @@ pub struct Stage {
     pub passes: &'static [Pass],
 }
 
+impl Stage {
+    /// The name of one of its passes in dumps and errors, such as `specialise/narrow`.
+    pub fn step(&self, pass: &Pass) -> String {
+        if self.passes.len() == 1 { pass.name.into() } else { format!("{}/{}", self.name, pass.name) }
+    }
+}
+
 pub struct Pass {
     pub name: &'static str,
     pub run: fn(&mut Kernel, &Context),

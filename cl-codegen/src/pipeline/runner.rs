@@ -29,7 +29,7 @@ fn run(stages: &[Stage], kernel: &mut Kernel, context: &Context, observer: Obser
     for stage in stages {
         let passes = if (stage.applies)(kernel, context) { stage.passes } else { &[] };
         for (at, pass) in passes.iter().enumerate() {
-            let step = if passes.len() == 1 { pass.name.into() } else { format!("{}/{}", stage.name, pass.name) };
+            let step = stage.step(pass);
             catch_unwind(AssertUnwindSafe(|| (pass.run)(kernel, context)))
                 .map_err(|_| bug(&step, kernel, "it panicked"))?;
             if at + 1 == passes.len() {

@@ -58,8 +58,8 @@ fn a_branch_with_a_barrier_ends_in_one() {
 
 #[test]
 fn so_does_a_kernel_that_the_group_can_leave_early() {
-    on_pocl("joins", &format!("if n == 0 {{ return; }} barrier(0); if i == 3 {{ fault(1); }} {STORE}"))
-        .becomes(expect![[r#"
+    on_pocl("joins", &format!("if n == 0 {{ return; }} barrier(0); if i == 3 {{ fault(1); }} {STORE}")).becomes(
+        expect![[r#"
             fn k(it: NdItem, n: u64, x: &[u64], out: &mut [u64]) {
                 let i = global_id(0);
                 if n == 0 { return; }
@@ -75,7 +75,8 @@ fn so_does_a_kernel_that_the_group_can_leave_early() {
                 }
                 barrier();
             }
-        "#]]);
+        "#]],
+    );
 }
 
 #[test]
