@@ -1,0 +1,70 @@
+//! The tunings that kernels are checked under.
+
+use cl_codegen::{DeviceProfile, Tuning};
+use std::fmt;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Choice {
+    /// An index into [`DeviceProfile::samples`]. Without one, a device keeps its own tuning.
+    pub sample: Option<usize>,
+    pub form: Form,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Form {
+    Real,
+    Miniature,
+    /// One program serves every launch. Only then does PoCL get the barriers of every kernel.
+    Unplanned,
+}
+
+impl Choice {
+    /// One for each sample.
+    pub fn samples(form: Form) -> Vec<Self> {
+        (0..DeviceProfile::samples().len()).map(|sample| Self { sample: Some(sample), form }).collect()
+    }
+
+    /// Those that a device takes in turn, one for each kernel.
+    pub fn for_devices() -> Vec<Self> {
+        let own = [Form::Real, Form::Real, Form::Miniature, Form::Unplanned].map(|form| Self { sample: None, form });
+        [own.into(), Self::samples(Form::Miniature)].concat()
+    }
+
+    /// Changes the tuning alone, since a device cannot run code without its capabilities and its workarounds.
+    pub fn retune(self, profile: &mut DeviceProfile) {
+        let tuning =
+            self.sample.map_or(profile.tuning.clone(), |sample| DeviceProfile::samples()[sample].1.tuning.clone());
+        profile.tuning = match self.form {
+            Form::Real => tuning,
+            Form::Miniature => tuning.miniature(),
+            Form::Unplanned => Tuning { plans_launches: false, ..tuning },
+        };
+    }
+
+    /// The whole profile of its sample.
+    pub fn profile(self) -> DeviceProfile {
+        let mut profile = self.sample.map(|sample| DeviceProfile::samples()[sample].1.clone()).unwrap_or_default();
+        self.retune(&mut profile);
+        profile
+    }
+}
+
+/// The numbers of items from which a tuning changes a program.
+pub fn thresholds(tuning: &Tuning) -> Vec<usize> {
+    let merging = tuning.merging.map(|merging| merging.min_items as usize);
+    [tuning.large_launch, 2 * tuning.large_launch].into_iter().chain(merging).collect()
+}
+
+impl fmt::Display for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.sample {
+            Some(sample) => write!(f, "the tuning `{}`", DeviceProfile::samples()[sample].0)?,
+            None => f.write_str("the device's own tuning")?,
+        }
+        match self.form {
+            Form::Real => Ok(()),
+            Form::Miniature => f.write_str(" in miniature"),
+            Form::Unplanned => f.write_str(" without plans"),
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Counts of what was checked, which show whether the generator reaches what it should.
+
+use crate::launches::{Trial, volume};
+use cl_codegen::oracle;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::fmt;
+
+/// The least threshold of any real tuning.
+const LARGE_LAUNCH: usize = 2000;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Tally {
+    pub kernels: usize,
+    /// Those that were built for some launch. The other launches reused one.
+    pub programs: usize,
+    launches: usize,
+    launches_with_faults: usize,
+    /// Those in which at least half of the items fault.
+    launches_of_faults: usize,
+    large_launches: usize,
+    /// For each step of the pipeline, the kernels that it changed.
+    pub changes: BTreeMap<String, usize>,
+}
+
+impl Tally {
+    pub fn count(&mut self, trial: &Trial) {
+        self.launches += 1;
+        self.launches_with_faults += usize::from(trial.expected.has_fault());
+        self.launches_of_faults += usize::from(!trial.mostly_passes());
+        self.large_launches += usize::from(volume(trial.launch.range) >= LARGE_LAUNCH);
+    }
+
+    pub fn add(&mut self, other: Self) {
+        self.kernels += other.kernels;
+        self.programs += other.programs;
+        self.launches += other.launches;
+        self.launches_with_faults += other.launches_with_faults;
+        self.launches_of_faults += other.launches_of_faults;
+        self.large_launches += other.large_launches;
+        for (step, kernels) in other.changes {
+            *self.changes.entry(step).or_default() += kernels;
+        }
+    }
+
+    /// The steps of the pipeline that changed no kernel.
+    pub fn idle_steps(&self) -> Vec<String> {
+        distinct_steps().into_iter().filter(|step| !self.changes.contains_key(step)).collect()
+    }
+}
+
+fn distinct_steps() -> Vec<String> {
+    let mut steps = Vec::new();
+    for step in oracle::steps() {
+        if !steps.contains(&step) {
+            steps.push(step);
+        }
+    }
+    steps
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { kernels, programs, launches, launches_with_faults, launches_of_faults, large_launches, changes } =
+            self;
+        if !changes.is_empty() {
+            writeln!(f, "Kernels that each pass changed:")?;
+            for step in distinct_steps() {
+                writeln!(f, "{:>9}  {step}", changes.get(&step).unwrap_or(&0))?;
+            }
+        }
+        writeln!(f, "{kernels} kernels agreed, in {programs} programs and {launches} launches.")?;
+        write!(f, "{launches_with_faults} launches had a fault, {launches_of_faults} of them in most items. ")?;
+        writeln!(f, "{large_launches} were at the thresholds of a real tuning.")
+    }
+}
