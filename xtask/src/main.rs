@@ -7,6 +7,7 @@ mod driver;
 mod fuzz;
 mod install;
 mod mpi;
+mod mutants;
 mod oclgrind;
 mod package;
 mod process;
@@ -40,6 +41,15 @@ enum Task {
     },
     /// Generate random device code, and compare what it does on the device and on the host
     Fuzz(fuzz::Options),
+    /// Generate kernels as syntax trees, and check the compiler's passes on them in its interpreter or on the device
+    #[command(disable_help_flag = true)]
+    FuzzTrees {
+        /// Passed on to the fuzzer; try --help
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
+    /// Put unsound changes into the compiler one at a time, and count those that the quick run of fuzz-trees catches
+    Mutants(mutants::Options),
     /// Build the benchmark program and run it
     #[command(disable_help_flag = true)]
     Bench {
@@ -57,7 +67,9 @@ fn main() -> ExitCode {
         Task::Api(options) => api::run(&options),
         Task::Package => package(),
         Task::CompileTime { runs } => compile_time::measure(runs),
-        Task::Fuzz(options) => fuzz(&options),
+        Task::Fuzz(options) => fuzzing_device().and_then(|device| fuzz::run(&options, &device)),
+        Task::FuzzTrees { arguments } => fuzz_trees(&arguments),
+        Task::Mutants(options) => fuzzing_device().and_then(|device| mutants::run(&options, &device)),
         Task::Bench { arguments } => bench(&arguments),
     };
     match outcome {
@@ -110,10 +122,20 @@ fn package() -> Result<()> {
     package::check()
 }
 
-fn fuzz(options: &fuzz::Options) -> Result<()> {
+/// Installs its driver if that is missing.
+fn fuzzing_device() -> Result<String> {
     let device = driver::chosen_device().unwrap_or_else(|| "cpu".to_owned());
     install::ensure(driver::missing(Some(&device)))?;
-    fuzz::run(options, &device)
+    Ok(device)
+}
+
+fn fuzz_trees(arguments: &[String]) -> Result<()> {
+    let mut command = cargo();
+    command.args(["run", "--release", "--package", "cl-fuzz-trees", "--"]).args(arguments);
+    if arguments.iter().any(|argument| argument == "--device") {
+        command.env(DEVICE_VARIABLE, fuzzing_device()?);
+    }
+    run(&mut command)
 }
 
 fn bench(arguments: &[String]) -> Result<()> {

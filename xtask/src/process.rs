@@ -2,12 +2,18 @@
 
 use anyhow::{Context, Result, ensure};
 use std::env;
+use std::path::Path;
 use std::process::{Command, Stdio};
+
+/// The workspace's root.
+pub fn workspace() -> &'static Path {
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
+}
 
 /// The cargo that started this program, set to run in the workspace's root.
 pub fn cargo() -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
+    command.current_dir(workspace());
     command
 }
 

@@ -30,8 +30,10 @@ use std::process::ExitCode;
 use std::time::Duration;
 use supervisor::Campaign;
 
-const QUICK_ON_INTERPRETER: u64 = 600;
-const QUICK_ON_DEVICE: u64 = 24;
+const QUICK_ON_INTERPRETER: u64 = 3000;
+const QUICK_ON_DEVICE: u64 = 64;
+/// The exit code if a kernel failed, and not the fuzzer itself.
+const FOUND_FAULT: u8 = 3;
 
 /// Generates kernels, and checks that the compiler's passes keep what each one does.
 #[derive(Parser)]
@@ -70,7 +72,7 @@ struct Options {
 
 fn main() -> ExitCode {
     match run(Options::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(code) => code,
         Err(error) => {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE
@@ -78,13 +80,15 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(options: Options) -> Result<()> {
+fn run(options: Options) -> Result<ExitCode> {
     if let Some(order) = options.order {
-        return worker::run(&serde_json::from_str(&order)?);
+        worker::run(&serde_json::from_str(&order)?)?;
+        return Ok(ExitCode::SUCCESS);
     }
     let target = if options.device { Target::Device } else { Target::Interpreter };
     if let Some(seed) = options.show {
-        return worker::show(seed, target);
+        worker::show(seed, target)?;
+        return Ok(ExitCode::SUCCESS);
     }
     let count = match (options.quick, target) {
         (true, Target::Interpreter) => QUICK_ON_INTERPRETER,
@@ -101,10 +105,13 @@ fn run(options: Options) -> Result<()> {
     };
     let summary = campaign.run()?;
     print!("{summary}");
-    ensure!(summary.failed_seeds.is_empty(), "the kernels of these seeds failed: {:?}", summary.failed_seeds);
+    if !summary.failed_seeds.is_empty() {
+        eprintln!("error: the kernels of these seeds failed: {:?}", summary.failed_seeds);
+        return Ok(ExitCode::from(FOUND_FAULT));
+    }
     if options.quick && target == Target::Interpreter {
-        let idle = summary.tally.idle_steps();
+        let idle = summary.tally.idle_passes();
         ensure!(idle.is_empty(), "these passes changed no kernel, so the generator must learn their shapes: {idle:?}");
     }
-    Ok(())
+    Ok(ExitCode::SUCCESS)
 }

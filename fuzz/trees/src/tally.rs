@@ -3,7 +3,7 @@
 use crate::launches::{Trial, volume};
 use cl_codegen::oracle;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 /// The least threshold of any real tuning.
@@ -43,10 +43,18 @@ impl Tally {
         }
     }
 
-    /// The steps of the pipeline that changed no kernel.
-    pub fn idle_steps(&self) -> Vec<String> {
-        distinct_steps().into_iter().filter(|step| !self.changes.contains_key(step)).collect()
+    /// The passes that changed no kernel, in any stage.
+    pub fn idle_passes(&self) -> BTreeSet<String> {
+        let mut idle: BTreeSet<_> = oracle::steps().iter().map(|step| pass_of(step).to_owned()).collect();
+        for step in self.changes.keys() {
+            idle.remove(pass_of(step));
+        }
+        idle
     }
+}
+
+fn pass_of(step: &str) -> &str {
+    step.rsplit_once('/').map_or(step, |(_stage, pass)| pass)
 }
 
 fn distinct_steps() -> Vec<String> {

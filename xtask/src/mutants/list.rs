@@ -1,0 +1,224 @@
+//! The unsound changes. Each one changes what some kernel does.
+
+/// An expression in the compiler, and an unsound one to put in its place.
+pub struct Mutant {
+    /// What the compiler then does wrong.
+    pub name: &'static str,
+    /// In `cl-codegen/src`.
+    pub file: &'static str,
+    /// The text just before the expression, if the file has that more than once.
+    pub lead: &'static str,
+    pub sound: &'static str,
+    pub unsound: &'static str,
+}
+
+const fn mutant(name: &'static str, file: &'static str, sound: &'static str, unsound: &'static str) -> Mutant {
+    Mutant { name, file, lead: "", sound, unsound }
+}
+
+impl Mutant {
+    const fn after(self, lead: &'static str) -> Self {
+        Self { lead, ..self }
+    }
+}
+
+const PROOF: &str = "planner/proof.rs";
+const PLANNER: &str = "planner/mod.rs";
+const INTERVAL: &str = "analysis/interval.rs";
+const KNOWLEDGE: &str = "analysis/knowledge.rs";
+const LOOP_HEAD: &str = "analysis/loop_head.rs";
+const UNIFORMITY: &str = "analysis/uniformity.rs";
+const EVALUATE: &str = "passes/optimise/simplify/evaluate.rs";
+const GUARDS: &str = "passes/optimise/versions/guards.rs";
+const SPECULATE: &str = "passes/optimise/versions/speculate.rs";
+const MERGE_WIDE: &str = "passes/optimise/wide/merge.rs";
+const INTERLEAVE: &str = "passes/mapping/interleave.rs";
+const LOCKSTEP: &str = "passes/mapping/lockstep.rs";
+const CONVERGE: &str = "passes/mapping/converge/guard.rs";
+const STORAGE: &str = "passes/mapping/lanes/storage.rs";
+
+pub const MUTANTS: &[Mutant] = &[
+    // Proofs and plans.
+    mutant(
+        "a proof drops the assignments to floats",
+        PROOF,
+        "kernel.clone()",
+        "{
+            let mut copy = kernel.clone();
+            let assigns_float = |stmt: &Stmt| stmt.target().is_some_and(|var| kernel.symbols[var].ty.is_float());
+            crate::ir::rewrite(&mut copy.body, &mut |stmt, out| out.extend((!assigns_float(&stmt)).then_some(stmt)));
+            copy
+        }",
+    ),
+    mutant("a proof shows that no sum wraps", PROOF, "self.seen[var.0]?.is_exact", "self.seen[var.0].is_some()"),
+    mutant(
+        "a `u32` is taken to fit an `i32`",
+        PROOF,
+        "Interval::new(low - 1, high)",
+        "Interval::new(low - 1, high / 2)",
+    ),
+    mutant(
+        "the last item is left out of a proof",
+        "planner/facts.rs",
+        "along(size, dimension)?.high - 1",
+        "(along(size, dimension)?.high - 2).max(0)",
+    ),
+    mutant("a region grows without a proof", "planner/coverage.rs", "fits(&wider)", "true"),
+    mutant("a region serves launches of another class", "planner/coverage.rs", "self.class == point.class", "true"),
+    mutant("a plan is reused without a proof", PLANNER, "proof.allows(&plan.proved)", "true"),
+    mutant("a plan is reused with other constants", PLANNER, "plan.fixed == ideal.fixed", "true"),
+    mutant("half the alignment will do", PLANNER, "launch.is_aligned(WIDE_BYTES)", "launch.is_aligned(WIDE_BYTES / 2)"),
+    mutant("groups divide any even range", PLANNER, "extent.is_power_of_two()", "extent.is_multiple_of(2)"),
+    mutant("large launches ignore where slices start", PLANNER, "!launch.has_offsets()", "true"),
+    // Ranges.
+    mutant("`<` holds where two ranges touch", INTERVAL, "a.high < b.low", "a.high <= b.low"),
+    mutant("a difference is never below that of the least values", INTERVAL, "a.low - b.high", "a.low - b.low"),
+    mutant("a remainder is never negative", INTERVAL, "a.low.max(-bound).min(0)", "0"),
+    mutant(
+        "a remainder misses its greatest value",
+        INTERVAL,
+        "a.high.min(bound).max(0)",
+        "a.high.min(bound - 1).max(0)",
+    ),
+    mutant("a range never wraps round", INTERVAL, "wraps(self.low) != wraps(self.high)", "false"),
+    mutant(
+        "`|` gives at most its greater operand",
+        INTERVAL,
+        "all_ones(a.high.max(b.high)).min(a.high + b.high)",
+        "a.high.max(b.high)",
+    ),
+    mutant(
+        "no count of bits reaches the width",
+        INTERVAL,
+        "Interval::new(0, ty.bits().into())",
+        "Interval::new(0, (ty.bits() - 1).into())",
+    ),
+    mutant("`>=` is taken for `>`", KNOWLEDGE, "self.assume_order(b, a, 0)", "self.assume_order(b, a, 1)")
+        .after("(Binary::Lt, false) => "),
+    mutant(
+        "a sum that may wrap bounds its operand",
+        KNOWLEDGE,
+        "!self.range(source).shifted(offset).fits(self.ty(value))",
+        "false",
+    ),
+    mutant("a false `&` has true operands", KNOWLEDGE, "truth", "true").after("Binary::And, a, b)) if "),
+    mutant("a join keeps the ranges of its first path", KNOWLEDGE, "(1..ranges.len())", "(1..1)"),
+    mutant(
+        "one update that never raises bounds a variable",
+        LOOP_HEAD,
+        "updates.iter().all(|update| update.never_raises)",
+        "updates.iter().any(|update| update.never_raises)",
+    ),
+    mutant("adding never lowers a variable", LOOP_HEAD, "is_not_negative", "true").after("never_lowers: "),
+    mutant("a counter starts at its least start", LOOP_HEAD, "start.single()", "Some(start.low)"),
+    mutant(
+        "terms cancel across a sum that may wrap",
+        "analysis/polynomial.rs",
+        "!unwrapped.fits(known.ty(value))",
+        "false",
+    ),
+    // Optimisations.
+    mutant("a load gives the same after a store", EVALUATE, "!symbols.space_of(address).is_read_only()", "false"),
+    mutant("a cast and its reverse lose nothing", EVALUATE, "between.size() >= to.size()", "true"),
+    mutant("`x % x` may be `x`", EVALUATE, "x.high < y.low", "x.high <= y.low"),
+    mutant("a remainder is below a negative divisor", EVALUATE, "y.low >= 0", "true"),
+    mutant("a division is safe without its check", "ir/effects.rs", "divisor.positive().is_some()", "true"),
+    mutant("a sum stays exact without its check", "ir/effects.rs", "op.wrapping()", "op"),
+    mutant(
+        "a counter that is read later skips its last step",
+        "passes/optimise/counters.rs",
+        "in_loop.reads(*counter) == in_kernel.reads(*counter)",
+        "true",
+    ),
+    mutant("counters with different starts become one", "passes/optimise/counters.rs", "*other_start == start", "true"),
+    mutant("any constant fits an `i32`", "passes/optimise/narrow.rs", "Scalar::I32.holds(value.abs())", "true"),
+    mutant("an `i32` shifts by up to 63", "passes/optimise/narrow.rs", "count < 32", "true"),
+    mutant("a jump's branch need not end in it", "passes/optimise/structure.rs", "diverges(then)", "true"),
+    mutant(
+        "an unrolled loop loses a last partial step",
+        "analysis/loops.rs",
+        "((end.integer() - start).max(0) + stride - 1)",
+        "(end.integer() - start).max(0)",
+    ),
+    mutant("a guard overlooks a negative start", GUARDS, "builder.less(self.counter, zero)", "Operand::FALSE"),
+    mutant("a guard overlooks an index that wraps", GUARDS, "builder.less(limit, offset)", "Operand::FALSE"),
+    mutant("a guard leaves out the index's offset", GUARDS, "builder.less(bound, limit)", "builder.less(bound, end)"),
+    mutant("a speculated counter may wrap round", SPECULATE, "step.stride()", "None::<i128>"),
+    mutant("a speculated loop may store", SPECULATE, "summary.stores == 0", "true"),
+    mutant(
+        "a speculated loop may load from an empty slice",
+        SPECULATE,
+        "builder.equal(len, Operand::usize(0))",
+        "Operand::FALSE",
+    ),
+    mutant(
+        "a failed speculation keeps its variables",
+        SPECULATE,
+        "Stmt::when(needs_checks.into(), restore)",
+        "Stmt::when(needs_checks.into(), Block::new())",
+    ),
+    mutant("a wide load moves past a store", MERGE_WIDE, "self.stored & access.lane_bit() == 0", "true"),
+    mutant("a wide access moves past a jump", MERGE_WIDE, "stmt.exits().next().is_some()", "false"),
+    mutant(
+        "a wide access moves past one that may overlap",
+        MERGE_WIDE,
+        "!self.chunk.is_parallel_to(&other.chunk)",
+        "false",
+    ),
+    mutant("a sum is aligned as its better operand", "analysis/linear.rs", "of(a).min(of(b))", "of(a).max(of(b))")
+        .after("Max | Rem => "),
+    mutant("an assignment leaves its branch", "passes/optimise/merge_branches.rs", "symbols[*var].mutable", "false"),
+    mutant(
+        "jumps to different labels are merged",
+        "passes/optimise/merge_branches.rs",
+        "same == then",
+        "matches!(same[..], [Stmt::Break(_)])",
+    ),
+    // Mapping onto a device.
+    mutant("items in lockstep may wait for a lock", LOCKSTEP, "waiting::may_wait(body)", "false"),
+    mutant("items in lockstep may have faulted", LOCKSTEP, "false", "true").after("Stmt::Fault(_) => "),
+    mutant("all interleaved items are in the range if the first is", INTERLEAVE, "ids[items - 1]", "ids[0]"),
+    mutant("interleaved items share private arrays", INTERLEAVE, "memory.space != Space::Private", "true"),
+    mutant(
+        "the last lanes run beyond the range",
+        "passes/mapping/items.rs",
+        "!kernel.mapping.whole_groups[0]",
+        "false",
+    ),
+    mutant("a constant that is assigned in a varying branch is uniform", UNIFORMITY, "control.is_divergent", "false")
+        .after("&& ("),
+    mutant(
+        "a load from a slice that items write is uniform",
+        UNIFORMITY,
+        "!symbols[memory].space.is_read_only()",
+        "false",
+    ),
+    mutant("the skeleton computes on after all have faulted", CONVERGE, "self.all_may_idle", "false")
+        .after("out: &mut Block) {\n        if "),
+    mutant(
+        "a loop goes on after all have finished",
+        CONVERGE,
+        "body.iter().flat_map(Stmt::exits).any(finishes)",
+        "false",
+    ),
+    mutant(
+        "work-items sleep on past their label",
+        CONVERGE,
+        "statements(&body).any(|stmt| *stmt == falls_asleep)",
+        "false",
+    ),
+    mutant("lanes share an array of one segment in a loop", STORAGE, "segment.is_in_loop", "false"),
+    mutant("a value is rematerialised from a variable that has changed", STORAGE, "symbols[source].mutable", "false"),
+    mutant(
+        "a uniform assignment moves ahead of a lane's read",
+        "passes/mapping/lanes/cut.rs",
+        "open.reads.contains(&var)",
+        "false",
+    ),
+    mutant(
+        "a local compare-exchange always stores",
+        "passes/mapping/groups.rs",
+        "Rvalue::Select(is_expected, new, old)",
+        "Rvalue::Use(new)",
+    ),
+];
