@@ -1,0 +1,19 @@
+//! The fuzzer's quick runs, which are those that `cargo xtask mutants` measures.
+
+use std::process::Command;
+
+fn fuzz(arguments: &[&str]) {
+    let output = Command::new(env!("CARGO_BIN_EXE_fuzz-trees")).args(arguments).output().unwrap();
+    let report = String::from_utf8_lossy(&output.stdout);
+    assert!(output.status.success(), "{report}{}", String::from_utf8_lossy(&output.stderr));
+}
+
+#[test]
+fn every_pass_keeps_what_generated_kernels_do() {
+    fuzz(&["--quick"]);
+}
+
+#[test]
+fn the_device_agrees_with_the_interpreter() {
+    fuzz(&["--quick", "--device"]);
+}
