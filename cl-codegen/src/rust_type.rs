@@ -42,7 +42,7 @@ impl RustType {
         let mut count = 0;
         let mut rest = self.0;
         while let Some(inner) = rest.strip_prefix('&') {
-            count = count + 1;
+            count += 1;
             rest = inner.strip_prefix("mut ").unwrap_or(inner);
         }
         (count, rest)
