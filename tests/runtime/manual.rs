@@ -8,6 +8,7 @@ use std::path::Path;
 
 const ARCHITECTURE: &str = include_str!("../../docs/architecture.md");
 
+#[allow(clippy::needless_range_loop, reason = "the manual follows this index through the compiler")]
 #[kernel]
 fn horner(it: Item, terms: usize, coefficients: &[f32], x: &mut [f32]) {
     let i = it.global_id(0);
