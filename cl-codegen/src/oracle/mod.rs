@@ -1,6 +1,6 @@
 //! Tests the compiler without a driver.
 //!
-//! The oracle [interprets](interpreter) a kernel as it was lowered, and again after each pass that changes it, for any
+//! The oracle interprets a kernel as it was lowered, and again after each pass that changes it, for any
 //! device's profile. It names the first pass after which the kernel gives another result, loses a fault, does something
 //! undefined or hangs.
 //!
