@@ -14,7 +14,8 @@ pub struct Api {
 
 impl Api {
     pub fn new(with_default_features: BTreeSet<String>, with_all_features: BTreeSet<String>) -> Self {
-        Self { with_default_features, with_all_features }
+        let sorted = |lines: BTreeSet<String>| lines.iter().map(|line| with_sorted_bounds(line)).collect();
+        Self { with_default_features: sorted(with_default_features), with_all_features: sorted(with_all_features) }
     }
 
     /// The lines, as a release keeps them.
@@ -29,15 +30,28 @@ impl Api {
     }
 
     pub fn added_to(&self, released: &str) -> Vec<String> {
-        let released = BTreeSet::from_iter(released.lines());
-        self.lines().filter(|line| !released.contains(line.as_str())).collect()
+        let released = BTreeSet::from_iter(released.lines().map(with_sorted_bounds));
+        self.lines().filter(|line| !released.contains(line)).collect()
     }
 
     fn has(&self, line: &str) -> bool {
+        let line = with_sorted_bounds(line);
         match line.strip_prefix(OPTIONAL) {
             Some(line) => self.with_all_features.contains(line) || self.with_default_features.contains(line),
-            None => self.with_default_features.contains(line),
+            None => self.with_default_features.contains(&line),
         }
+    }
+}
+
+/// rustdoc lists the bounds of an auto trait's impl in an order that follows the type's private fields.
+fn with_sorted_bounds(line: &str) -> String {
+    match line.split_once(" where ") {
+        Some((head, bounds)) if head.contains("> core::") && !bounds.contains(['<', '(', '{', '#']) => {
+            let mut bounds: Vec<_> = bounds.split(", ").collect();
+            bounds.sort_unstable();
+            format!("{head} where {}", bounds.join(", "))
+        }
+        _ => line.to_owned(),
     }
 }
 
@@ -79,6 +93,15 @@ mod tests {
         let today = api(&["fn a()", "fn c()"], &[]);
         assert_eq!(today.lost_from("fn a()\nfn b()\n", &Widenings::default()), ["fn b()"]);
         assert_eq!(today.added_to("fn a()\nfn b()\n"), ["fn c()"]);
+    }
+
+    #[test]
+    fn the_bounds_of_an_impl_may_change_places_but_not_grow() {
+        let line = |bounds| format!("impl<A, B> core::Send for Pair<A, B> where {bounds}");
+        let released = line("B: core::Send, A: core::Send");
+        let lost = |bounds| api(&[&line(bounds)], &[]).lost_from(&released, &Widenings::default()).len();
+        assert_eq!(lost("A: core::Send, B: core::Send"), 0);
+        assert_eq!(lost("A: core::Send, B: core::Send + core::Sync"), 1);
     }
 
     #[test]
