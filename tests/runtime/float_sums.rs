@@ -112,6 +112,15 @@ fn infinities_and_nan_come_out_as_from_a_loop() {
     }
 }
 
+#[test]
+fn a_sum_that_has_overflowed_stays_infinite() {
+    for sign in [1.0, -1.0] {
+        let values = [vec![sign * 1e36; 400], vec![sign * -1e36; 1000]].concat();
+        let [exact, _] = sums_by_one_item(&queue(), &values);
+        assert_eq!(exact, sign * f32::INFINITY);
+    }
+}
+
 #[derive(KernelParam)]
 struct Tallies<'a> {
     items: Reducer<'a, f32, Sum>,

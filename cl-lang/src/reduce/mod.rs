@@ -19,7 +19,7 @@ use total::Total;
 /// The launch passes `&mut` to a buffer of one element, whose value is combined too. Each group adds its share with one
 /// atomic operation, so the last bits of a float can differ from run to run. Integers wrap.
 ///
-/// The error of a float [`Sum`] does not grow with the number of values: for `f32` it is a few millionths of the sum of
+/// The error of a float [`Sum`] does not grow with the number of values: for `f32` it is at worst about 1e-5 of the sum of
 /// their magnitudes, also with `fast_math`. To that end, a launch of more than 256 groups runs a second, small kernel.
 ///
 /// ```

@@ -11,6 +11,7 @@ const BLOCK_LEN: u32 = 64;
 /// other reduction uses `recent` alone.
 #[derive(Clone, Copy, Debug, cl_macros::DeviceType)]
 #[device_type(crate = crate)]
+#[doc(hidden)]
 pub struct Total<T> {
     /// The total of the block that is not yet full.
     recent: T,
@@ -60,7 +61,7 @@ impl<T: AtomicNumber> Total<T> {
         let capped = if sum < T::ATOMIC_GREATEST_FINITE { sum } else { T::ATOMIC_GREATEST_FINITE };
         let gained = capped - self.earlier;
         let is_finite = T::ATOMIC_LEAST < gained && gained < T::ATOMIC_GREATEST;
-        self.lost = block - if is_finite { gained } else { T::zero() };
+        self.lost = if is_finite { block - gained } else { T::zero() };
         self.earlier = sum;
         self.recent = T::zero();
     }
