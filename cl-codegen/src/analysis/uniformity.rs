@@ -4,7 +4,7 @@
 //! Returning and faulting do not count as divergence: a work-item that has finished still follows its group through
 //! the barriers (see the pass `converge`).
 
-use crate::ir::{Axis, Jump, Kernel, Label, Operand, Query, Rvalue, Stmt, Symbols};
+use crate::ir::{Axis, Jump, Kernel, Label, Operand, Query, Rvalue, Stmt, Symbols, Var};
 use std::collections::HashSet;
 
 pub struct Uniformity {
@@ -28,7 +28,16 @@ impl Uniformity {
 
     /// What the work-items share that differ only in the first dimensions.
     pub fn among(kernel: &Kernel, dimensions: u8) -> Self {
-        let varying = vec![false; kernel.symbols.vars.len()];
+        Self::analyse(kernel, dimensions, None)
+    }
+
+    /// Takes a variable to be varying, whatever it holds.
+    pub fn with_varying(kernel: &Kernel, var: Option<Var>) -> Self {
+        Self::analyse(kernel, 3, var)
+    }
+
+    fn analyse(kernel: &Kernel, dimensions: u8, assumed: Option<Var>) -> Self {
+        let varying = (0..kernel.symbols.vars.len()).map(|var| Some(Var(var)) == assumed).collect();
         let mut uniformity = Self { varying, divergent: HashSet::new(), dimensions };
         while uniformity.propagate(&kernel.symbols, &kernel.body, Control::default()) {}
         uniformity

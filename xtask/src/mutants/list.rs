@@ -35,6 +35,8 @@ const MERGE_WIDE: &str = "passes/optimise/wide/merge.rs";
 const INTERLEAVE: &str = "passes/mapping/interleave.rs";
 const LOCKSTEP: &str = "passes/mapping/lockstep.rs";
 const CONVERGE: &str = "passes/mapping/converge/guard.rs";
+const RESUMABLE: &str = "passes/mapping/converge/resumable.rs";
+const CUT: &str = "passes/mapping/lanes/cut.rs";
 const STORAGE: &str = "passes/mapping/lanes/storage.rs";
 
 pub const MUTANTS: &[Mutant] = &[
@@ -175,7 +177,15 @@ pub const MUTANTS: &[Mutant] = &[
         "matches!(same[..], [Stmt::Break(_)])",
     ),
     // Mapping onto a device.
-    mutant("items in lockstep may wait for a lock", LOCKSTEP, "waiting::may_wait(body)", "false"),
+    mutant("items in lockstep may wait for a lock", LOCKSTEP, "waiting::may_wait(symbols, body)", "false"),
+    mutant("lanes take turns under a lock", CUT, "self.may_wait && has_atomic(stmt)", "false"),
+    mutant(
+        "the skeleton stops an item that holds a lock",
+        "passes/mapping/converge/stops.rs",
+        "met == Met::AtomicThenStop",
+        "false",
+    ),
+    mutant("a paused item tests its condition again", RESUMABLE, "taken.into()", "*condition"),
     mutant("items in lockstep may have faulted", LOCKSTEP, "false", "true").after("Stmt::Fault(_) => "),
     mutant("all interleaved items are in the range if the first is", INTERLEAVE, "ids[items - 1]", "ids[0]"),
     mutant("interleaved items share private arrays", INTERLEAVE, "memory.space != Space::Private", "true"),
@@ -209,12 +219,7 @@ pub const MUTANTS: &[Mutant] = &[
     ),
     mutant("lanes share an array of one segment in a loop", STORAGE, "segment.is_in_loop", "false"),
     mutant("a value is rematerialised from a variable that has changed", STORAGE, "symbols[source].mutable", "false"),
-    mutant(
-        "a uniform assignment moves ahead of a lane's read",
-        "passes/mapping/lanes/cut.rs",
-        "open.reads.contains(&var)",
-        "false",
-    ),
+    mutant("a uniform assignment moves ahead of a lane's read", CUT, "open.reads.contains(&var)", "false"),
     mutant(
         "a local compare-exchange always stores",
         "passes/mapping/groups.rs",

@@ -55,9 +55,10 @@ fn serialised(kernel: &Kernel, size: [usize; 3], room: u64) -> Option<Kernel> {
         let groups = builder.query(groups, dimension);
         Some(builder.multiply_add(groups, extent, offset))
     });
-    drop_local_atomics(&mut kernel.symbols, &mut body);
     lanes::keep_skeleton_rolled(&mut body);
     kernel.body = lanes.run(&mut kernel.symbols, body);
+    // Only now, since the lanes must be able to see a lock in local memory.
+    drop_local_atomics(&mut kernel.symbols, &mut kernel.body);
     (kernel.private_bytes() as u64 <= room).then_some(kernel)
 }
 

@@ -38,19 +38,18 @@ pub fn mark(kernel: &mut Kernel, goal: Goal) -> Option<Block> {
     let uniformity = Uniformity::among(kernel, if kernel.grouped { 3 } else { 1 });
     let strides = Strides::of(kernel);
     let mut body = kernel.body.clone();
-    let markable = markable_len(&body);
+    let markable = markable_len(&kernel.symbols, &body);
     let mut marker = Marker { symbols: &mut kernel.symbols, uniformity, strides, goal };
     marker.block(&mut body[..markable], true).then_some(body)
 }
 
 /// How many of the body's first statements may have marks.
 ///
-/// Every item runs up to a mark before any runs on. If items wait for each other, that must not reorder their atomic
-/// operations: the second would wait for ever for a lock that the first holds across the mark.
-fn markable_len(body: &[Stmt]) -> usize {
-    let has_atomic = |stmt: &Stmt| stmt.with_nested().any(|stmt| matches!(stmt, Stmt::Atomic(..)));
-    match body.iter().position(has_atomic) {
-        Some(first) if waiting::may_wait(body) => first,
+/// Every item runs up to a mark before any runs on, so no mark may follow an atomic operation if items [wait](waiting)
+/// for each other.
+fn markable_len(symbols: &Symbols, body: &[Stmt]) -> usize {
+    match body.iter().position(waiting::has_atomic) {
+        Some(first) if waiting::may_wait(symbols, body) => first,
         _ => body.len(),
     }
 }

@@ -14,24 +14,38 @@
 //! ```
 //!
 //! Where the skeleton depends on who is awake, the group takes a [vote]. A barrier that some reach while others sleep is
-//! a fault.
+//! a fault. If a work-item might hold a lock where the skeleton [stops] it, the kernel is made
+//! [resumable] first.
 
 mod guard;
+mod resumable;
 mod skeleton;
+mod stops;
 mod vote;
 
 use crate::analysis::uniformity::Uniformity;
-use crate::ir::{Block, Kernel, Label, Operand, Stmt, Symbols};
+use crate::analysis::waiting;
+use crate::ir::{Block, Kernel, Label, Operand, Stmt, Symbols, Var};
 use skeleton::Skeleton;
 
 pub fn run(kernel: &mut Kernel) {
     if !kernel.has_barrier() {
         return;
     }
-    let uniformity = Uniformity::of(kernel);
-    branches_to_jumps(&mut kernel.symbols, &uniformity, &mut kernel.body, true);
-    let skeleton = Skeleton::of(kernel);
+    let mut skeleton = find_skeleton(kernel, None);
+    if waiting::may_wait(&kernel.symbols, &kernel.body) && stops::come_between_atomics(&skeleton, &kernel.body) {
+        // Were this variable uniform, the skeleton would take in the code that sets it, and stop there again.
+        let paused_at = resumable::run(kernel);
+        skeleton = find_skeleton(kernel, Some(paused_at));
+    }
     guard::run(&mut kernel.symbols, &skeleton, &mut kernel.body);
+}
+
+/// `varying` counts as that, whatever it holds.
+fn find_skeleton(kernel: &mut Kernel, varying: Option<Var>) -> Skeleton {
+    let uniformity = Uniformity::with_varying(kernel, varying);
+    branches_to_jumps(&mut kernel.symbols, &uniformity, &mut kernel.body, true);
+    Skeleton::of(kernel, Uniformity::with_varying(kernel, varying))
 }
 
 /// Rewrites each varying branch around a barrier as jumps past it, which leaves one kind of divergence to handle.

@@ -12,8 +12,8 @@ pub struct Skeleton {
 }
 
 impl Skeleton {
-    pub fn of(kernel: &Kernel) -> Self {
-        let mut skeleton = Self { uniformity: Uniformity::of(kernel), needed: HashSet::new() };
+    pub fn of(kernel: &Kernel, uniformity: Uniformity) -> Self {
+        let mut skeleton = Self { uniformity, needed: HashSet::new() };
         loop {
             let before = skeleton.needed.len();
             skeleton.find_needed(&kernel.body, Control::default(), &mut Vec::new());

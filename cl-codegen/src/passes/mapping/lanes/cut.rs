@@ -1,6 +1,7 @@
 //! Cuts a body into the segments that each lane must run, and the rest, which runs once.
 
 use super::is_skeleton;
+use crate::analysis::waiting::{has_atomic, may_wait};
 use crate::ir::{Barrier, Block, Label, Operand, Stmt, Symbols, Var, redirect_exits};
 use std::collections::{HashMap, HashSet};
 
@@ -9,13 +10,14 @@ pub struct Cut {
     pub segments: HashMap<Label, bool>,
     /// The variables of which each lane needs its own.
     pub per_lane: HashSet<Var>,
+    may_wait: bool,
 }
 
 impl Cut {
     /// Gathers each segment under a label of its own, and removes the barriers. `ids` give the lane's position.
     pub fn apply(symbols: &mut Symbols, body: &mut Block, ids: [Var; 3]) -> Self {
         enclose_last_exits(symbols, body);
-        let mut cut = Self { segments: HashMap::new(), per_lane: ids.into() };
+        let mut cut = Self { segments: HashMap::new(), per_lane: ids.into(), may_wait: may_wait(symbols, body) };
         while cut.find_per_lane(symbols, body) {}
         cut.block(symbols, body, false);
         cut
@@ -37,15 +39,22 @@ impl Cut {
     /// Returns whether it found any.
     fn find_per_lane(&mut self, symbols: &Symbols, block: &[Stmt]) -> bool {
         let before = self.per_lane.len();
+        let mut may_hold_lock = false;
         for stmt in block {
             if is_skeleton(stmt) {
                 for inner in stmt.blocks() {
                     self.find_per_lane(symbols, inner);
                 }
-            } else if !self.is_uniform(symbols, stmt) {
-                let assigned = stmt.with_nested().filter_map(Stmt::target);
-                self.per_lane.extend(assigned.filter(|var| !symbols[*var].shared_by_lanes));
+                may_hold_lock = false;
+                continue;
             }
+            let assigned = || stmt.with_nested().filter_map(Stmt::target);
+            // A change to a variable that all lanes share can end the segment, and the next lane would wait for ever.
+            let would_interrupt = may_hold_lock && assigned().any(|var| symbols[var].mutable);
+            if would_interrupt || !self.is_uniform(symbols, stmt) {
+                self.per_lane.extend(assigned().filter(|var| !symbols[*var].shared_by_lanes));
+            }
+            may_hold_lock |= self.may_wait && has_atomic(stmt);
         }
         self.per_lane.len() > before
     }

@@ -158,33 +158,6 @@ fn items_that_part_ways_or_lie_far_apart_get_no_lanes() {
     on_cpu(&counted_loop("n", "sum = sum + x[((i * 8) + k) & 127];")).lacks(&["merged"]);
 }
 
-/// Takes a lock, runs a loop that lanes could share, and gives the lock back. `take` and `give` go around the loop.
-fn locked(take: &str, give: &str) -> Case {
-    let text = counted_loop("n", WINDOW)
-        .replace("n_: u64", "lock: &mut [u32], n_: u64")
-        .replace("let mut k", &format!("{take} let mut k"))
-        .replace("out[i] = sum", &format!("{give} out[i] = sum"));
-    on_cpu(&text)
-}
-
-#[test]
-fn no_lock_is_held_across_a_loop_in_lockstep() {
-    // The element starts as 3.
-    let take = "'taken: { loop { let old = atomic(Swap, lock[0], 1u32); if old == 3u32 { break 'taken; } } }";
-    let give = "let held = atomic(Swap, lock[0], 3u32);";
-    locked(take, give).lacks(&["merged"]);
-    locked("", &format!("{take} {give}")).gains(&["merged"]);
-    locked("let count = atomic(Add, lock[1], 1u32);", "").gains(&["merged"]);
-}
-
-#[test]
-fn a_ticket_is_not_drawn_before_a_loop_in_lockstep() {
-    let draw = "let ticket = atomic(Load, lock[1]);";
-    let wait = "'turn: { loop { let now = atomic(Load, lock[1]); if now == ticket { break 'turn; } } }
-        let done = atomic(Add, lock[1], 1u32);";
-    locked(draw, wait).lacks(&["merged"]);
-}
-
 #[test]
 fn nvidia_gets_wide_groups_for_a_long_row_that_loops() {
     let case = |text: &str| Case::new("wide_groups", text).on("nvidia").items(64);

@@ -3,3 +3,4 @@
 mod converge;
 mod groups;
 mod items;
+mod locks;
