@@ -29,6 +29,11 @@ impl Generator {
                 self.dwell_on(&variable);
                 self.comparison_with(variable, op, inner)
             }
+            17 if self.random.percent(60) => {
+                let ty = if self.random.percent(50) { Number::I32 } else { self.integer_type() };
+                let divisor = self.divisor(ty, inner);
+                (self.integer(ty, inner) % divisor.clone()).binary(op, divisor)
+            }
             16 => {
                 let ty = self.number_type();
                 self.value(ty, inner).binary(op, self.value(ty, inner))
@@ -65,7 +70,7 @@ impl Generator {
         self.check_of(subject)
     }
 
-    fn check_of(&mut self, subject: Variable) -> Stmt {
+    pub(super) fn check_of(&mut self, subject: Variable) -> Stmt {
         let Variable { place, ty, size, .. } = subject;
         if size == Size::Small && self.random.percent(40) {
             let kind = Kind::Input { element: Element::Number(self.number_type()), values: Values::Wild, per_item: 1 };

@@ -1,4 +1,4 @@
-//! What items do together: atomics, reducers, locks, barriers, local memory and group operations.
+//! What items do together: atomics, reducers, barriers, local memory and group operations.
 
 use super::floats::without_negative_zero;
 use super::integers::wrapping;
@@ -8,10 +8,10 @@ use crate::library::arithmetic;
 use crate::library::cooperation::{AtomicMethod, Collective, Group, Reduction};
 use crate::library::memory::{self, Access};
 use crate::number::Number::{self, U32, Usize};
-use crate::program::{Block, Expr, Head, Kind, Local, Stmt};
-use cl_codegen::syntax::{BinaryOp, Unroll};
+use crate::program::{Block, Expr, Kind, Local, Stmt};
+use cl_codegen::syntax::BinaryOp;
 
-fn atomic(target: Expr, ty: Number, method: AtomicMethod, operands: impl IntoIterator<Item = Expr>) -> Expr {
+pub fn atomic(target: Expr, ty: Number, method: AtomicMethod, operands: impl IntoIterator<Item = Expr>) -> Expr {
     target.call(method.of(ty), operands.into_iter().chain(std::iter::repeat(Expr::Relaxed)))
 }
 
@@ -77,38 +77,6 @@ impl Generator {
         let local = self.new_local("v", false);
         out.push(Stmt::Let(local, value));
         self.scope.variables.push(Variable::new(local, ty, Size::Any));
-    }
-
-    /// Takes a lock, adds to what it guards with any statements in between, and releases it.
-    pub(super) fn locked(&mut self, out: &mut Block) {
-        use AtomicMethod::*;
-        self.kernel.takes_locks = true;
-        let lock = Expr::from(self.parameter(Kind::Lock, 100));
-        let guarded = Expr::from(self.parameter(Kind::Guarded, 100));
-        let [free, taken] = [0, 1].map(|state| Expr::whole(U32, state));
-        let must_wait = match self.random.percent(50) {
-            true => atomic(lock.clone(), U32, Swap, [taken]).binary(BinaryOp::Ne, free.clone()),
-            false => !atomic(lock.clone(), U32, CompareExchange, [free.clone(), taken]),
-        };
-        let acquire = Stmt::Loop(self.new_label(), Unroll::Auto, Head::While(must_wait), Block::new());
-
-        let outer = self.context;
-        let targets = std::mem::take(&mut self.scope.targets);
-        self.context.holds_lock = true;
-        self.context.is_provable = true;
-        self.context.nesting += 1;
-        let seen = self.new_local("seen", false);
-        let mut section = vec![Stmt::Let(seen, atomic(guarded.clone(), U32, Load, []))];
-        if self.random.percent(70) {
-            self.any_loop(&mut section);
-        } else {
-            self.statement(&mut section);
-        }
-        let sum = wrapping(BinaryOp::Add, U32, seen.into(), self.small(U32, 0));
-        section.push(Stmt::Call(atomic(guarded, U32, Store, [sum])));
-        self.context = outer;
-        self.scope.targets = targets;
-        out.push(Stmt::Protected(acquire.into(), section, Stmt::Call(atomic(lock, U32, Store, [free])).into()));
     }
 
     pub(super) fn barrier(&mut self) -> Stmt {

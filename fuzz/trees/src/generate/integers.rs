@@ -23,7 +23,7 @@ pub fn wrapping(op: BinaryOp, ty: Number, a: Expr, b: Expr) -> Expr {
 impl Generator {
     pub(super) fn integer(&mut self, ty: Number, depth: usize) -> Expr {
         let Some(depth) = depth.checked_sub(1) else { return self.integer_leaf(ty) };
-        match self.random.below(24) {
+        match self.random.below(26) {
             0..=5 => {
                 let op = self.random.pick(&[BinaryOp::Add, BinaryOp::Add, BinaryOp::Sub, BinaryOp::Mul]);
                 let a = self.integer(ty, depth);
@@ -61,6 +61,7 @@ impl Generator {
                 wrapping(BinaryOp::Sub, ty, first, self.related(base, ty))
             }
             22 => self.small(ty, depth + 1),
+            23 | 24 => self.guarded_operation(ty),
             _ => self.integer_leaf(ty),
         }
     }
@@ -100,13 +101,29 @@ impl Generator {
         if is_plain { a.binary(op, b) } else { wrapping(op, ty, a, b) }
     }
 
-    fn divisor(&mut self, ty: Number, depth: usize) -> Expr {
+    pub(super) fn divisor(&mut self, ty: Number, depth: usize) -> Expr {
         match self.random.below(6) {
             _ if self.takes_risk() => self.integer(ty, depth),
-            0 if ty.is_signed() => self.literal(ty, -9, -2),
+            0 | 3 if ty.is_signed() => self.literal(ty, -9, -2),
             1 | 2 => self.small(ty, depth) + Expr::whole(ty, 1),
             _ => self.literal(ty, 1, 17),
         }
+    }
+
+    /// A small result of an operation that only the test before it keeps from faulting.
+    fn guarded_operation(&mut self, ty: Number) -> Expr {
+        let is_uniform = self.random.percent(60);
+        let [a, b] = self.uniform_if(is_uniform, |generator| [(); 2].map(|()| generator.small(ty, 0)));
+        let (is_safe, result) = match self.random.below(4) {
+            0 => (a.clone().binary(BinaryOp::Ge, b.clone()), a - b),
+            1 => (a.clone().binary(BinaryOp::Gt, Expr::whole(ty, 3)), a - Expr::whole(ty, 4)),
+            _ => {
+                let divisor = b & Expr::whole(ty, self.random.pick(&[1, 2, 6]));
+                let op = self.random.pick(&[BinaryOp::Div, BinaryOp::Rem]);
+                (divisor.clone().binary(BinaryOp::Gt, Expr::whole(ty, 0)), a.binary(op, divisor))
+            }
+        };
+        Expr::If(is_safe.into(), result.into(), self.literal(ty, 0, 9).into())
     }
 
     fn shift_count(&mut self, ty: Number, depth: usize) -> Expr {
@@ -158,7 +175,7 @@ impl Generator {
 
     pub(super) fn small_integer(&mut self, ty: Number, depth: usize) -> Expr {
         let Some(depth) = depth.checked_sub(1) else { return self.small_leaf(ty) };
-        match self.random.below(22) {
+        match self.random.below(24) {
             0..=3 => {
                 let from = self.integer_type();
                 let value = self.integer(from, depth);
@@ -196,6 +213,7 @@ impl Generator {
                 let count = self.random.pick(&arithmetic::bit_counts(from));
                 self.integer(from, depth).call(count, []).cast(Number::U32, ty)
             }
+            20 | 21 => self.guarded_operation(ty),
             _ => self.small_leaf(ty),
         }
     }

@@ -6,12 +6,14 @@ mod conditions;
 mod cooperation;
 mod floats;
 mod integers;
+mod locks;
 mod loops;
 mod reading;
 mod runs;
 mod scope;
 mod statements;
 mod style;
+mod walks;
 mod while_loops;
 mod writing;
 

@@ -9,7 +9,7 @@ use crate::constant::Values;
 use crate::element::Element;
 use crate::library::arithmetic::Integer;
 use crate::number::Number::{self, Usize};
-use crate::program::{Block, Expr, Kind, Layout, Local, Stmt};
+use crate::program::{Block, Expr, Head, Kind, Layout, Local, Stmt};
 use cl_codegen::syntax::{BinaryOp, Unroll};
 
 const VECTOR_BYTES: usize = 16;
@@ -44,7 +44,7 @@ impl Generator {
         let in_vector = VECTOR_BYTES / element.device_type().size();
         let len = match self.random.below(10) {
             0 => in_vector + 1,
-            1 | 2 if in_vector <= 4 => 2 * in_vector,
+            1..=3 if in_vector <= 4 => 2 * in_vector,
             _ => in_vector,
         };
         let shift = self.random.pick(&[0, 0, 0, 0, 0, 1, in_vector / 2, in_vector]);
@@ -59,7 +59,9 @@ impl Generator {
         };
         let provable = std::mem::replace(&mut self.context.is_provable, true);
         self.context.nesting += 1;
-        if is_loop {
+        if is_loop && len.is_multiple_of(2) && self.random.percent(40) {
+            self.run_in_pairs(&run, out);
+        } else if is_loop {
             self.run_in_loop(&run, out);
         } else {
             self.run_in_line(&run, out);
@@ -162,6 +164,23 @@ impl Generator {
             body
         });
         out.push(self.plain_loop(counter, Expr::usize(run.len), Unroll::Auto, body));
+    }
+
+    /// A loop that takes two elements in each iteration. Its last step may pass its end.
+    fn run_in_pairs(&mut self, run: &Run, out: &mut Block) {
+        let counter = self.new_local("k", true);
+        let k = Expr::from(counter);
+        let mut body = Block::new();
+        for kind in [Move::Load, Move::Store] {
+            for lane in 0..2 {
+                let fields = 0..run.element.fields().len().max(1);
+                body.extend(fields.map(|field| self.movement(run, kind, shifted(k.clone(), lane), field)));
+            }
+        }
+        body.push(Stmt::Compound(BinaryOp::Add, k.clone(), Expr::usize(2)));
+        let goes_on = k.binary(BinaryOp::Lt, Expr::usize(run.len - self.random.below(2)));
+        out.push(Stmt::Let(counter, Expr::usize(0)));
+        out.push(Stmt::Loop(self.new_label(), Unroll::Auto, Head::While(goes_on), body));
     }
 
     fn movement(&mut self, run: &Run, kind: Move, at: Expr, field: usize) -> Stmt {

@@ -87,6 +87,7 @@ impl Generator {
             Idiom::Store => out.push(self.store()),
             Idiom::Branch => out.push(self.branch()),
             Idiom::Loop => self.any_loop(out),
+            Idiom::Walk => self.walk(out),
             Idiom::Jump => out.push(self.jump()),
             Idiom::Labelled => out.push(self.labelled()),
             Idiom::Probe => out.push(self.probe()),
@@ -116,6 +117,7 @@ impl Generator {
         let suits = match idiom {
             Idiom::Branch | Idiom::Labelled | Idiom::Record | Idiom::Run => has_room,
             Idiom::Loop | Idiom::Tile => has_room && context.loops < MAX_LOOPS,
+            Idiom::Walk => has_room && context.loops < MAX_LOOPS && !context.is_provable,
             Idiom::Assertion | Idiom::Recheck => !context.is_provable,
             Idiom::Jump => !context.holds_lock,
             Idiom::Lock => has_room && context.loops < MAX_LOOPS && !context.holds_lock,

@@ -33,6 +33,7 @@ pub enum Idiom {
     Store,
     Branch,
     Loop,
+    Walk,
     Jump,
     Labelled,
     Probe,
@@ -77,12 +78,13 @@ impl Diet {
 }
 
 /// Each idiom, with the percentage of kernels that have it, and its greatest weight there.
-const IDIOMS: [(Idiom, usize, usize); 22] = [
+const IDIOMS: [(Idiom, usize, usize); 23] = [
     (Idiom::Let, 100, 8),
     (Idiom::Update, 100, 10),
     (Idiom::Store, 85, 6),
     (Idiom::Branch, 70, 8),
     (Idiom::Loop, 80, 14),
+    (Idiom::Walk, 20, 5),
     (Idiom::Jump, 55, 6),
     (Idiom::Labelled, 20, 3),
     (Idiom::Probe, 65, 10),
@@ -96,7 +98,7 @@ const IDIOMS: [(Idiom, usize, usize); 22] = [
     (Idiom::Total, 15, 4),
     (Idiom::OwnAtomic, 12, 4),
     (Idiom::Reduce, 10, 4),
-    (Idiom::Lock, 6, 6),
+    (Idiom::Lock, 9, 8),
     (Idiom::Barrier, 40, 6),
     (Idiom::Exchange, 65, 10),
     (Idiom::Collective, 25, 4),

@@ -21,6 +21,8 @@ const MAX_STEPS_PER_ITEM: u64 = 4000;
 const MAX_STEPS: u64 = 100_000_000;
 /// A search for an edge gives up after this many.
 const MAX_STEPS_IN_SEARCH: u64 = 400_000;
+/// The percentage of knobs that are also turned all the way, as to an empty slice.
+const EXTREMES: usize = 30;
 const ATTEMPTS_AT_FIRST_LAUNCH: usize = 3;
 
 /// A launch that ends, and what it does.
@@ -62,6 +64,9 @@ impl Search<'_> {
                 sides.reverse();
             }
             series.append(&mut sides);
+            if self.random.percent(EXTREMES) {
+                series.extend(self.trial(knob.turned_to(knob.goal, &base.launch), steps_allowed(&base))?);
+            }
             if let Some(inside) = inside.filter(|_| self.random.percent(50)) {
                 base = inside;
             }
@@ -95,7 +100,7 @@ impl Search<'_> {
 
     /// The launches on both sides of the first edge that a bisection meets, or else the one at the knob's goal.
     fn edge(&self, base: &Trial, knob: Knob) -> Result<(Option<Trial>, Option<Trial>), Failure> {
-        let max_steps = MAX_STEPS.min(4 * base.expected.steps + 2000);
+        let max_steps = steps_allowed(base);
         let mut inside = (knob.value(&base.launch), None);
         let mut beyond = (knob.goal, None);
         let mut value = knob.goal;
@@ -112,6 +117,11 @@ impl Search<'_> {
         }
         Ok((inside.1, beyond.1))
     }
+}
+
+/// For a launch that differs from this one in one knob.
+fn steps_allowed(base: &Trial) -> u64 {
+    MAX_STEPS.min(4 * base.expected.steps + 2000)
 }
 
 /// A value between the two, or `from` if there is none. It halves their distance in bits first, since most edges lie
