@@ -64,6 +64,14 @@ fn a_missed_barrier_is_a_fault_until_the_kernel_has_converged() {
     assert!(Setup::new(&text("if i == 1 { barrier(0); } else { barrier(1); }")).run().unwrap().missed_barrier);
 }
 
+#[test]
+fn going_on_past_a_barrier_is_told_from_returning_before_it() {
+    let may_miss = |body: &str| Setup::new(&text(body)).run().unwrap().may_miss_barrier;
+    assert!(may_miss("if i == 1 { barrier(0); } out[i] = n;"));
+    assert!(may_miss("if i == 1 { barrier(0); } let unused = n;"));
+    assert!(!may_miss("if i == 1 { return; } barrier(0); out[i] = n;"));
+}
+
 /// What the oracle says if a pass called `guilty` turns `GOOD` into this body, after a harmless pass.
 fn verdict(body: &str) -> Option<String> {
     let setup = Setup::new(&text(GOOD));

@@ -8,6 +8,8 @@ use crate::protocol::{Problem, Target};
 use crate::random::Random;
 use cl_codegen::oracle::Oracle;
 
+/// One seed in this many gives a sketch, and not a kernel that is wholly random.
+const SEEDS_PER_SKETCH: u64 = 12;
 /// How many knobs a series turns.
 const TURNS: usize = 3;
 /// The percentage that is kept of the kernels in which most items fault.
@@ -32,7 +34,9 @@ impl Case {
     pub fn new(seed: u64, target: Target, mut announce: impl FnMut(&Kernel)) -> Result<Self, Problem> {
         let mut attempts = Random::new(seed);
         loop {
-            let kernel = generate::kernel(attempts.fork());
+            let generate =
+                if seed % SEEDS_PER_SKETCH == SEEDS_PER_SKETCH - 1 { generate::sketch } else { generate::kernel };
+            let kernel = generate(attempts.fork());
             let mut random = attempts.fork();
             if kernel.takes_locks && target == Target::Device {
                 continue;

@@ -51,7 +51,7 @@ pub fn interpret(kernel: &Kernel, launch: &Launch, has_ptx: bool, max_steps: u64
         execution: Execution::default(),
         max_steps,
         spare: Vec::new(),
-        furthest_effect: 0,
+        furthest_statement: 0,
     };
     for group_id in points(groups) {
         machine.run_group(group_id)?;
@@ -79,14 +79,14 @@ struct Machine<'a> {
     max_steps: u64,
     /// Finished work-items, whose memory the next ones reuse.
     spare: Vec<WorkItem>,
-    /// The last instruction with an effect that a work-item has run on its way to its end, since the last barrier.
-    furthest_effect: usize,
+    /// The furthest statement that a work-item has run on its way to its end, since the last barrier.
+    furthest_statement: usize,
 }
 
 impl<'a> Machine<'a> {
     fn run_group(&mut self, group_id: [usize; 3]) -> Result<(), Stop> {
         self.memories.start_group(self.kernel);
-        self.furthest_effect = 0;
+        self.furthest_statement = 0;
         let mut waiting = Vec::new();
         for local_id in points(self.group) {
             let global_id = std::array::from_fn(|axis| group_id[axis] * self.group[axis] + local_id[axis]);
@@ -101,8 +101,8 @@ impl<'a> Machine<'a> {
                 self.execution.missed_barrier = true;
                 return Ok(());
             };
-            self.execution.may_miss_barrier |= waiting[0].waits_at.is_some_and(|at| at < self.furthest_effect);
-            self.furthest_effect = 0;
+            self.execution.may_miss_barrier |= waiting[0].waits_at.is_some_and(|at| at < self.furthest_statement);
+            self.furthest_statement = 0;
             self.exchange(stmt, &mut waiting);
             for work_item in std::mem::take(&mut waiting) {
                 self.resume(work_item, &mut waiting)?;
@@ -122,7 +122,7 @@ impl<'a> Machine<'a> {
         if work_item.waits_at.is_some() {
             waiting.push(work_item);
         } else {
-            self.furthest_effect = self.furthest_effect.max(work_item.furthest_effect);
+            self.furthest_statement = self.furthest_statement.max(work_item.furthest_statement);
             self.spare.push(work_item);
         }
         Ok(())

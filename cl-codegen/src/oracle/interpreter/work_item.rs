@@ -22,8 +22,8 @@ pub struct WorkItem {
     next: usize,
     /// The instruction that it has stopped at, unless it has finished.
     pub waits_at: Option<usize>,
-    /// The last instruction that it has run since its last barrier, of those that the user can notice.
-    pub furthest_effect: usize,
+    /// The last instruction that it has run since its last barrier, of those that are not jumps.
+    pub furthest_statement: usize,
     registers: Vec<Value>,
     private: Private,
 }
@@ -54,7 +54,7 @@ impl Machine<'_> {
     pub(super) fn run(&mut self, item: &mut WorkItem) -> Result<(), Stop> {
         let code = self.code;
         item.waits_at = None;
-        item.furthest_effect = 0;
+        item.furthest_statement = 0;
         while let Some(instruction) = code.instructions.get(item.next) {
             self.execution.steps += 1;
             if self.execution.steps > self.max_steps {
@@ -88,9 +88,7 @@ impl Machine<'_> {
     }
 
     fn stmt(&mut self, stmt: &Stmt, item: &mut WorkItem) -> Result<(), String> {
-        if !matches!(stmt, Stmt::Assign(..)) {
-            item.furthest_effect = item.furthest_effect.max(item.next - 1);
-        }
+        item.furthest_statement = item.furthest_statement.max(item.next - 1);
         match stmt {
             Stmt::Assign(var, value) => {
                 let value = self.rvalue(value, item)?;

@@ -43,6 +43,16 @@ impl Generator {
         out.push(Stmt::Protected(acquire.into(), section, self.release().into()));
     }
 
+    pub(super) fn critical_section(&mut self, section: Block) -> Stmt {
+        self.kernel.takes_locks = true;
+        Stmt::Protected(self.acquire().into(), section, self.release().into())
+    }
+
+    /// Releases the lock for the length of a barrier.
+    pub(super) fn pause_under_lock(&mut self) -> Stmt {
+        Stmt::Protected(self.release().into(), vec![Stmt::Call(group_call(Group::Barrier))], self.acquire().into())
+    }
+
     fn critical_work(&mut self, out: &mut Block) {
         let shared = self.variable(|variable| variable.is_mutable && variable.is_uniform && variable.size == Size::Any);
         match (self.random.below(10), shared) {

@@ -11,6 +11,7 @@ mod loops;
 mod reading;
 mod runs;
 mod scope;
+mod sketches;
 mod statements;
 mod style;
 mod walks;
@@ -24,6 +25,7 @@ use crate::number::Number;
 use crate::program::{Block, Expr, Kernel, Kind, Label, Local, Parameter, Stmt};
 use crate::random::Random;
 use scope::{Context, Scope, Size, Variable};
+use sketches::Sketch;
 use style::Style;
 
 /// From this many on, an equal parameter is always used again. OpenCL promises room for only some 40 slices.
@@ -31,6 +33,21 @@ const MANY_PARAMETERS: usize = 16;
 
 pub fn kernel(mut random: Random) -> Kernel {
     let style = Style::new(&mut random);
+    generate(random, style, Generator::kernel_body)
+}
+
+/// A short kernel around one [rare shape](sketches).
+pub fn sketch(mut random: Random) -> Kernel {
+    let sketch = random.pick(&Sketch::ALL);
+    let mut style = Style::new(&mut random);
+    style.is_grouped = sketch.is_grouped();
+    style.is_provable = true;
+    style.statements = 0;
+    style.idioms.retain(|(_, idiom)| sketch.is_grouped() || !idiom.needs_group());
+    generate(random, style, |generator| generator.sketch(sketch))
+}
+
+fn generate(mut random: Random, style: Style, body: impl FnOnce(&mut Generator) -> Block) -> Kernel {
     let kernel = Kernel {
         is_grouped: style.is_grouped,
         rank: random.weighted(&[(7, 1), (2, 2), (1, 3)]),
@@ -54,7 +71,7 @@ pub fn kernel(mut random: Random) -> Kernel {
         labels: 0,
     };
     generator.find_ids();
-    generator.kernel.body = generator.kernel_body();
+    generator.kernel.body = body(&mut generator);
     generator.kernel
 }
 

@@ -70,6 +70,33 @@ impl Generator {
         self.context.is_provable = provable;
     }
 
+    /// Stores a whole vector. In between, an element of it is used through an index that the compiler cannot relate to
+    /// the vector's, or the item may return.
+    pub(super) fn overlapping_runs(&mut self, out: &mut Block) {
+        let ty = self.random.pick(&[Number::U32, Number::I32, Number::U64]);
+        let element = Element::Number(ty);
+        let len = VECTOR_BYTES / element.device_type().size();
+        let run = Run {
+            element,
+            len,
+            input: self.parameter(Kind::Input { element, values: Values::Wild, per_item: WIDE_STRIDE }, 50),
+            first: (self.item() * Expr::usize(len), Usize),
+            output: self.parameter(Kind::Output(element, Layout::Rows { len, shift: 0 }), 50),
+            row: self.item() * Expr::usize(len),
+            sum: self.declare(ty, Size::Any, true, out),
+        };
+        let same_item = (self.item() * Expr::usize(3) + Expr::usize(1)) / Expr::usize(3);
+        let alias = Run { row: same_item * Expr::usize(len), first: run.first.clone(), sum: run.sum.clone(), ..run };
+        let mut pieces: Block = (0..len).map(|lane| self.movement(&run, Move::Store, Expr::usize(lane), 0)).collect();
+        let intruder = match self.random.below(3) {
+            0 => self.jump(),
+            1 => self.movement(&alias, Move::Store, Expr::usize(0), 0),
+            _ => self.movement(&alias, Move::Reload, Expr::usize(0), 0),
+        };
+        pieces.insert(1 + self.random.below(len - 1), intruder);
+        out.append(&mut pieces);
+    }
+
     /// A variable that is mostly a multiple of `factor`, by the way that it is computed.
     fn multiple_of(&mut self, factor: usize, out: &mut Block) -> (Expr, Number) {
         let ty = self.random.weighted(&[(6, Usize), (2, Number::U32), (1, Number::U8)]);

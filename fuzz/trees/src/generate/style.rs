@@ -53,6 +53,12 @@ pub enum Idiom {
     Collective,
 }
 
+impl Idiom {
+    pub fn needs_group(self) -> bool {
+        matches!(self, Self::Barrier | Self::Exchange | Self::Collective)
+    }
+}
+
 /// What a block may contain.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Diet {
@@ -110,8 +116,7 @@ impl Style {
         let is_provable = random.percent(35);
         let mut idioms = Vec::new();
         for (idiom, chance, weight) in IDIOMS {
-            let needs_group = matches!(idiom, Idiom::Barrier | Idiom::Exchange | Idiom::Collective);
-            if random.percent(chance) && (is_grouped || !needs_group) {
+            if random.percent(chance) && (is_grouped || !idiom.needs_group()) {
                 idioms.push((1 + random.below(weight), idiom));
             }
         }

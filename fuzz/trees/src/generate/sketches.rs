@@ -1,0 +1,142 @@
+//! Short kernels around one rare shape. Each shape takes so many things at once that chance alone hardly ever makes it.
+
+use super::integers::wrapping;
+use super::scope::{Array, Size, Variable};
+use super::writing::mixed;
+use super::{Generator, group_call};
+use crate::library::cooperation::Group;
+use crate::number::Number::{self, U32, Usize};
+use crate::program::{Block, Expr, Stmt};
+use cl_codegen::syntax::{BinaryOp, Unroll};
+
+#[derive(Clone, Copy)]
+pub enum Sketch {
+    SharedVariableUnderLock,
+    StateAcrossPause,
+    IndexFromChangedVariable,
+    BarrierSteeredByArray,
+    PrivateArray,
+    OverlappingRuns,
+}
+
+impl Sketch {
+    pub const ALL: [Self; 6] = [
+        Self::SharedVariableUnderLock,
+        Self::StateAcrossPause,
+        Self::IndexFromChangedVariable,
+        Self::BarrierSteeredByArray,
+        Self::PrivateArray,
+        Self::OverlappingRuns,
+    ];
+
+    pub fn is_grouped(self) -> bool {
+        !matches!(self, Self::PrivateArray | Self::OverlappingRuns)
+    }
+}
+
+fn barrier() -> Stmt {
+    Stmt::Call(group_call(Group::Barrier))
+}
+
+impl Generator {
+    pub(super) fn sketch(&mut self, sketch: Sketch) -> Block {
+        let mut body = Block::new();
+        if self.random.percent(30) {
+            self.statement(&mut body);
+        }
+        match sketch {
+            Sketch::SharedVariableUnderLock => self.shared_variable_under_lock(&mut body),
+            Sketch::StateAcrossPause => self.state_across_pause(&mut body),
+            Sketch::IndexFromChangedVariable => self.index_from_changed_variable(&mut body),
+            Sketch::BarrierSteeredByArray => self.barrier_steered_by_array(&mut body),
+            Sketch::PrivateArray => {
+                let array = self.array_of_own_values(&mut body);
+                body.push(self.store_of_element(array));
+            }
+            Sketch::OverlappingRuns => self.overlapping_runs(&mut body),
+        }
+        if self.random.percent(30) {
+            self.statement(&mut body);
+        }
+        body
+    }
+
+    /// A uniform variable that a loop has changed, so that no pass knows what it holds.
+    fn opaque_variable(&mut self, ty: Number, out: &mut Block) -> Variable {
+        let local = self.new_local("v", true);
+        out.push(Stmt::Let(local, self.uniform_if(true, |generator| generator.small(ty, 0))));
+        let variable = Variable { is_mutable: true, is_uniform: true, ..Variable::new(local, ty, Size::Any) };
+        out.push(self.changing_loop(&variable));
+        variable
+    }
+
+    fn changing_loop(&mut self, variable: &Variable) -> Stmt {
+        let Variable { place, ty, .. } = variable.clone();
+        let counter = self.new_local("k", false);
+        let rounds = self.uniform_if(true, |generator| generator.count(Usize));
+        let change = Stmt::Assign(place.clone(), mixed(ty, place, Expr::whole(ty, 1)));
+        self.plain_loop(counter, rounds, Unroll::Auto, vec![change])
+    }
+
+    /// Its elements differ between items.
+    fn array_of_own_values(&mut self, out: &mut Block) -> Array {
+        let ty = self.random.pick(&Number::INTEGER_WORDS);
+        let len = 2 + self.random.below(3);
+        let elements =
+            (0..len).map(|_| wrapping(BinaryOp::Add, ty, self.item().cast(Usize, ty), self.literal(ty, 0, 99)));
+        let elements = Expr::Array(elements.collect());
+        let local = self.new_local("array", true);
+        out.push(Stmt::Let(local, elements));
+        Array { local, ty, len, is_mutable: true }
+    }
+
+    fn store_of_element(&mut self, array: Array) -> Stmt {
+        let element = Expr::from(array.local).at(self.item() % Expr::usize(array.len));
+        self.store_of(Variable::new(element, array.ty, Size::Any))
+    }
+
+    /// Lanes could share the variable, but changing it must not make them take turns.
+    fn shared_variable_under_lock(&mut self, out: &mut Block) {
+        let shared = self.opaque_variable(U32, out);
+        out.push(barrier());
+        let section = vec![self.store_of(shared.clone()), self.changing_loop(&shared)];
+        out.push(self.critical_section(section));
+        out.push(self.store_of(shared));
+    }
+
+    /// A lock that is let go for a barrier makes the kernel resumable. A flag and an array then live across a pause.
+    fn state_across_pause(&mut self, out: &mut Block) {
+        let array = self.array_of_own_values(out);
+        let flag = Variable::new(self.new_local("flag", true), Number::Bool, Size::Any);
+        let is_set = self.uniform_if(true, |generator| generator.condition(0));
+        out.push(Stmt::Let(flag.place.locals()[0], is_set));
+        out.push(self.changing_loop(&flag));
+
+        let pause = self.pause_under_lock();
+        let section = vec![Stmt::when(self.uniform_if(true, |generator| generator.condition(0)), vec![pause])];
+        out.push(self.critical_section(section));
+        let then = vec![self.changing_loop(&flag), barrier(), self.store_of_element(array)];
+        out.push(Stmt::when(flag.place.clone(), then));
+        out.push(self.store_of(flag));
+    }
+
+    /// The index is uniform, and yet the element is not.
+    fn barrier_steered_by_array(&mut self, out: &mut Block) {
+        let array = self.array_of_own_values(out);
+        let index = self.uniform_if(true, |generator| generator.count(Usize)) % Expr::usize(array.len);
+        let low_bit = Expr::from(array.local).at(index) & Expr::whole(array.ty, 1);
+        let is_even = low_bit.binary(BinaryOp::Eq, Expr::whole(array.ty, 0));
+        out.push(Stmt::when(is_even, vec![barrier(), self.store_of_element(array)]));
+    }
+
+    /// The index is cheap to compute again behind the barrier, but by then it would be another.
+    fn index_from_changed_variable(&mut self, out: &mut Block) {
+        let shared = self.opaque_variable(Usize, out);
+        let index = self.new_local("at", false);
+        out.push(Stmt::Let(index, wrapping(BinaryOp::Add, Usize, self.item(), shared.place.clone())));
+        out.push(barrier());
+        out.push(self.changing_loop(&shared));
+        out.push(self.store_of(Variable::new(index, Usize, Size::Any)));
+        out.push(self.store_of(shared));
+    }
+}
