@@ -49,7 +49,8 @@ impl Execution {
     }
 
     pub(crate) fn difference_from(&self, expected: &Self) -> Option<String> {
-        if self.missed_barrier && expected.may_miss_barrier {
+        // A missed barrier ends its group, so it may come before any other fault there.
+        if self.missed_barrier && (expected.missed_barrier || expected.may_miss_barrier) {
             return None;
         }
         if let Some(lost) = expected.faults.difference(&self.faults).next() {

@@ -69,6 +69,10 @@ fn going_on_past_a_barrier_is_told_from_returning_before_it() {
     let may_miss = |body: &str| Setup::new(&text(body)).run().unwrap().may_miss_barrier;
     assert!(may_miss("if i == 1 { barrier(0); } out[i] = n;"));
     assert!(may_miss("if i == 1 { barrier(0); } let unused = n;"));
+    let rounds = "let mut k = 0; 'a: { loop { k = k + 1; if k == 3 { break 'a; } if i == 1 { barrier(0); } } }";
+    assert!(may_miss(rounds));
+    assert!(may_miss(&rounds.replace("i == 1", "k == 1 + (i % 2)")));
+    assert!(!may_miss(&rounds.replace("i == 1", "k == 2")));
     assert!(!may_miss("if i == 1 { return; } barrier(0); out[i] = n;"));
 }
 

@@ -127,7 +127,12 @@ impl Case {
     /// Chooses one of the [sample profiles](DeviceProfile::samples).
     pub fn on(mut self, sample: &str) -> Self {
         self.profile = DeviceProfile::sample(sample).expect("there is such a sample");
-        self.profile.tuning = self.profile.tuning.miniature();
+        self.tuned_as(sample)
+    }
+
+    /// Changes the tuning alone, as `CL_RUNTIME_OPTIMISE` does.
+    pub fn tuned_as(mut self, sample: &str) -> Self {
+        self.profile.tuning = DeviceProfile::sample(sample).expect("there is such a sample").tuning.miniature();
         self
     }
 

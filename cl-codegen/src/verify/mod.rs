@@ -149,6 +149,9 @@ impl Verifier<'_> {
             Stmt::Assign(_, Rvalue::Query(Query::HasPtx)) => {
                 require(phase < Phase::Specialised, "a question about the device is left")
             }
+            Stmt::Shuffle(..) | Stmt::Ballot(..) if self.kernel.mapping.merged.is_some() => {
+                require(false, "a work-item that runs several items has no lanes to exchange values with")
+            }
             Stmt::Shuffle(..)
             | Stmt::Ballot(..)
             | Stmt::Barrier(Barrier::Shuffle(_) | Barrier::Warp(_))

@@ -102,6 +102,7 @@ impl<'a> Machine<'a> {
                 return Ok(());
             };
             self.execution.may_miss_barrier |= waiting[0].waits_at.is_some_and(|at| at < self.furthest_statement);
+            self.execution.may_miss_barrier |= waiting.iter().any(|work_item| !work_item.is_in_step_with(&waiting[0]));
             self.furthest_statement = 0;
             self.exchange(stmt, &mut waiting);
             for work_item in std::mem::take(&mut waiting) {

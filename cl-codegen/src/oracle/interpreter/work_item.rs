@@ -8,6 +8,7 @@ use crate::ir::{Address, AtomicOp, Axis, Const, Direction, MemoryId, Operand, Qu
 use crate::message::SiteKind;
 use crate::oracle::Message;
 use crate::{LaunchFacts, Scalar, print};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Position {
@@ -22,13 +23,24 @@ pub struct WorkItem {
     next: usize,
     /// The instruction that it has stopped at, unless it has finished.
     pub waits_at: Option<usize>,
-    /// The last instruction that it has run since its last barrier, of those that are not jumps.
+    /// The last instruction that it has run since its last barrier, of those that are not jumps ahead.
     pub furthest_statement: usize,
+    /// How often it has gone round each loop since its last barrier, by the loop's first and last instructions.
+    rounds: BTreeMap<(usize, usize), u64>,
     registers: Vec<Value>,
     private: Private,
 }
 
 impl WorkItem {
+    /// Whether two that wait at one barrier are in the same iteration of each loop around it.
+    pub fn is_in_step_with(&self, other: &Self) -> bool {
+        self.rounds_around_barrier().eq(other.rounds_around_barrier())
+    }
+
+    fn rounds_around_barrier(&self) -> impl Iterator<Item = (&(usize, usize), &u64)> {
+        self.rounds.iter().filter(|((first, last), _)| self.waits_at.is_some_and(|at| (*first..*last).contains(&at)))
+    }
+
     pub fn start(&mut self, position: Position, code: &Code, memories: &Memories) {
         self.position = position;
         self.next = 0;
@@ -55,6 +67,7 @@ impl Machine<'_> {
         let code = self.code;
         item.waits_at = None;
         item.furthest_statement = 0;
+        item.rounds.clear();
         while let Some(instruction) = code.instructions.get(item.next) {
             self.execution.steps += 1;
             if self.execution.steps > self.max_steps {
@@ -75,7 +88,14 @@ impl Machine<'_> {
                         return Err(self.undefined("branches on an unspecified value", &branch, item));
                     }
                 },
-                Instruction::Jump(target) => item.next = target,
+                Instruction::Jump(target) => {
+                    // To start another iteration is to go on, too.
+                    if target < item.next {
+                        item.furthest_statement = item.furthest_statement.max(item.next - 1);
+                        *item.rounds.entry((target, item.next - 1)).or_default() += 1;
+                    }
+                    item.next = target;
+                }
                 Instruction::EnterLoop => self.execution.loops += 1,
             }
         }

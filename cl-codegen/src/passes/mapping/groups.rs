@@ -11,7 +11,7 @@
 
 use super::lanes::{self, Lanes};
 use super::lockstep;
-use crate::ir::{AtomicOp, Axis, Block, Builder, Kernel, Operand, Rvalue, Stmt, Symbols, rewrite};
+use crate::ir::{AtomicOp, Axis, Block, Builder, Kernel, Operand, Rvalue, Stmt, Symbols, rewrite, statements};
 use crate::plan::LaunchClass;
 use crate::profile::DeviceProfile;
 
@@ -30,6 +30,10 @@ pub fn run(kernel: &mut Kernel, profile: &DeviceProfile, class: LaunchClass) {
 
 /// The kernel for groups of `size`, unless it gains nothing or would need more than `room` bytes of private memory.
 fn serialised(kernel: &Kernel, size: [usize; 3], room: u64) -> Option<Kernel> {
+    // These exchange values between real work-items.
+    if statements(&kernel.body).any(|stmt| matches!(stmt, Stmt::Shuffle(..) | Stmt::Ballot(..))) {
+        return None;
+    }
     let mut kernel = kernel.clone();
     let mut body = lockstep::mark(&mut kernel, lockstep::Goal::Vectors).unwrap_or_else(|| kernel.body.clone());
     let private_bytes = size.into_iter().fold(kernel.private_bytes(), usize::saturating_mul);

@@ -76,3 +76,11 @@ fn other_groups_are_left_to_the_driver() {
     groups("out[i] = x[i];").stays();
     groups("let huge: [u64; 200000]; huge[0] = i; barrier(0); out[i] = huge[0];").stays();
 }
+
+#[test]
+fn a_group_that_shuffles_keeps_its_work_items() {
+    let on_nvidia = |body| groups(body).on("nvidia").tuned_as("pocl");
+    on_nvidia(REVERSE).gains(&["merged"]);
+    on_nvidia("before_shuffle(0); let got = shuffle(i as u32, 1u32); out[i] = got as u64;").stays();
+    on_nvidia("before_shuffle(0); let got = ballot(i as u32); out[i] = got as u64;").stays();
+}
