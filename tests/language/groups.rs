@@ -78,6 +78,26 @@ fn items_that_return_do_not_hold_up_a_barrier() {
     assert_eq!(run(|out| some_return_early(0, out)).unwrap(), [0; 8]);
 }
 
+/// The loop ends the kernel, so the code with the barrier jumps away just as the early `return` does.
+#[kernel]
+fn some_return_after_work(it: NdItem, rounds: u32, out: &mut [u32]) {
+    let id = it.global_id(0);
+    if it.local_id(0) == 0 {
+        out[id] = 7;
+        out[id] = out[id] * 3 + out[id] / 2 + rounds % 5;
+        return;
+    }
+    it.barrier();
+    for round in 0..rounds {
+        out[id] += round;
+    }
+}
+
+#[test]
+fn items_may_do_any_amount_of_work_before_they_return() {
+    assert_eq!(run(|out| some_return_after_work(4, out)).unwrap(), [28, 6, 6, 6, 28, 6, 6, 6]);
+}
+
 #[kernel]
 fn until_settled(it: NdItem, out: &mut [u32], mut turns_left: Local<[u32; 1]>) {
     if it.local_id(0) == 0 {

@@ -185,6 +185,12 @@ pub const MUTANTS: &[Mutant] = &[
         "met == Met::AtomicThenStop",
         "false",
     ),
+    mutant(
+        "an early return that `structure` has turned round counts as going on",
+        "passes/mapping/converge/branches.rs",
+        "diverges(then)",
+        "false",
+    ),
     mutant("a paused item tests its condition again", RESUMABLE, "taken.into()", "*condition"),
     mutant("items in lockstep may have faulted", LOCKSTEP, "false", "true").after("Stmt::Fault(_) => "),
     mutant("all interleaved items are in the range if the first is", INTERLEAVE, "ids[items - 1]", "ids[0]"),

@@ -6,7 +6,7 @@ use super::scope::{Size, Target};
 use super::{Generator, group_call};
 use crate::library::cooperation::AtomicMethod::{CompareExchange, Load, Store, Swap};
 use crate::library::cooperation::Group;
-use crate::number::Number::U32;
+use crate::number::Number::{Bool, U32};
 use crate::program::{Block, Expr, Head, Kind, Stmt};
 use cl_codegen::syntax::{BinaryOp, Unroll};
 
@@ -54,7 +54,9 @@ impl Generator {
     }
 
     fn critical_work(&mut self, out: &mut Block) {
-        let shared = self.variable(|variable| variable.is_mutable && variable.is_uniform && variable.size == Size::Any);
+        let shared = self.variable(|variable| {
+            variable.is_mutable && variable.is_uniform && variable.size == Size::Any && variable.ty != Bool
+        });
         match (self.random.below(10), shared) {
             (0..=5, Some(variable)) => {
                 out.push(self.store_of(variable.clone()));

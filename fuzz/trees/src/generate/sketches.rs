@@ -15,16 +15,18 @@ pub enum Sketch {
     StateAcrossPause,
     IndexFromChangedVariable,
     BarrierSteeredByArray,
+    ReturnBeforeBarrier,
     PrivateArray,
     OverlappingRuns,
 }
 
 impl Sketch {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::SharedVariableUnderLock,
         Self::StateAcrossPause,
         Self::IndexFromChangedVariable,
         Self::BarrierSteeredByArray,
+        Self::ReturnBeforeBarrier,
         Self::PrivateArray,
         Self::OverlappingRuns,
     ];
@@ -49,6 +51,7 @@ impl Generator {
             Sketch::StateAcrossPause => self.state_across_pause(&mut body),
             Sketch::IndexFromChangedVariable => self.index_from_changed_variable(&mut body),
             Sketch::BarrierSteeredByArray => self.barrier_steered_by_array(&mut body),
+            Sketch::ReturnBeforeBarrier => return self.return_before_barrier(body),
             Sketch::PrivateArray => {
                 let array = self.array_of_own_values(&mut body);
                 body.push(self.store_of_element(array));
@@ -127,6 +130,21 @@ impl Generator {
         let low_bit = Expr::from(array.local).at(index) & Expr::whole(array.ty, 1);
         let is_even = low_bit.binary(BinaryOp::Eq, Expr::whole(array.ty, 0));
         out.push(Stmt::when(is_even, vec![barrier(), self.store_of_element(array)]));
+    }
+
+    /// Both sides of a branch end the kernel, so the compiler may take either for the early exit.
+    fn return_before_barrier(&mut self, mut body: Block) -> Block {
+        let mut early: Block = (0..1 + self.random.below(6)).map(|_| self.store()).collect();
+        early.push(Stmt::Return);
+        body.push(Stmt::when(self.condition(0), early));
+        body.push(barrier());
+        body.push(self.store());
+        if self.random.percent(50) {
+            body.push(Stmt::Return);
+        } else {
+            self.any_loop(&mut body);
+        }
+        body
     }
 
     /// The index is cheap to compute again behind the barrier, but by then it would be another.

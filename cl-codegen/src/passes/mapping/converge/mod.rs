@@ -17,6 +17,7 @@
 //! a fault. If a work-item might hold a lock where the skeleton [stops] it, the kernel is made
 //! [resumable] first.
 
+mod branches;
 mod guard;
 mod resumable;
 mod skeleton;
@@ -25,7 +26,7 @@ mod vote;
 
 use crate::analysis::uniformity::Uniformity;
 use crate::analysis::waiting;
-use crate::ir::{Block, Kernel, Label, Operand, Stmt, Symbols, Var};
+use crate::ir::{Kernel, Var};
 use skeleton::Skeleton;
 
 pub fn run(kernel: &mut Kernel) {
@@ -43,55 +44,6 @@ pub fn run(kernel: &mut Kernel) {
 
 /// `varying` counts as that, whatever it holds.
 fn find_skeleton(kernel: &mut Kernel, varying: Option<Var>) -> Skeleton {
-    let uniformity = Uniformity::with_varying(kernel, varying);
-    branches_to_jumps(&mut kernel.symbols, &uniformity, &mut kernel.body, true);
+    branches::to_jumps(kernel, varying);
     Skeleton::of(kernel, Uniformity::with_varying(kernel, varying))
-}
-
-/// Rewrites each varying branch around a barrier as jumps past it, which leaves one kind of divergence to handle.
-fn branches_to_jumps(symbols: &mut Symbols, uniformity: &Uniformity, block: &mut Block, ends_kernel: bool) {
-    let count = block.len();
-    for (at, mut stmt) in std::mem::take(block).into_iter().enumerate() {
-        if !stmt.has_barrier() {
-            block.push(stmt);
-            continue;
-        }
-        let is_last = ends_kernel && at + 1 == count && !matches!(stmt, Stmt::Loop(..));
-        for inner in stmt.blocks_mut() {
-            branches_to_jumps(symbols, uniformity, inner, is_last);
-        }
-        match stmt {
-            // Those who jump to the end of the kernel have finished, and are excused from the barrier.
-            Stmt::If(condition, then, otherwise) if uniformity.varies(condition) && is_last => {
-                block.extend(as_jumps(symbols, condition, then, otherwise, Label::EXIT));
-            }
-            Stmt::If(condition, then, otherwise) if uniformity.varies(condition) => {
-                let end = symbols.new_label();
-                block.push(Stmt::Labelled(end, as_jumps(symbols, condition, then, otherwise, end)));
-            }
-            other => block.push(other),
-        }
-    }
-}
-
-/// An `if` with barriers, as code in which no barrier is inside an `if`. `end` is the label around it.
-fn as_jumps(symbols: &mut Symbols, condition: Operand, then: Block, otherwise: Block, end: Label) -> Block {
-    let mut out = Block::new();
-    let (takes_other, mut with_barrier, mut other) = if then.iter().any(Stmt::has_barrier) {
-        (symbols.append_to(&mut out).not(condition), then, otherwise)
-    } else {
-        (condition, otherwise, then)
-    };
-    if other.iter().any(Stmt::has_barrier) {
-        let before_other = symbols.new_label();
-        with_barrier.insert(0, Stmt::break_if(takes_other, before_other));
-        with_barrier.push(Stmt::Break(end));
-        out.push(Stmt::Labelled(before_other, with_barrier));
-        out.append(&mut other);
-    } else {
-        other.push(Stmt::Break(end));
-        out.push(Stmt::when(takes_other, other));
-        out.append(&mut with_barrier);
-    }
-    out
 }

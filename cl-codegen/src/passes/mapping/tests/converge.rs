@@ -72,3 +72,11 @@ fn a_barrier_that_only_some_reach_is_a_fault() {
 fn work_items_that_jump_together_wake_up_again() {
     converge("if (i / 4) == 0 { barrier(0); out[i] = 1; } out[i + 8] = 2;").gains(&["votes"]);
 }
+
+#[test]
+fn those_who_avoid_a_branch_that_ends_the_kernel_are_excused() {
+    converge("if lane == 1 { barrier(0); out[i] = 1; return; } out[i] = 2;").lacks(&["report(0)"]);
+    let faults_first = "if lane == 1 { barrier(0); return; } if lane < 9 { fault(1); } barrier(2); out[i] = 2;";
+    converge(faults_first).gains(&["report(1)"]);
+    converge("if lane == 1 { barrier(0); out[i] = 1; } out[i + 8] = 2;").gains(&["report(0)"]);
+}
