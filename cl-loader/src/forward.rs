@@ -1,7 +1,8 @@
 //! Looking up a function, and forwarding to it.
 
-use std::ffi::{CStr, c_void};
-use std::ptr::{NonNull, null_mut};
+use libloading::Library;
+use std::ffi::c_void;
+use std::ptr::NonNull;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicPtr, Ordering};
 
@@ -11,11 +12,10 @@ pub type Ptr = *mut c_void;
 /// `CL_PLATFORM_NOT_FOUND_KHR`.
 pub const NO_PLATFORM: i32 = -1001;
 
-/// Null if there is no library. It is never closed.
-static LIBRARY: LazyLock<AtomicPtr<c_void>> = LazyLock::new(|| {
-    // SAFETY: the name is terminated, and the library is the one that the program would otherwise be linked to.
-    let open = |name: &CStr| NonNull::new(unsafe { libc::dlopen(name.as_ptr(), libc::RTLD_LAZY | libc::RTLD_LOCAL) });
-    AtomicPtr::new([c"libOpenCL.so.1", c"libOpenCL.so"].into_iter().find_map(open).map_or(null_mut(), NonNull::as_ptr))
+/// It is never closed.
+pub static LIBRARY: LazyLock<Option<Library>> = LazyLock::new(|| {
+    // SAFETY: the library is the one that the program would otherwise be linked to.
+    crate::LIBRARY_NAMES.iter().find_map(|name| unsafe { Library::new(name) }.ok())
 });
 
 /// The address of the real function, kept in `slot` once it is found. `name` ends with a NUL.
@@ -27,18 +27,29 @@ pub fn resolve(slot: &AtomicPtr<c_void>, name: &str) -> Option<NonNull<c_void>> 
 
 #[cold]
 fn look_up(name: &str) -> Option<NonNull<c_void>> {
-    let name = CStr::from_bytes_with_nul(name.as_bytes()).ok()?;
-    // SAFETY: the name is terminated, and the handle is `RTLD_DEFAULT` or an open library.
-    let find = |handle| NonNull::new(unsafe { libc::dlsym(handle, name.as_ptr()) });
+    // SAFETY: the symbol is only read as an address.
+    let find = |library: &Library| NonNull::new(*unsafe { library.get::<Ptr>(name.as_bytes()) }.ok()?);
     // What is already loaded comes first, because Oclgrind and tracers work by being preloaded.
-    find(libc::RTLD_DEFAULT).or_else(|| find(NonNull::new(LIBRARY.load(Ordering::Relaxed))?.as_ptr()))
+    #[cfg(unix)]
+    if let Some(found) = find(&libloading::os::unix::Library::this().into()) {
+        return Some(found);
+    }
+    find(LIBRARY.as_ref()?)
 }
 
 /// Defines one forwarder. `$missing` is its result when there is nothing to forward to.
 macro_rules! forwarder {
     ($name:ident($($parameter:ident: $ty:ty),*) $(-> $result:ty, $missing:expr)?) => {
         // Hidden, so that neither the lookup nor a driver can find the forwarder in place of the real function.
+        #[cfg(unix)]
         std::arch::global_asm!(concat!(".hidden ", stringify!($name)));
+
+        // On Windows, a call of an imported function goes through a pointer of this name.
+        #[cfg(windows)]
+        const _: () = {
+            #[unsafe(export_name = concat!("__imp_", stringify!($name)))]
+            static IMPORT: unsafe extern "C" fn($($ty),*) $(-> $result)? = $name;
+        };
 
         #[unsafe(no_mangle)]
         unsafe extern "C" fn $name($($parameter: $ty),*) $(-> $result)? {

@@ -4,7 +4,7 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 use std::{env, process};
@@ -23,14 +23,10 @@ pub(super) struct DiskCache {
 impl DiskCache {
     /// The cache in the folder that `CL_RUNTIME_CACHE` names, or else in the user's own. None if the variable is `off`.
     pub(super) fn configured() -> Option<Self> {
-        let path = |variable| env::var_os(variable).filter(|path| !path.is_empty()).map(PathBuf::from);
-        let folder = match path("CL_RUNTIME_CACHE") {
-            Some(folder) if folder == Path::new("off") => return None,
-            Some(folder) => folder,
-            None => {
-                let caches = path("XDG_CACHE_HOME").or_else(|| path("LOCALAPPDATA"));
-                caches.or_else(|| Some(path("HOME")?.join(".cache")))?.join("cl-runtime")
-            }
+        let folder = match env::var_os("CL_RUNTIME_CACHE").filter(|setting| !setting.is_empty()) {
+            Some(setting) if setting == "off" => return None,
+            Some(folder) => folder.into(),
+            None => dirs::cache_dir()?.join("cl-runtime"),
         };
         Some(Self { folder, max_bytes: MAX_BYTES })
     }
