@@ -62,6 +62,8 @@ pub struct Module {
     pub inputs: Vec<Input>,
     /// How many dimensions the range may have.
     pub dimensions: RangeInclusive<usize>,
+    /// The bytes of all the arrays and structs that its expressions give. As native Rust, each may take stack.
+    pub native_bytes: usize,
     /// After the first stage of the pipeline.
     kernel: Kernel,
     planner: Planner,
@@ -74,13 +76,23 @@ impl Module {
     }
 
     pub(crate) fn compile_observed(definition: &KernelDef, observer: Observer) -> Result<Self, CompileError> {
-        let lower::Lowered { mut kernel, inputs, dimensions } = lower::lower(definition)?;
+        let lower::Lowered { mut kernel, inputs, dimensions, native_bytes } = lower::lower(definition)?;
         pipeline::run_portable(&mut kernel, observer)?;
-        Ok(Self::of_kernel(kernel, inputs, dimensions))
+        Ok(Self { native_bytes, ..Self::of_kernel(kernel, inputs, dimensions) })
     }
 
     pub(crate) fn of_kernel(kernel: Kernel, inputs: Vec<Input>, dimensions: RangeInclusive<usize>) -> Self {
-        Self { name: kernel.name, inputs, dimensions, planner: Planner::new(&kernel), kernel }
+        Self { name: kernel.name, inputs, dimensions, native_bytes: 0, planner: Planner::new(&kernel), kernel }
+    }
+
+    /// Refuses a kernel that would have undefined behaviour as native Rust: one that uses a reference into shared
+    /// memory after a barrier. `definition` must be this module's.
+    pub fn check_native(&self, definition: &KernelDef) -> Result<(), CompileError> {
+        // The barriers of an `Item` kernel are those of its reducers, and come after all of its own code.
+        if self.kernel.grouped && self.kernel.has_barrier() {
+            with_deep_stack(|| lower::check_loans(definition))?;
+        }
+        Ok(())
     }
 
     /// The OpenCL C for a device, fit for any launch.
@@ -166,11 +178,17 @@ impl Module {
             });
             return refuse("`f64`", example, "use `f32`, also for literals that default to `f64`");
         }
-        let mut atomics = statements(body).filter(|stmt| matches!(stmt, Stmt::Atomic(..))).filter_map(Stmt::address);
-        if !capabilities.atomic64
-            && let Some(address) = atomics.find(|address| symbols.type_at(address).size() == 8)
-        {
-            return refuse("64-bit atomics", Some(&symbols[address.memory].name), "use 32-bit ones");
+        for stmt in statements(body) {
+            if let Stmt::Atomic(_, op, address, _) = stmt
+                && symbols.type_at(address).size() == 8
+            {
+                let example = Some(&*symbols[address.memory].name);
+                if !capabilities.atomic64 {
+                    return refuse("64-bit atomics", example, "use 32-bit ones");
+                } else if op.is_extended() && !capabilities.extended_atomic64 {
+                    return refuse("64-bit atomics that compare or work on bits", example, "use 32-bit ones");
+                }
+            }
         }
         Ok(())
     }

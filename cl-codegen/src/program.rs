@@ -25,10 +25,16 @@ pub struct Program {
     pub options: String,
     /// The kernel's arguments, in order.
     pub arguments: Vec<Argument>,
+    /// The bytes that all of them take.
+    pub parameter_bytes: usize,
+    /// The contents of each [`Argument::Table`].
+    pub tables: Vec<Vec<u8>>,
     /// Bytes of local memory that the source declares, apart from [`Argument::Local`].
     pub local_bytes: usize,
     /// Bytes of private arrays for each work-item.
     pub private_bytes: usize,
+    /// Bytes of the variables that each work-item keeps across barriers.
+    pub kept_bytes: usize,
     /// Whether it has a loop, so that an item may take any time.
     pub loops: bool,
     /// How its work-items stand for the launch's items.
@@ -93,6 +99,8 @@ pub enum Argument {
         /// Whether that size is for each item of the group.
         per_item: bool,
     },
+    /// A buffer that holds this one of [`Program::tables`], for which the device's constant memory has no room.
+    Table(usize),
     /// The size of an `Item` kernel's range in one dimension, as a `u64`. The kernel skips items beyond it, so the
     /// runtime may round the global size up to whole groups.
     Extent(usize),

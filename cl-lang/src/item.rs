@@ -1,9 +1,9 @@
 //! A work-item's view of the range it runs in.
 
-use crate::host::Group;
+use crate::host::{self, Group};
 use crate::library::intrinsics as i;
 use cl_macros::{device, library};
-use std::panic::Location;
+use std::marker::PhantomData;
 use std::ptr::NonNull;
 
 /// A work-item of a kernel that runs over a plain range.
@@ -59,22 +59,19 @@ pub struct NdItem {
     local_size: [usize; 3],
     group_id: [usize; 3],
     group_count: [usize; 3],
-    group: NonNull<dyn Group>,
+    /// Its group is that of the running work-item, which only this thread knows.
+    group: PhantomData<NonNull<dyn Group>>,
 }
 
 impl NdItem {
-    /// # Safety
-    ///
-    /// `group` must outlive the kernel call that gets this item.
     #[doc(hidden)]
-    pub unsafe fn on_host(
+    pub fn on_host(
         local_id: [usize; 3],
         local_size: [usize; 3],
         group_id: [usize; 3],
         group_count: [usize; 3],
-        group: NonNull<dyn Group>,
     ) -> Self {
-        Self { local_id, local_size, group_id, group_count, group }
+        Self { local_id, local_size, group_id, group_count, group: PhantomData }
     }
 
     /// This item's index in the whole range.
@@ -116,8 +113,7 @@ impl NdItem {
     /// Waits for the rest of the group, and makes its writes visible.
     #[track_caller]
     pub fn barrier(self) {
-        // SAFETY: the group outlives the kernel call, and device code has nowhere to keep an item for longer.
-        unsafe { self.group.as_ref() }.barrier(Location::caller());
+        host::barrier();
     }
 }
 

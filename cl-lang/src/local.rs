@@ -1,8 +1,11 @@
 //! Memory shared by a work-group.
 
+use crate::host::running_item;
 use crate::library::intrinsics::first_field;
 use crate::library::twin;
 use cl_macros::library;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut, Index, IndexMut};
@@ -17,16 +20,34 @@ use std::ptr::NonNull;
 pub struct Local<T: ?Sized> {
     first: NonNull<u8>,
     len: usize,
+    /// The work-item that it was given to.
+    owner: Option<u64>,
+    allocate: Allocate,
     contents: PhantomData<T>,
 }
+
+/// Gives this many valid elements, in memory that is never freed.
+type Allocate = fn(usize) -> NonNull<u8>;
 
 impl<T: ?Sized> Local<T> {
     /// # Safety
     ///
-    /// `first` must point to `len` valid elements that outlive the value, and only this thread may use them.
+    /// `first` must point to `len` valid elements that outlive the running work-item, and that only this thread uses.
+    /// `allocate` must give elements of the same type.
     #[doc(hidden)]
-    pub unsafe fn on_host(first: NonNull<u8>, len: usize) -> Self {
-        Self { first, len, contents: PhantomData }
+    pub unsafe fn on_host(first: NonNull<u8>, len: usize, allocate: Allocate) -> Self {
+        Self { first, len, owner: running_item(), allocate, contents: PhantomData }
+    }
+
+    /// A value that has left its work-item cannot have the group's memory, which may be gone. It gets some of its own.
+    #[cold]
+    fn memory_of_its_own(&self) -> NonNull<u8> {
+        type Identity = (Option<u64>, NonNull<u8>);
+        thread_local! {
+            static MEMORIES: RefCell<BTreeMap<Identity, NonNull<u8>>> = const { RefCell::new(BTreeMap::new()) };
+        }
+        let allocate = || (self.allocate)(self.len);
+        MEMORIES.with_borrow_mut(|memories| *memories.entry((self.owner, self.first)).or_insert_with(allocate))
     }
 }
 
@@ -42,7 +63,8 @@ impl<T> Local<[T]> {
     }
 
     fn elements(&self) -> NonNull<[T]> {
-        NonNull::slice_from_raw_parts(self.first.cast(), self.len)
+        let first = if self.owner == running_item() { self.first } else { self.memory_of_its_own() };
+        NonNull::slice_from_raw_parts(first.cast(), self.len)
     }
 }
 

@@ -49,13 +49,25 @@ impl Context {
     }
 
     pub(crate) fn adopt(raw: driver::Context, devices: Vec<Device>) -> Result<Self> {
-        if devices.is_empty() || devices.iter().any(|device| !device.properties().usable) {
-            let reason = "the device is unavailable, lacks a compiler or differs in byte order; choose another";
-            return Err(Error::unsupported(reason));
+        if devices.is_empty() {
+            return Err(Error::unsupported("a context needs a device"));
+        }
+        for device in &devices {
+            if let Some(obstacle) = device.properties().obstacle {
+                return Err(Error::Unsupported {
+                    reason: format!("{device} {obstacle}; choose another device").into(),
+                });
+            }
         }
         let raw = Arc::new(raw);
         let sites = devices.iter().map(|device| Site::new(Arc::clone(&raw), device)).collect::<Result<_>>()?;
         Ok(Self(Arc::new(Inner { devices, sites })))
+    }
+
+    /// Whether its devices still carry out commands.
+    pub(crate) fn responds(&self) -> bool {
+        let round_trip = |site: &Site| site.transfers.download_words(&site.context.allocate_copy(&[0u64])?, 0, 1);
+        self.0.sites.iter().all(|site| round_trip(site).is_ok())
     }
 
     pub(crate) fn site(&self, device: &Device) -> Option<&Arc<Site>> {

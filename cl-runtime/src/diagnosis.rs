@@ -1,6 +1,6 @@
 //! Why a device that should be there is not.
 
-use crate::Platform;
+use crate::{Device, Platform};
 use cl_codegen::Driver;
 use std::path::PathBuf;
 use std::{env, fmt, fs};
@@ -31,13 +31,21 @@ pub enum Problem {
     NoDriver,
     /// A driver finds no hardware.
     NoDevices(Platform),
+    /// A device cannot run kernels, so it is never chosen.
+    #[non_exhaustive]
+    UnusableDevice {
+        /// The device.
+        device: Device,
+        /// What it lacks, as the rest of a sentence that starts with its name.
+        reason: String,
+    },
 }
 
 impl Platform {
     /// Looks for reasons why devices may be missing, the likeliest first.
     pub fn diagnose() -> Vec<Problem> {
         let platforms: Vec<_> = Self::all().collect();
-        if platforms.is_empty() && loads("libOpenCL.so.1") == Some(false) {
+        if platforms.is_empty() && cl_loader::is_library_missing() {
             return vec![Problem::NoLoader];
         }
         let mut problems = Vec::new();
@@ -54,6 +62,11 @@ impl Platform {
             problems.push(Problem::NoDriver);
         }
         problems.extend(platforms.into_iter().filter(|it| it.devices().next().is_none()).map(Problem::NoDevices));
+        for device in Device::all() {
+            if let Some(obstacle) = device.properties().obstacle {
+                problems.push(Problem::UnusableDevice { device, reason: obstacle.to_string() });
+            }
+        }
         problems
     }
 }
@@ -83,6 +96,9 @@ fn loads(_library: &str) -> Option<bool> {
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::NoLoader if cfg!(windows) => {
+                f.write_str("OpenCL.dll is not installed (it comes with a GPU's driver)")
+            }
             Self::NoLoader => f.write_str(
                 "libOpenCL.so.1 is not installed (on Debian it is in ocl-icd-libopencl1, and pocl-opencl-icd adds a \
                  driver for the CPU)",
@@ -102,6 +118,7 @@ impl fmt::Display for Problem {
             Self::NoDevices(platform) => {
                 write!(f, "the driver {platform} finds no device (check that this user may open the hardware)")
             }
+            Self::UnusableDevice { device, reason } => write!(f, "{device} {reason}"),
         }
     }
 }

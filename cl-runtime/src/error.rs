@@ -235,6 +235,8 @@ pub enum Resource {
     Groups,
     /// Work-items in one launch.
     WorkItems,
+    /// Bytes in the parameters of one kernel. A slice takes up to 24.
+    Parameters,
 }
 
 impl Resource {
@@ -248,6 +250,7 @@ impl Resource {
             Self::GroupSize | Self::GroupExtent => "use smaller groups",
             Self::ArenaValues => "use several arenas",
             Self::Groups | Self::WorkItems => "split the range over several launches",
+            Self::Parameters => "give the kernel fewer slices, for example by joining those of one type",
         }
     }
 }
@@ -265,6 +268,7 @@ impl fmt::Display for Resource {
             Self::ArenaValues => "values in an arena",
             Self::Groups => "groups in a launch",
             Self::WorkItems => "work-items in a launch",
+            Self::Parameters => "bytes of kernel parameters",
         })
     }
 }

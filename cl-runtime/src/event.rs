@@ -24,7 +24,10 @@ impl Event {
 
     /// Whether the launch has ended, well or badly.
     pub fn is_complete(&self) -> bool {
-        self.0.in_flight().is_none_or(|queued| !queued.event.is_pending())
+        let Some(queued) = self.0.in_flight() else { return true };
+        // A driver may hold a command back until then, and a caller who polls would wait for ever.
+        let _ = queued.stream.queue.flush();
+        !queued.event.is_pending()
     }
 
     /// Waits for the launch, and tells how long it took. The queue must have been made with

@@ -2,7 +2,7 @@
 
 use crate::driver::{self, Answer, PlatformId};
 use crate::info::{Query, platform};
-use crate::{Device, Error, Result};
+use crate::{Device, Error, Result, quirks};
 use cl_codegen::{Driver, Workarounds};
 use std::fmt;
 use std::sync::{LazyLock, OnceLock};
@@ -41,8 +41,12 @@ impl Platform {
     fn open(id: PlatformId) -> Result<Self> {
         let name: String = id.info(ocl::ffi::CL_PLATFORM_NAME)?;
         let driver = Driver::recognise(&name);
-        if Workarounds::of(driver).serialise_calls {
-            crate::quirks::serialise_from_now_on();
+        let workarounds = Workarounds::of(driver);
+        if workarounds.serialise_calls {
+            quirks::serialise_from_now_on();
+        }
+        if workarounds.call_on_own_stack {
+            quirks::use_own_stack_from_now_on();
         }
         let ids = id.devices()?;
         let platform = Self(Box::leak(Box::new(Inner { id: Some(id), name, driver, devices: OnceLock::new() })));

@@ -2,6 +2,8 @@
 //! in [`Workarounds`](cl_codegen::Workarounds).
 
 use crate::sync::lock;
+use corosensei::stack::DefaultStack;
+use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard};
 
@@ -15,7 +17,11 @@ pub(crate) const MAX_FILL_END: usize = 1 << 30;
 /// A copy goes in pieces of this size, in case its length is cut short as a fill's is.
 pub(crate) const MAX_COPY_BYTES: usize = 1 << 30;
 
+/// As much as a worker thread of Intel's CPU runtime has.
+pub(crate) const OWN_STACK_BYTES: usize = 8 << 20;
+
 static SINGLE_THREADED: AtomicBool = AtomicBool::new(false);
+static NEEDS_OWN_STACK: AtomicBool = AtomicBool::new(false);
 
 /// PoCL compiles a kernel again for each of these, when the launch reaches the front of its queue.
 #[derive(PartialEq, Eq)]
@@ -39,6 +45,26 @@ pub(crate) fn serialise_from_now_on() {
 pub(crate) fn serialise() -> Option<MutexGuard<'static, ()>> {
     static DRIVER: Mutex<()> = Mutex::new(());
     SINGLE_THREADED.load(Ordering::Relaxed).then(|| lock(&DRIVER))
+}
+
+/// Makes every later call of any driver run on a stack that has room for a group's private memory.
+pub(crate) fn use_own_stack_from_now_on() {
+    NEEDS_OWN_STACK.store(true, Ordering::Relaxed);
+}
+
+/// Runs a call of a driver, on a stack of its own if one is needed. Pages that are never touched cost nothing.
+pub(crate) fn with_room_on_stack<R>(call: impl FnOnce() -> R) -> R {
+    thread_local! {
+        static SPARE: Cell<Option<DefaultStack>> = const { Cell::new(None) };
+    }
+    if !NEEDS_OWN_STACK.load(Ordering::Relaxed) {
+        return call();
+    }
+    let spare = SPARE.try_with(Cell::take).ok().flatten();
+    let Some(mut stack) = spare.or_else(|| DefaultStack::new(OWN_STACK_BYTES).ok()) else { return call() };
+    let result = corosensei::on_stack(&mut stack, call);
+    let _ = SPARE.try_with(|spare| spare.set(Some(stack)));
+    result
 }
 
 /// A CPU driver keeps the private memory of a whole group on a worker's stack, and crashes when it overflows. Half of

@@ -10,6 +10,7 @@ mod compile_time;
 mod complex;
 mod control;
 mod divergences;
+mod drivers;
 mod faults;
 mod floats;
 mod generics;

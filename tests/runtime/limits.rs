@@ -154,3 +154,66 @@ fn local_memory_sized_at_launch_is_limited_in_total() {
     // A driver may keep a little for itself.
     assert_eq!(launch(half, half - 64).unwrap(), 3);
 }
+
+const fn multiples<const N: usize>(factor: u32) -> [u32; N] {
+    let mut table = [0; N];
+    let mut index = 0;
+    while index < N {
+        table[index] = index as u32 * factor;
+        index += 1;
+    }
+    table
+}
+
+/// Only the first of these fits in 64 KiB of constant memory.
+#[allow(clippy::large_const_arrays)]
+const SMALL_TABLE: [u32; 10_000] = multiples(1);
+#[allow(clippy::large_const_arrays)]
+const SECOND_TABLE: [[u32; 5000]; 2] = [multiples(2), multiples(3)];
+#[allow(clippy::large_const_arrays)]
+const LARGE_TABLE: [u32; 30_000] = multiples(5);
+
+#[kernel]
+fn look_up(it: Item, out: &mut [[u32; 3]]) {
+    let i = it.global_id(0);
+    out[i] = [SMALL_TABLE[9990 + i], SECOND_TABLE[i % 2][4990 + i], LARGE_TABLE[29_990 + i]];
+}
+
+#[test]
+fn tables_may_outgrow_constant_memory() {
+    assert_eq!(look_up::source().unwrap().matches("\nconstant ").count(), 1);
+    let device = opencl_device().with_profile(|profile| profile.capabilities.max_constant_bytes = 64 << 10);
+    let queue = Queue::builder().device(&device).build().unwrap();
+    let mut out = queue.zeroed(2).unwrap();
+    queue.parallel_for(2, look_up(&mut out)).unwrap();
+    assert_eq!(out.to_vec().unwrap(), [[9990, 9980, 149_950], [9991, 14_973, 149_955]]);
+}
+
+#[derive(Clone, Copy, DeviceType)]
+struct Four<T>(T, T, T, T);
+
+#[device]
+fn each_of_four<T>(Four(a, b, c, d): Four<T>, digest: impl Fn(T) -> u64) -> u64 {
+    digest(a) ^ digest(b).rotate_left(1) ^ digest(c).rotate_left(2) ^ digest(d).rotate_left(3)
+}
+
+#[kernel]
+fn keeps_256_words(it: NdItem, words: &mut [Four<Four<Four<Four<u64>>>>], out: &mut [u64]) {
+    let kept = words[it.global_id(0)];
+    it.barrier();
+    out[it.global_id(0)] =
+        1 + each_of_four(kept, |a| each_of_four(a, |b| each_of_four(b, |c| each_of_four(c, |word| word))));
+}
+
+#[test]
+fn variables_across_a_barrier_count_as_private_memory() {
+    let device = opencl_device().with_profile(|profile| {
+        profile.capabilities.private_memory = cl_codegen::PrivateMemory::PerGroup(64 << 10);
+    });
+    let queue = Queue::builder().device(&device).build().unwrap();
+    let (mut words, mut out) = (queue.zeroed(64).unwrap(), queue.zeroed(64).unwrap());
+    let refusal = queue.parallel_for(NdRange::new(64, 64), keeps_256_words(&mut words, &mut out));
+    assert_eq!(exceeds(refusal), Resource::GroupPrivateMemory);
+    queue.parallel_for(NdRange::new(64, 16), keeps_256_words(&mut words, &mut out)).unwrap();
+    assert_eq!(out.to_vec().unwrap(), [1; 64]);
+}

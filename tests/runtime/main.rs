@@ -9,6 +9,7 @@ mod faults;
 mod float_sums;
 mod groups;
 mod handles;
+mod host_safety;
 mod interop;
 mod kernels;
 mod limits;

@@ -92,6 +92,51 @@ fn a_process_may_exit_while_another_thread_launches() {
     }));
 }
 
+#[test]
+#[cfg(unix)]
+fn a_forked_child_gets_an_error_and_keeps_the_host_executor() {
+    let scenario = Scenario::new(|| {
+        let inherited = opencl_queue();
+        run_a_kernel(&inherited);
+        // SAFETY: no other thread of the test holds a lock, and the child ends in `_exit` or by its alarm.
+        unsafe {
+            let child = libc::fork();
+            if child == 0 {
+                libc::alarm(20);
+                refused(inherited.zeroed::<u32>(4), &["was forked"]);
+                refused(Queue::builder().device(inherited.device()).build(), &["was forked"]);
+                drop(inherited);
+                run_a_kernel(&Queue::host());
+                println!("the child got through");
+                libc::_exit(0);
+            }
+            libc::waitpid(child, &mut 0, 0);
+        }
+        run_a_kernel(&inherited);
+    });
+    let (output, errors) = scenario.run(|command| command);
+    assert!(output.contains("the child got through"), "{errors}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn running_out_of_address_space_is_an_error() {
+    let scenario = Scenario::new(|| {
+        let queue = Queue::builder().device(&Device::select(DeviceKind::Cpu).unwrap()).build().unwrap();
+        run_a_kernel(&queue);
+        let statistics = fs::read_to_string("/proc/self/statm").unwrap();
+        let pages: u64 = statistics.split(' ').next().unwrap().parse().unwrap();
+        // SAFETY: `sysconf` has no preconditions, and `setrlimit` only reads the limit.
+        unsafe {
+            let bytes = pages * libc::sysconf(libc::_SC_PAGESIZE) as u64 + (200 << 20);
+            assert_eq!(libc::setrlimit(libc::RLIMIT_AS, &libc::rlimit { rlim_cur: bytes, rlim_max: bytes }), 0);
+        }
+        refused(queue.zeroed::<u8>(400 << 20).and_then(|buffer| buffer.get(0)), &["drop some buffers"]);
+        run_a_kernel(&queue);
+    });
+    scenario.run(on_a_real_driver);
+}
+
 fn without_drivers<'a>(command: &'a mut Command, vendors: &Path) -> &'a mut Command {
     command.env_remove("LD_PRELOAD").env_remove("OCL_ICD_FILENAMES").env("OCL_ICD_VENDORS", vendors)
 }

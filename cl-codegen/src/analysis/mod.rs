@@ -4,6 +4,7 @@ pub mod assignment;
 pub mod interval;
 pub mod knowledge;
 pub mod linear;
+pub mod liveness;
 pub mod loop_head;
 pub mod loops;
 pub mod polynomial;

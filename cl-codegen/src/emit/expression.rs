@@ -234,11 +234,11 @@ impl Emitter<'_> {
             Query::Len(input) => {
                 self.used.insert(Argument::Len(input));
                 let memory = self.symbols.memory_of_input(input).expect("an input with a length has a memory");
-                return Text::atom(self.names.beside(self.symbols, memory, "len"));
+                return size_argument(self.names.beside(self.symbols, memory, "len"));
             }
             Query::Axis(Axis::GlobalSize, dimension) if !self.kernel.grouped => {
                 self.used.insert(Argument::Extent(dimension.into()));
-                return Text::atom(format!("extent{dimension}"));
+                return size_argument(format!("extent{dimension}"));
             }
             Query::HasPtx => return constant(Const::int(Scalar::USIZE, self.profile.capabilities.inline_ptx.into())),
             Query::Axis(axis, dimension) => (axis, dimension),
@@ -289,4 +289,10 @@ impl Emitter<'_> {
             _ => self.operand(value).0,
         }
     }
+}
+
+/// Lengths and extents are passed as `ulong`, also where the host's `usize` is narrower.
+fn size_argument(name: String) -> Text {
+    let text = Text::atom(name);
+    if Scalar::USIZE == Scalar::U64 { text } else { text.cast(Scalar::USIZE) }
 }

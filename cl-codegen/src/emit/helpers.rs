@@ -20,6 +20,8 @@ pub enum Helper {
     WarpBarrier,
     /// On a float of this type, in this address space.
     AddFloat(Scalar, &'static str),
+    /// The same for `f64` on a card that has no instruction for it.
+    AddDoubleByRetrying(&'static str),
     Atomics64,
     ExtendedAtomics64,
 }
@@ -39,6 +41,7 @@ impl Helper {
             Self::Ballot => "ballot_lanes".into(),
             Self::WarpBarrier => "warp_barrier".into(),
             Self::AddFloat(ty, space) => format!("add_{space}_{}", ty.rust_name()),
+            Self::AddDoubleByRetrying(space) => format!("add_{space}_f64"),
             Self::Atomics64 | Self::ExtendedAtomics64 => String::new(),
         }
     }
@@ -91,17 +94,16 @@ impl Helper {
                 (format!("ushort {name}(float x)"), body.map(String::from).into())
             }
             Self::Shuffle => {
-                let ptx =
-                    r#"asm volatile("shfl.sync.idx.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(got) : "r"(x), "r"(lane));"#;
+                let ptx = r#"__asm__ volatile("shfl.sync.idx.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(got) : "r"(x), "r"(lane));"#;
                 (format!("uint {name}(uint x, uint lane)"), ["uint got;", ptx, "return got;"].map(String::from).into())
             }
             Self::Ballot => {
                 let vote = "{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; }";
-                let ptx = format!(r#"asm volatile("{vote}" : "=r"(got) : "r"(x));"#);
+                let ptx = format!(r#"__asm__ volatile("{vote}" : "=r"(got) : "r"(x));"#);
                 (format!("uint {name}(uint x)"), vec!["uint got;".into(), ptx, "return got;".into()])
             }
             Self::WarpBarrier => {
-                let ptx = r#"asm volatile("bar.warp.sync 0xffffffff;" : : : "memory");"#;
+                let ptx = r#"__asm__ volatile("bar.warp.sync 0xffffffff;" : : : "memory");"#;
                 (format!("void {name}(void)"), vec![ptx.into()])
             }
             Self::AddFloat(ty, space) => {
@@ -110,13 +112,21 @@ impl Helper {
                 let ptx_space = if space == "local" { "shared" } else { space };
                 let register = if ty == Scalar::F32 { 'f' } else { 'd' };
                 let ptx = format!(
-                    r#"asm volatile("atom.{ptx_space}.add.{} %0, [%1], %2;" : "={register}"(old) : "l"((ulong)at), "{register}"(as_{float}(x)) : "memory");"#,
+                    r#"__asm__ volatile("atom.{ptx_space}.add.{} %0, [%1], %2;" : "={register}"(old) : "l"((ulong)at), "{register}"(as_{float}(x)) : "memory");"#,
                     ty.rust_name()
                 );
                 (
                     format!("{bits} {name}(volatile {space} {bits}* at, {bits} x)"),
                     vec![format!("{float} old;"), ptx, format!("return as_{bits}(old);")],
                 )
+            }
+            Self::AddDoubleByRetrying(space) => {
+                let body = [
+                    "ulong old = *at, seen;",
+                    "while ((seen = atom_cmpxchg(at, old, as_ulong(as_double(old) + as_double(x)))) != old) old = seen;",
+                    "return old;",
+                ];
+                (format!("ulong {name}(volatile {space} ulong* at, ulong x)"), body.map(String::from).into())
             }
             Self::Atomics64 | Self::ExtendedAtomics64 => return None,
         };

@@ -11,12 +11,16 @@ mod types;
 mod wide_copies;
 mod wide_loads;
 
+use crate::analysis::liveness;
 use crate::definition::FloatMode;
 use crate::ir::{Kernel, Label, Symbols};
 use crate::{Argument, DeviceProfile, Plan, Program};
 use signature::Signature;
 use std::collections::BTreeSet;
 use wide_loads::WideLoads;
+
+/// In bytes for each work-item. A vector of 64 lanes then takes 2 MiB.
+const LARGEST_VECTORISED_ARRAYS: usize = 32 << 10;
 
 struct Emitter<'a> {
     kernel: &'a Kernel,
@@ -64,7 +68,7 @@ pub fn emit(kernel: &Kernel, profile: &DeviceProfile, plan: &Plan) -> Program {
 
     let mut sections = vec![emitter.header()];
     sections.append(&mut emitter.types.definitions);
-    sections.extend_from_slice(&signature.tables);
+    sections.extend_from_slice(&signature.constants);
     sections.extend(emitter.helpers.iter().filter_map(|helper| helper.source(kernel.mapping.reports_name_items)));
     sections.push(emitter.function(&entry, &signature));
     Program {
@@ -72,8 +76,11 @@ pub fn emit(kernel: &Kernel, profile: &DeviceProfile, plan: &Plan) -> Program {
         entry,
         options: emitter.options(),
         arguments: signature.arguments,
+        parameter_bytes: signature.parameter_bytes,
+        tables: signature.tables,
         local_bytes: signature.local_bytes,
         private_bytes: kernel.private_bytes(),
+        kept_bytes: liveness::bytes_across_barriers(kernel),
         loops: kernel.has_loop(),
         mapping: kernel.mapping,
         sites: kernel.sites.clone(),
@@ -96,13 +103,23 @@ impl Emitter<'_> {
     }
 
     fn function(&self, entry: &str, signature: &Signature) -> String {
-        let attribute = match self.kernel.mapping.group_size {
-            Some([x, y, z]) => format!("__attribute__((reqd_work_group_size({x}, {y}, {z})))\n"),
-            None => String::new(),
-        };
+        let workarounds = &self.profile.workarounds;
+        let group_size = self.kernel.mapping.group_size;
+        let mut attributes = String::new();
+        if let Some([x, y, z]) = group_size {
+            attributes += &format!("__attribute__((reqd_work_group_size({x}, {y}, {z})))\n");
+        }
+        if workarounds.keep_large_arrays_scalar && self.kernel.private_bytes() > LARGEST_VECTORISED_ARRAYS {
+            attributes += "__attribute__((intel_vec_len_hint(1)))\n";
+        }
+        let hides_loops = workarounds.hide_loops_of_lone_items
+            && group_size == Some([1; 3])
+            && self.kernel.has_loop()
+            && !self.kernel.has_barrier();
+        let opening = if hides_loops { "    if (get_local_id(0) != 0) return;\n" } else { "" };
         let parameters: Vec<_> = signature.parameters.iter().map(|parameter| format!("\n    {parameter}")).collect();
         let body: String = signature.prologue.iter().chain(&self.lines).map(|line| format!("{line}\n")).collect();
-        format!("{attribute}kernel void {entry}({})\n{{\n{body}}}\n", parameters.join(","))
+        format!("{attributes}kernel void {entry}({})\n{{\n{opening}{body}}}\n", parameters.join(","))
     }
 
     fn options(&self) -> String {

@@ -11,12 +11,23 @@ pub struct Signature {
     pub parameters: Vec<String>,
     pub arguments: Vec<Argument>,
     pub prologue: Vec<String>,
-    pub tables: Vec<String>,
+    /// The definitions of the tables in constant memory.
+    pub constants: Vec<String>,
+    constant_bytes: usize,
+    /// The contents of the tables that are passed in buffers.
+    pub tables: Vec<Vec<u8>>,
     pub local_bytes: usize,
+    pub parameter_bytes: usize,
 }
 
 impl Signature {
+    /// Adds a pointer or a number.
     fn add(&mut self, argument: Argument, parameter: String) {
+        self.add_value(argument, parameter, size_of::<u64>());
+    }
+
+    fn add_value(&mut self, argument: Argument, parameter: String, bytes: usize) {
+        self.parameter_bytes += bytes;
         self.arguments.push(argument);
         self.parameters.push(parameter);
     }
@@ -28,8 +39,10 @@ impl Emitter<'_> {
         let addresses = statements(&self.kernel.body).filter_map(Stmt::address);
         let touched: BTreeSet<_> = addresses.map(|address| address.memory).collect();
         let exchanges = Summary::of(&self.kernel.body).communications > 0;
-        // Buffers and lengths take at most three words each; values share what is left.
-        let words = 3 * symbols.memories.iter().filter(|memory| memory.space.input().is_some()).count() + 8;
+        // Buffers and lengths take at most three words each, and a table one. Values share what is left.
+        let inputs = symbols.memories.iter().filter(|memory| memory.space.input().is_some()).count();
+        let tables = touched.iter().filter(|id| matches!(symbols[**id].space, Space::Constant(_))).count();
+        let words = 3 * inputs + tables + 8;
         let mut room = self.profile.capabilities.max_parameter_bytes.saturating_sub(8 * words);
         let mut signature = Signature::default();
         for id in (0..symbols.memories.len()).map(MemoryId) {
@@ -71,6 +84,23 @@ impl Emitter<'_> {
         signature.prologue.push(format!("    {pointer} {name} = ({pointer}){base};"));
     }
 
+    /// A table goes into constant memory while there is room, and otherwise into a buffer.
+    fn table(&mut self, ty: &Type, name: &str, values: &[Const], signature: &mut Signature) {
+        let capabilities = &self.profile.capabilities;
+        let constant_bytes = signature.constant_bytes + ty.size().next_multiple_of(16);
+        if constant_bytes <= capabilities.max_constant_bytes
+            && signature.constants.len() < capabilities.max_constant_tables
+        {
+            let declaration = self.types.declare(ty, name);
+            signature.constants.push(format!("constant {declaration} = {};\n", initialiser(ty, values)));
+            signature.constant_bytes = constant_bytes;
+            return;
+        }
+        let element = self.types.element(ty.element().unwrap_or(ty));
+        signature.add(Argument::Table(signature.tables.len()), format!("global const {element}* restrict {name}"));
+        signature.tables.push(device_bytes(values));
+    }
+
     fn memory(&mut self, id: MemoryId, exchanges: bool, room: &mut usize, signature: &mut Signature) {
         let Memory { space, ty, .. } = &self.symbols[id];
         let name = self.names.memory(self.symbols, id);
@@ -95,13 +125,7 @@ impl Emitter<'_> {
             Space::LocalSizedAtLaunch(input) => {
                 self.local_parameter(id, element, unshared, Argument::Local(input), signature)
             }
-            Space::Constant(ref values) => {
-                signature.tables.push(format!(
-                    "constant {} = {};\n",
-                    self.types.declare(ty, &name),
-                    initialiser(ty, values)
-                ));
-            }
+            Space::Constant(ref values) => self.table(ty, &name, values, signature),
             Space::Global { input, writable } => {
                 let [base, offset] = ["base", "offset"].map(|prefix| self.names.beside(self.symbols, id, prefix));
                 let pointer =
@@ -121,7 +145,7 @@ impl Emitter<'_> {
                 };
                 if ty.size() <= (*room).max(24) {
                     *room = room.saturating_sub(ty.size());
-                    signature.add(Argument::Value(input), format!("{c_type} {name}"));
+                    signature.add_value(Argument::Value(input), format!("{c_type} {name}"), ty.size());
                 } else {
                     let base = self.names.beside(self.symbols, id, "base");
                     signature.add(Argument::ValueBuffer(input), format!("global const {c_type}* restrict {base}"));
@@ -130,6 +154,16 @@ impl Emitter<'_> {
             }
         }
     }
+}
+
+fn device_bytes(values: &[Const]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for value in values {
+        let start = bytes.len();
+        bytes.resize(start + value.ty.size(), 0);
+        value.write(&mut bytes[start..]);
+    }
+    bytes
 }
 
 fn initialiser(ty: &Type, values: &[Const]) -> String {

@@ -270,26 +270,30 @@ impl<'a> Emitter<'a> {
 
     fn atomic(&mut self, op: AtomicOp, address: &Address, values: &[Operand]) -> String {
         let ty = self.symbols.type_at(address);
-        let (name, basic) = match op {
-            AtomicOp::Load | AtomicOp::Add | AtomicOp::AddFloat => ("add", true),
-            AtomicOp::Swap => ("xchg", true),
-            AtomicOp::CompareExchange => ("cmpxchg", true),
-            AtomicOp::Sub => ("sub", true),
-            AtomicOp::And => ("and", false),
-            AtomicOp::Or => ("or", false),
-            AtomicOp::Xor => ("xor", false),
-            AtomicOp::Min => ("min", false),
-            AtomicOp::Max => ("max", false),
+        let name = match op {
+            AtomicOp::Load | AtomicOp::Add | AtomicOp::AddFloat => "add",
+            AtomicOp::Swap => "xchg",
+            AtomicOp::CompareExchange => "cmpxchg",
+            AtomicOp::Sub => "sub",
+            AtomicOp::And => "and",
+            AtomicOp::Or => "or",
+            AtomicOp::Xor => "xor",
+            AtomicOp::Min => "min",
+            AtomicOp::Max => "max",
         };
         if ty.size() == 8 {
-            self.helpers.insert(if basic { Helper::Atomics64 } else { Helper::ExtendedAtomics64 });
+            self.helpers.insert(if op.is_extended() { Helper::ExtendedAtomics64 } else { Helper::Atomics64 });
         }
         let values = if op == AtomicOp::Load { &[Operand::int(ty, 0)] } else { values };
         let values: String = values.iter().map(|value| format!(", {}", self.operand(*value).0)).collect();
         let space = if self.symbols.space_of(address).is_global() { "global" } else { "local" };
         let mut function = format!("{}_{name}", if ty.size() == 8 { "atom" } else { "atomic" });
         if op == AtomicOp::AddFloat {
-            let helper = Helper::AddFloat(if ty.size() == 8 { Scalar::F64 } else { Scalar::F32 }, space);
+            let helper = match ty.size() {
+                4 => Helper::AddFloat(Scalar::F32, space),
+                _ if self.profile.capabilities.ptx_adds_f64 => Helper::AddFloat(Scalar::F64, space),
+                _ => Helper::AddDoubleByRetrying(space),
+            };
             self.helpers.insert(helper);
             function = helper.name();
         }

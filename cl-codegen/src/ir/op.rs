@@ -190,6 +190,11 @@ pub enum AtomicOp {
 }
 
 impl AtomicOp {
+    /// Whether it needs `cl_khr_int64_extended_atomics` on 64 bits, and not only the base extension.
+    pub fn is_extended(self) -> bool {
+        matches!(self, Self::And | Self::Or | Self::Xor | Self::Min | Self::Max)
+    }
+
     /// The operation that combines the old value with the operand, if there is one.
     pub(crate) fn binary(self) -> Option<Binary> {
         match self {

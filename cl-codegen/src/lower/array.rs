@@ -72,7 +72,7 @@ impl Lowering {
     pub(super) fn window(&mut self, place: &Place, start: Operand, len: Operand) -> Flow<Place> {
         self.project(place, |l, location| {
             let start = l.offset(location, start);
-            Ok(Location { base: location.base.clone(), window: Some(Window { start, len }) })
+            Ok(l.lend(location, Location { window: Some(Window { start, len }), ..location.clone() }))
         })
     }
 
@@ -99,7 +99,8 @@ impl Lowering {
             },
             Base::Memory(memory, path, ty) => match ty.kind() {
                 TypeKind::Array(element, _) => {
-                    Ok(Base::Memory(*memory, extended(path, Step::Index(index)), element.clone()).into())
+                    let element = Base::Memory(*memory, extended(path, Step::Index(index)), element.clone());
+                    Ok(self.lend(location, element.into()))
                 }
                 _ => Err(Stop::Diverged),
             },

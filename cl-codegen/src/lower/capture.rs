@@ -96,7 +96,7 @@ impl Lowering {
 
 pub fn whole_cell(place: &Place) -> Option<CellId> {
     match &place.0[..] {
-        [(_, Location { base: Base::Cell(cell, indices), window: None })] if indices.is_empty() => Some(*cell),
+        [(_, Location { base: Base::Cell(cell, indices), window: None, .. })] if indices.is_empty() => Some(*cell),
         _ => None,
     }
 }

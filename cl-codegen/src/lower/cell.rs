@@ -171,6 +171,9 @@ impl Lowering {
     }
 
     pub(super) fn write_cell(&mut self, cell: CellId, indices: &[Operand], value: &Value) -> Flow<()> {
+        if indices.is_empty() && matches!(value, Value::Compound(_) | Value::Array(_)) {
+            self.note_overwrite(cell);
+        }
         if matches!(self.cells[cell.0].shape, Shape::Empty) {
             let shape = self.first_shape(cell, value)?;
             self.grow(cell, shape, None);

@@ -18,6 +18,12 @@ pub enum Access {
 
 impl Lowering {
     pub(super) fn value(&mut self, expr: &'static Expr) -> Flow<Value> {
+        let value = self.evaluate(expr)?;
+        self.note_native_size(expr, &value);
+        Ok(value)
+    }
+
+    fn evaluate(&mut self, expr: &'static Expr) -> Flow<Value> {
         Ok(match expr {
             Expr::Literal(literal) => self.literal(literal, None)?,
             Expr::Local(_) | Expr::Field(..) | Expr::Index(..) | Expr::Deref(_) => {

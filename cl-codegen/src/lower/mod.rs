@@ -16,8 +16,10 @@ mod format;
 mod group;
 mod intrinsic;
 mod join;
+mod loans;
 mod loops;
 mod memory;
+mod native_size;
 mod operator;
 mod parameters;
 mod pattern;
@@ -28,7 +30,7 @@ mod value;
 use crate::definition::{FnDef, KernelDef, Probe};
 use crate::ir::{Block, Kernel, Label, Operand, Query, Symbols};
 use crate::message::Site;
-use crate::syntax::{Function, ProbeId, ScopeId};
+use crate::syntax::{Expr, Function, ProbeId, ScopeId};
 use crate::{CompileError, Input};
 use cell::Cell;
 use join::{Dest, Join};
@@ -42,23 +44,29 @@ pub struct Lowered {
     pub kernel: Kernel,
     pub inputs: Vec<Input>,
     pub dimensions: RangeInclusive<usize>,
+    /// The bytes of all the arrays and structs that its expressions give.
+    pub native_bytes: usize,
 }
 
 pub fn lower(definition: &KernelDef) -> Result<Lowered, CompileError> {
-    let mut lowering = Lowering { overflow_checks: definition.overflow_checks, ..Lowering::default() };
-    lowering.kernel.floats = definition.floats;
-    let body = lowering.branch(|l| l.run_kernel(definition)).map_err(|stop| match stop {
-        Stop::Error(error) => error,
-        Stop::Diverged => CompileError("the kernel has no body".into()),
-    })?;
-    let Lowering { kernel, symbols, sites, inputs, mut prologue, mut patches, .. } = lowering;
-    prologue.extend(join::apply_patches(body, &mut patches));
-    let kernel = Kernel { symbols, sites: sites.into(), body: prologue, ..kernel };
+    let mut lowering = Lowering::default();
+    let body = lowering.whole_body(definition)?;
+    let Lowering { kernel, symbols, sites, inputs, native_slots, .. } = lowering;
+    let kernel = Kernel { symbols, sites: sites.into(), body, ..kernel };
     let dimensions = match lowering.dimensions_asked {
         asked if asked == 0 || lowering.any_dimensions => asked.max(1)..=3,
         asked => asked..=asked,
     };
-    Ok(Lowered { kernel, inputs, dimensions })
+    let native_bytes = native_slots.into_values().fold(0, usize::saturating_add);
+    Ok(Lowered { kernel, inputs, dimensions, native_bytes })
+}
+
+/// Refuses a kernel that uses a reference into shared memory after a barrier.
+pub fn check_loans(definition: &KernelDef) -> Result<(), CompileError> {
+    let mut lowering = Lowering { loan_marks: Some(loans::Marks::new()), ..Lowering::default() };
+    let body = lowering.whole_body(definition)?;
+    let marks = lowering.loan_marks.take().unwrap_or_default();
+    lowering.check_loans(&marks, &body)
 }
 
 /// Why lowering an expression gave no value.
@@ -101,6 +109,10 @@ struct Lowering {
     calls: usize,
     /// The calls that end the kernel's reductions.
     commits: Vec<(crate::definition::Callee, Vec<Value>)>,
+    /// The size of the largest value of each expression.
+    native_slots: HashMap<*const Expr, usize>,
+    /// Present only in the lowering that is made to [check loans](loans).
+    loan_marks: Option<loans::Marks>,
 }
 
 /// A call being inlined.
@@ -125,6 +137,18 @@ struct Scope {
 }
 
 impl Lowering {
+    fn whole_body(&mut self, definition: &KernelDef) -> Result<Block, CompileError> {
+        self.overflow_checks = definition.overflow_checks;
+        self.kernel.floats = definition.floats;
+        let body = self.branch(|l| l.run_kernel(definition)).map_err(|stop| match stop {
+            Stop::Error(error) => error,
+            Stop::Diverged => CompileError("the kernel has no body".into()),
+        })?;
+        let mut whole = std::mem::take(&mut self.prologue);
+        whole.extend(join::apply_patches(body, &mut self.patches));
+        Ok(whole)
+    }
+
     fn frame(&self) -> &Frame {
         &self.frames[self.frames.len() - 1]
     }

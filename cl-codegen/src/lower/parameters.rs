@@ -97,6 +97,6 @@ impl Lowering {
         };
         let len = len.map_or_else(|| self.query(Query::Len(input)), Operand::usize);
         let window = Some(Window { start: Operand::usize(0), len });
-        Ok(Value::Ref(Location { base: Base::Memory(memory, Vec::new(), ty), window }.into()))
+        Ok(Value::Ref(Location { base: Base::Memory(memory, Vec::new(), ty), window, loan: None }.into()))
     }
 }

@@ -68,6 +68,7 @@ impl Lowering {
     }
 
     pub(super) fn read_at(&mut self, location: &Location) -> Flow<Value> {
+        self.note_access(location);
         if let Some(window) = location.window {
             // Only a slice pattern on an array reads a window as a whole.
             let Some(len) = window.len.integer() else { return self.expected("a sized value") };
@@ -89,6 +90,7 @@ impl Lowering {
     }
 
     pub(super) fn write_at(&mut self, location: &Location, value: &Value) -> Flow<()> {
+        self.note_access(location);
         match (&location.base, value) {
             (_, Value::Array(array)) if location.window.is_some() => self.write_array(location, array),
             (Base::Cell(cell, indices), _) => self.write_cell(*cell, indices, value),
@@ -184,6 +186,7 @@ impl Lowering {
 
     pub(super) fn tag(&mut self, place: &Place) -> Flow<Operand> {
         let tag = self.choose(place, |l, location| {
+            l.note_access(location);
             Ok(Value::Scalar(match &location.base {
                 Base::Frozen(Value::Compound(compound)) => compound.tag,
                 Base::Frozen(_) => return l.expected("an enum"),
@@ -226,7 +229,7 @@ impl Lowering {
                     Base::Memory(*memory, extended(path, Step::Field { variant, index }), field.ty.clone()).into()
                 }),
             };
-            found.ok_or(Stop::Diverged)
+            found.map(|field| l.lend(location, field)).ok_or(Stop::Diverged)
         })
     }
 

@@ -12,7 +12,7 @@ impl Lowering {
     pub(super) fn short_table(&self, iterable: &Value, unroll: Unroll) -> Option<Vec<Value>> {
         let (table, borrowed) = match iterable {
             Value::Ref(Place(targets)) => match &targets[..] {
-                [(_, Location { base: Base::Frozen(table), window: None })] => (table, true),
+                [(_, Location { base: Base::Frozen(table), window: None, .. })] => (table, true),
                 _ => return None,
             },
             table => (table, false),

@@ -81,6 +81,8 @@ pub struct Location {
     pub base: Base,
     /// For a slice, the part of the array that it covers.
     pub window: Option<Window>,
+    /// Present only while [loans are checked](super::loans).
+    pub loan: Option<Operand>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -179,7 +181,7 @@ impl From<Location> for Place {
 
 impl From<Base> for Location {
     fn from(base: Base) -> Self {
-        Self { base, window: None }
+        Self { base, window: None, loan: None }
     }
 }
 
@@ -202,6 +204,7 @@ impl Location {
                 .collect(),
         };
         operands.extend(self.window.iter_mut().flat_map(|window| [&mut window.start, &mut window.len]));
+        operands.extend(&mut self.loan);
         operands
     }
 }

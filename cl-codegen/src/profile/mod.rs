@@ -35,6 +35,10 @@ pub enum Hardware {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
 pub enum Driver {
+    Amd,
+    IntelCpu,
+    IntelGpu,
+    Mesa,
     Nvidia,
     Oclgrind,
     Pocl,
@@ -44,8 +48,17 @@ pub enum Driver {
 impl Driver {
     /// Tells the driver by the name of its OpenCL platform.
     pub fn recognise(platform_name: &str) -> Self {
-        let known =
-            [("NVIDIA", Self::Nvidia), ("Oclgrind", Self::Oclgrind), ("Portable Computing Language", Self::Pocl)];
+        let known = [
+            ("AMD Accelerated Parallel Processing", Self::Amd),
+            ("Intel(R) OpenCL Graphics", Self::IntelGpu),
+            ("Intel(R) OpenCL HD Graphics", Self::IntelGpu),
+            ("Intel(R)", Self::IntelCpu),
+            ("Clover", Self::Mesa),
+            ("rusticl", Self::Mesa),
+            ("NVIDIA", Self::Nvidia),
+            ("Oclgrind", Self::Oclgrind),
+            ("Portable Computing Language", Self::Pocl),
+        ];
         let found = known.into_iter().find(|(name, _)| platform_name.contains(name));
         found.map_or(Self::Other, |(_, driver)| driver)
     }
@@ -58,12 +71,22 @@ pub struct Capabilities {
     pub fp64: bool,
     /// `cl_khr_int64_base_atomics`.
     pub atomic64: bool,
+    /// `cl_khr_int64_extended_atomics`: minimum, maximum and the bitwise operations.
+    pub extended_atomic64: bool,
     /// It can round `f32` division and square root correctly.
     pub exact_divide_sqrt: bool,
     /// It takes inline PTX, which gives shuffles, ballots, barriers for one warp and atomic addition of floats.
     pub inline_ptx: bool,
+    /// Its PTX adds `f64` atomically, as it does from compute capability 6.0 on.
+    pub ptx_adds_f64: bool,
     /// `CL_DEVICE_MAX_PARAMETER_SIZE`.
     pub max_parameter_bytes: usize,
+    /// `CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE`, which all the tables of a kernel may have to share.
+    pub max_constant_bytes: usize,
+    /// `CL_DEVICE_MAX_CONSTANT_ARGS`. A driver may count each table as one.
+    pub max_constant_tables: usize,
+    /// The system resets the device if a launch takes more than a few seconds.
+    pub has_watchdog: bool,
     /// The room for private arrays.
     pub private_memory: PrivateMemory,
 }
@@ -107,9 +130,15 @@ impl DeviceProfile {
         let capabilities = Capabilities {
             fp64: true,
             atomic64: true,
+            extended_atomic64: true,
             exact_divide_sqrt: true,
             inline_ptx: hardware == Hardware::Gpu && driver == Driver::Nvidia,
+            ptx_adds_f64: true,
+            // These three are the least that OpenCL's full profile allows.
             max_parameter_bytes: 1024,
+            max_constant_bytes: 64 << 10,
+            max_constant_tables: 8,
+            has_watchdog: false,
             private_memory,
         };
         Self { capabilities, workarounds: Workarounds::of(driver), tuning: Tuning::of(hardware, driver) }

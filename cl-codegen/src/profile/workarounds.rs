@@ -3,7 +3,7 @@
 use super::Driver;
 
 /// Each flag names its driver, the versions on which the fault was seen, and the fault. A flag holds for every version
-/// of its driver, since none is known to have mended it.
+/// of its driver that is not [known to be free](Self::spare_version) of it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Workarounds {
     /// PoCL 3.1 takes a `local` array that a kernel declares to be unchanged by a barrier, and so gives stale values.
@@ -13,16 +13,29 @@ pub struct Workarounds {
     pub end_iterations_with_barrier: bool,
     /// PoCL 3.1 sends a whole group the way of its first work-item, after paths with different barriers have joined.
     pub end_joining_paths_with_barrier: bool,
+    /// PoCL 7.1 gives wrong values, or crashes, on the uniform loops of a group of one. A branch on the local id ahead
+    /// of them makes it leave them alone. PoCL 3.1 and 5.0 are right.
+    pub hide_loops_of_lone_items: bool,
+    /// PoCL 3.1 allocates a buffer at its first use, and aborts if it cannot. Asked for host memory, it allocates at once.
+    pub allocate_at_once: bool,
+    /// Intel's CPU runtime 2026.2 gives each lane of a vector its own private arrays on the stack, even in a group of
+    /// one, and overflows that stack.
+    pub keep_large_arrays_scalar: bool,
+    /// Intel's CPU runtime 2026.2 runs kernels on a thread that waits for them, whose stack may be too small.
+    pub call_on_own_stack: bool,
     /// NVIDIA 580 places a `local` argument by the alignment of its type without the `typedef`, and yet accesses it by
     /// the alignment with it. Passing a vector costs nothing, so drivers that we do not know get one too.
     pub pass_local_memory_as_vectors: bool,
     /// NVIDIA 580 reports a limit of 256 work-items for every kernel. It runs larger groups when the registers allow,
     /// and refuses them cleanly when not.
     pub ignore_kernel_group_limit: bool,
+    /// AMD's ROCm of October 2024 refuses more than 2³² − 1 work-items along a dimension, whatever its address width.
+    pub limit_dimensions_to_32_bits: bool,
     /// The specification lets a driver sit on a command until the queue is flushed. NVIDIA 580 and PoCL 3.1 and 5.0
-    /// start it at once, so the call is saved.
+    /// start it at once on Linux, so there the call is saved.
     pub skip_flush: bool,
-    /// PoCL 3.1 compiles on its worker threads, which crash if `exit` destroys LLVM's globals under them.
+    /// PoCL 3.1 compiles on its worker threads, which crash if `exit` destroys LLVM's globals under them. Intel's CPU
+    /// runtime 2026.2 aborts if a kernel is running then.
     pub idle_before_exit: bool,
     /// Oclgrind 21.10 is not thread-safe, so once it is loaded every call of a driver holds one lock.
     pub serialise_calls: bool,
@@ -37,12 +50,22 @@ impl Workarounds {
             pass_local_arrays: driver == Driver::Pocl,
             end_iterations_with_barrier: driver == Driver::Pocl,
             end_joining_paths_with_barrier: driver == Driver::Pocl,
-            pass_local_memory_as_vectors: matches!(driver, Driver::Nvidia | Driver::Other),
+            hide_loops_of_lone_items: driver == Driver::Pocl,
+            allocate_at_once: driver == Driver::Pocl,
+            keep_large_arrays_scalar: driver == Driver::IntelCpu,
+            call_on_own_stack: driver == Driver::IntelCpu,
+            pass_local_memory_as_vectors: !matches!(driver, Driver::Oclgrind | Driver::Pocl),
             ignore_kernel_group_limit: driver == Driver::Nvidia,
-            skip_flush: matches!(driver, Driver::Nvidia | Driver::Pocl),
-            idle_before_exit: driver == Driver::Pocl,
+            limit_dimensions_to_32_bits: driver == Driver::Amd,
+            skip_flush: cfg!(target_os = "linux") && matches!(driver, Driver::Nvidia | Driver::Pocl),
+            idle_before_exit: matches!(driver, Driver::IntelCpu | Driver::Pocl),
             serialise_calls: driver == Driver::Oclgrind,
             distrust_optional_features: driver == Driver::Oclgrind,
         }
+    }
+
+    /// Drops those that a major version of their driver does not need.
+    pub fn spare_version(&mut self, major: u32) {
+        self.hide_loops_of_lone_items &= major > 5;
     }
 }

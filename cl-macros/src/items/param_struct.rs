@@ -66,6 +66,7 @@ pub fn kernel_param(item: &DeriveInput) -> syn::Result<TokenStream> {
         #[automatically_derived]
         unsafe impl #impl_generics #private::Param<#private::Whole> for #name #arguments #where_clause {
             type Argument<#launch> = #arguments_name #launch_arguments;
+            type Borrowed<#launch> = #name #launch_arguments;
 
             fn parameter() -> #private::Parameter {
                 #private::Parameter::Struct(<Self as #private::Nominal>::ADT, ::std::vec![#(#params::parameter()),*])
@@ -75,8 +76,8 @@ pub fn kernel_param(item: &DeriveInput) -> syn::Result<TokenStream> {
                 #(#bindings)*
             }
 
-            fn on_host(inputs: &mut #private::Inputs<'_>) -> Self {
-                Self { #(#members: #params::on_host(inputs)),* }
+            fn on_host<#launch>(inputs: &mut #private::Inputs<#launch>) -> Self::Borrowed<#launch> {
+                #name { #(#members: #params::on_host(inputs)),* }
             }
 
             fn refresh(&mut self) {

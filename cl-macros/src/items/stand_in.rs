@@ -44,9 +44,10 @@ pub fn kernel_param(item: &DeriveInput, error: Error) -> TokenStream {
 
         unsafe impl #generics #private::Param<#private::Whole> for #name #arguments #where_clause {
             type Argument<'launch> = #anything;
+            type Borrowed<'launch> = Self;
             fn parameter() -> #private::Parameter { loop {} }
             fn bind<'launch>(_: Self::Argument<'launch>, _: &mut #private::Arguments<'launch>) {}
-            fn on_host(_: &mut #private::Inputs<'_>) -> Self { loop {} }
+            fn on_host<'launch>(_: &mut #private::Inputs<'launch>) -> Self::Borrowed<'launch> { loop {} }
         }
     }
 }

@@ -276,7 +276,10 @@ impl<'a> Kernel<'a> {
     /// what a `&mut` argument points to, and across a barrier other work-items do.
     fn host(&self, signature: &syn::Signature, body: &syn::Block) -> TokenStream {
         let (private, item, mut generics) = (self.options.private(), &self.item, self.generics.clone());
+        // Every reference gets the lifetime of the inputs, which the body knows only to outlive the kernel's own.
+        let own_lifetimes = signature.generics.lifetimes().map(|param| &param.lifetime);
         generics.params.extend(signature.generics.lifetimes().cloned().map(GenericParam::Lifetime));
+        generics.params.push(parse_quote!('__inputs: #(#own_lifetimes)+*));
         let [work_item, inputs] = ["item", "inputs"].map(|name| Ident::new(name, Span::mixed_site()));
         let values = self.parameters.iter().map(|(_, ty)| {
             let param = self.param(ty);
@@ -287,8 +290,9 @@ impl<'a> Kernel<'a> {
         let bindings =
             signature.inputs.iter().zip([quote!(#work_item)].into_iter().chain(values)).map(|(input, value)| {
                 let FnArg::Typed(syn::PatType { attrs, pat, colon_token, ty }) = input else { return quote!() };
-                let annotation = (!self.is_closure(ty)).then(|| quote!(#colon_token #ty));
                 let lifetimes = lifetimes.as_ref().filter(|_| matches!(Kind::of(ty), Kind::Other));
+                // Only the lint needs the type. Elsewhere it is left out, since it may say `'static`.
+                let annotation = (lifetimes.is_some() && !self.is_closure(ty)).then(|| quote!(#colon_token #ty));
                 quote!(#(#attrs)* #lifetimes #[allow(clippy::no_effect_underscore_binding)] let #pat #annotation = #value;)
             });
         let is_lint = |attribute: &&syn::Attribute| {
@@ -301,7 +305,7 @@ impl<'a> Kernel<'a> {
             #(#lints)*
             #borrows
             #[allow(clippy::multiple_bound_locations)]
-            fn __host #generics(#work_item: #item, mut #inputs: #private::Inputs<'_>) #where_clause {
+            fn __host #generics(#work_item: #item, mut #inputs: #private::Inputs<'__inputs>) #where_clause {
                 #(#bindings)*
                 #body
             }

@@ -40,7 +40,7 @@ impl Replica {
             return Ok(Self { memory: Memory::Host(HostArray::new(element, len)?), element, ty, reservation });
         };
         let reservation = site.device.reserve(len, ty.size())?;
-        let mem = (reservation.bytes > 0).then(|| site.context.allocate(reservation.bytes)).transpose()?;
+        let mem = (reservation.bytes > 0).then(|| site.allocate(reservation.bytes)).transpose()?;
         Ok(Self { memory: Memory::Device(mem, Arc::clone(site)), element, ty, reservation })
     }
 

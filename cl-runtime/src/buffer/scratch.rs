@@ -94,7 +94,7 @@ impl Queue {
             Some(block) => block,
             None => self.making_room(|| {
                 let reservation = site.device.reserve(bytes, 1)?;
-                Ok(Block { mem: site.context.allocate(bytes)?, reservation, users: Vec::new() })
+                Ok(Block { mem: site.allocate(bytes)?, reservation, users: Vec::new() })
             })?,
         };
         let memory = Memory::Device(Some(mem), Arc::clone(site));

@@ -2,20 +2,22 @@
 
 mod profile;
 mod properties;
+mod rank;
+mod report;
 mod select;
 
 pub(crate) use properties::Properties;
 pub use properties::{Aspect, DeviceKind};
 pub use select::Selector;
 
-use crate::driver::DeviceId;
+use crate::driver::{self, DeviceId};
 use crate::info::Query;
-use crate::sync::Retry;
+use crate::sync::lock;
 use crate::{Context, Error, Platform, Resource, Result};
 use cl_codegen::{DeviceProfile, Preferences};
 use std::fmt;
-use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{LazyLock, Mutex};
 
 /// Something that runs kernels: an OpenCL device or the host executor.
 ///
@@ -34,13 +36,19 @@ struct Inner {
     platform: Platform,
     properties: Properties,
     /// Shared by every queue that names no context, so that they share buffers and built programs.
-    context: Retry<Context>,
+    context: Mutex<Option<SharedContext>>,
     reserved_bytes: AtomicU64,
+}
+
+struct SharedContext {
+    context: Context,
+    /// The process's count of driver failures when the context was last known to work.
+    failures_seen: u64,
 }
 
 impl Inner {
     fn new(id: Option<&'static DeviceId>, platform: Platform, properties: Properties) -> Self {
-        Self { id, platform, properties, context: Retry::default(), reserved_bytes: AtomicU64::new(0) }
+        Self { id, platform, properties, context: Mutex::default(), reserved_bytes: AtomicU64::new(0) }
     }
 }
 
@@ -116,6 +124,13 @@ impl Device {
         self.properties().compute_units as usize
     }
 
+    /// Whether the system may reset the device when a launch takes more than about two seconds, as it does with a GPU
+    /// that drives a display. Cut long work into several launches there. Only NVIDIA's driver tells, so this is true
+    /// of every other GPU.
+    pub fn has_watchdog(&self) -> bool {
+        self.profile().capabilities.has_watchdog
+    }
+
     /// The shape of kernel that suits the device. Code that has several versions of a kernel should choose by this,
     /// and not by [`kind`](Self::kind): `CL_RUNTIME_OPTIMISE=gpu` then lets any device test each version.
     ///
@@ -165,8 +180,20 @@ impl Device {
         &self.0.properties
     }
 
+    pub(crate) fn is_usable(&self) -> bool {
+        self.properties().obstacle.is_none()
+    }
+
+    /// A reset of the device leaves its contexts dead, so after any failure this one is tried before it is given out.
     pub(crate) fn shared_context(&self) -> Result<Context> {
-        self.0.context.get_or_make(|| Context::builder().devices([self.clone()]).build()).cloned()
+        let mut shared = lock(&self.0.context);
+        let failures_seen = driver::failures();
+        let context = match &*shared {
+            Some(known) if known.failures_seen == failures_seen || known.context.responds() => known.context.clone(),
+            _ => Context::builder().devices([self.clone()]).build()?,
+        };
+        *shared = Some(SharedContext { context: context.clone(), failures_seen });
+        Ok(context)
     }
 
     pub(crate) fn check(&self, resource: Resource, needed: u64, limit: u64) -> Result<()> {

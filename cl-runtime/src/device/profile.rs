@@ -1,20 +1,36 @@
 //! Makes an OpenCL device's profile, from what its driver reports and from `CL_RUNTIME_OPTIMISE`.
 
+use super::report::Report;
 use super::{Aspect, DeviceKind};
-use crate::quirks;
+use crate::{Result, info, quirks};
 use cl_codegen::{DeviceProfile, Driver, Hardware, PrivateMemory};
 use std::env;
 
-pub(super) fn of(kind: DeviceKind, driver: Driver, aspects: &[Aspect], max_parameter_bytes: usize) -> DeviceProfile {
+pub(super) fn of(report: &Report, kind: DeviceKind, aspects: &[Aspect]) -> Result<DeviceProfile> {
     let hardware = if kind == DeviceKind::Cpu { Hardware::Cpu } else { Hardware::Gpu };
-    let mut profile = DeviceProfile::new(hardware, driver);
+    let mut profile = DeviceProfile::new(hardware, report.driver);
     let capabilities = &mut profile.capabilities;
     capabilities.fp64 = aspects.contains(&Aspect::Fp64);
     capabilities.atomic64 = aspects.contains(&Aspect::Atomic64);
+    capabilities.extended_atomic64 = report.has_extension("cl_khr_int64_extended_atomics");
     capabilities.exact_divide_sqrt = aspects.contains(&Aspect::ExactDivideSqrt);
-    capabilities.max_parameter_bytes = max_parameter_bytes;
+    capabilities.ptx_adds_f64 = report.nvidia_generation().is_some_and(|generation| generation >= 6);
+    capabilities.max_parameter_bytes = report.ask(info::MaxParameterSize)?;
+    capabilities.max_constant_bytes = report.ask(info::MaxConstantBufferSize)?.try_into().unwrap_or(usize::MAX);
+    capabilities.max_constant_tables = report.ask(info::MaxConstantArgs)? as usize;
+    // Only NVIDIA tells. Any other GPU may be driving a display.
+    capabilities.has_watchdog = match report.driver {
+        Driver::Nvidia => report.nvidia_has_watchdog().unwrap_or(true),
+        _ => kind == DeviceKind::Gpu,
+    };
     if let PrivateMemory::PerGroup(bytes) = &mut capabilities.private_memory {
         *bytes = quirks::cpu_group_private_bytes();
+        if profile.workarounds.call_on_own_stack {
+            *bytes = (*bytes).min(quirks::OWN_STACK_BYTES as u64 / 2);
+        }
+    }
+    if let Some(major) = report.driver_major_version()? {
+        profile.workarounds.spare_version(major);
     }
 
     // The device keeps its capabilities and its workarounds, without which it could not run the code.
@@ -24,5 +40,5 @@ pub(super) fn of(kind: DeviceKind, driver: Driver, aspects: &[Aspect], max_param
     } else if let Some(sample) = DeviceProfile::sample(&choice) {
         profile.tuning = sample.tuning;
     }
-    profile
+    Ok(profile)
 }

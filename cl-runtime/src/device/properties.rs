@@ -1,8 +1,9 @@
 //! What the runtime needs to know of a device, asked once.
 
+use super::report::{Obstacle, Report};
+use crate::Result;
 use crate::driver::{Answer, DeviceId};
-use crate::info::{self, FloatFlags, Query, TypeFlags, sealed::Code};
-use crate::{Device, Result};
+use crate::info::{self, FloatFlags, TypeFlags, sealed::Code};
 use cl_codegen::{DeviceProfile, Driver, Hardware, Workarounds};
 use std::fmt;
 
@@ -59,8 +60,7 @@ pub(crate) struct Properties {
     pub(crate) name: String,
     pub(crate) kind: DeviceKind,
     pub(crate) aspects: Vec<Aspect>,
-    /// Whether it takes commands and compiles source.
-    pub(crate) usable: bool,
+    pub(crate) obstacle: Option<Obstacle>,
     pub(crate) compute_units: u32,
     pub(crate) global_memory: u64,
     pub(crate) max_allocation: u64,
@@ -74,35 +74,31 @@ pub(crate) struct Properties {
     pub(crate) profile: DeviceProfile,
 }
 
-fn ask<Q: Query<Device>>(id: &DeviceId, _: Q) -> Result<Q::Output> {
-    id.info(Q::CODE)
-}
-
 impl Properties {
     pub(super) fn query(id: &DeviceId, driver: Driver) -> Result<Self> {
+        let report = Report::new(id, driver)?;
         // The type is a set, and a simulator that claims every type runs on the CPU.
-        let kind = match ask(id, info::Type)? {
+        let kind = match report.ask(info::Type)? {
             types if types.contains(TypeFlags::CPU) => DeviceKind::Cpu,
             types if types.contains(TypeFlags::GPU) => DeviceKind::Gpu,
             _ => DeviceKind::Accelerator,
         };
-        let aspects = aspects(id, driver)?;
-        let profile = super::profile::of(kind, driver, &aspects, ask(id, info::MaxParameterSize)?);
-        let extents = ask(id, info::MaxWorkItemSizes)?;
-        let same_byte_order = ask(id, info::EndianLittle)? == cfg!(target_endian = "little");
+        let aspects = aspects(&report)?;
+        let profile = super::profile::of(&report, kind, &aspects)?;
+        let extents = report.ask(info::MaxWorkItemSizes)?;
         Ok(Self {
-            name: ask(id, info::Name)?,
+            name: report.ask(info::Name)?,
             kind,
             aspects,
-            usable: ask(id, info::Available)? && ask(id, info::CompilerAvailable)? && same_byte_order,
-            compute_units: ask(id, info::MaxComputeUnits)?.max(1),
-            global_memory: ask(id, info::GlobalMemSize)?,
-            max_allocation: ask(id, info::MaxMemAllocSize)?,
-            sub_buffer_alignment: (ask(id, info::MemBaseAddrAlign)? as usize / 8).max(1),
-            local_memory: ask(id, info::LocalMemSize)?,
-            max_group_size: ask(id, info::MaxWorkGroupSize)?.max(1),
+            obstacle: report.obstacle()?,
+            compute_units: report.ask(info::MaxComputeUnits)?.max(1),
+            global_memory: report.ask(info::GlobalMemSize)?,
+            max_allocation: report.ask(info::MaxMemAllocSize)?,
+            sub_buffer_alignment: (report.ask(info::MemBaseAddrAlign)? as usize / 8).max(1),
+            local_memory: report.ask(info::LocalMemSize)?,
+            max_group_size: report.max_group_size()?,
             max_group_extent: std::array::from_fn(|axis| extents.get(axis).map_or(1, |&most| most.max(1))),
-            max_work_items: if ask(id, info::AddressBits)? < 64 { u32::MAX.into() } else { isize::MAX as u64 },
+            max_work_items: if report.ask(info::AddressBits)? < 64 { u32::MAX.into() } else { isize::MAX as u64 },
             profile,
         })
     }
@@ -114,7 +110,7 @@ impl Properties {
             name: "host executor".into(),
             kind: DeviceKind::Host,
             aspects: vec![Aspect::Fp64, Aspect::Atomic64, Aspect::ExactDivideSqrt, Aspect::UnifiedMemory],
-            usable: true,
+            obstacle: None,
             compute_units: 1,
             global_memory: memory,
             max_allocation: memory,
@@ -145,22 +141,21 @@ impl Properties {
     }
 }
 
-fn aspects(id: &DeviceId, driver: Driver) -> Result<Vec<Aspect>> {
-    let extensions = ask(id, info::Extensions)?;
-    let has = |wanted: &str| extensions.iter().any(|name| name == wanted);
-    let honest = !Workarounds::of(driver).distrust_optional_features;
+fn aspects(report: &Report) -> Result<Vec<Aspect>> {
+    let has = |extension| report.has_extension(extension);
+    let honest = !Workarounds::of(report.driver).distrust_optional_features;
     let sub_groups = has("cl_khr_subgroups")
         || has("cl_intel_subgroups")
-        || driver == Driver::Nvidia
-        || ask(id, info::MaxNumSubGroups).is_ok_and(|count| count > 0);
-    let exact = ask(id, info::SingleFpConfig)?.contains(FloatFlags::CORRECTLY_ROUNDED_DIVIDE_SQRT);
+        || report.driver == Driver::Nvidia
+        || report.ask(info::MaxNumSubGroups).is_ok_and(|count| count > 0);
+    let exact = report.ask(info::SingleFpConfig)?.contains(FloatFlags::CORRECTLY_ROUNDED_DIVIDE_SQRT);
     let aspects = [
         (Aspect::Fp64, has("cl_khr_fp64")),
         (Aspect::Fp16, honest && has("cl_khr_fp16")),
         (Aspect::Atomic64, has("cl_khr_int64_base_atomics")),
         (Aspect::SubGroups, honest && sub_groups),
         (Aspect::ExactDivideSqrt, exact),
-        (Aspect::UnifiedMemory, ask(id, info::HostUnifiedMemory).unwrap_or(false)),
+        (Aspect::UnifiedMemory, report.ask(info::HostUnifiedMemory).unwrap_or(false)),
     ];
     Ok(aspects.into_iter().filter_map(|(aspect, present)| present.then_some(aspect)).collect())
 }

@@ -1,5 +1,6 @@
 //! Choosing a device.
 
+use super::rank::Rank;
 use crate::{Aspect, Device, DeviceKind, Error, Platform, Result};
 use std::cmp::Reverse;
 use std::io::Write;
@@ -104,21 +105,16 @@ impl Device {
 
 /// The devices with the highest score, the best first.
 fn highest(selector: &impl Selector) -> Vec<Device> {
-    let usable = Device::all().filter(|device| device.properties().usable);
+    let usable = Device::all().filter(Device::is_usable);
     let mut scored: Vec<_> = usable.filter_map(|device| Some((selector.score(&device)?, device))).collect();
     // The order of platforms can differ between processes, and the ranks of a job must agree.
-    scored.sort_by_key(|(score, device)| (Reverse((*score, merit(device))), device.platform().name().to_owned()));
+    scored.sort_by_key(|(score, device)| (Reverse((*score, Rank::of(device))), device.platform().name().to_owned()));
     let top = scored.first().map(|(score, _)| *score);
     scored.into_iter().take_while(|(score, _)| Some(*score) == top).map(|(_, device)| device).collect()
 }
 
-/// A GPU before an accelerator before a CPU, then a discrete device before an integrated one, then the larger.
-fn merit(device: &Device) -> impl Ord + use<> {
-    (device.is_gpu(), device.kind() != DeviceKind::Cpu, !device.has(Aspect::UnifiedMemory), device.compute_units())
-}
-
 fn no_device(wanted: String) -> Error {
-    let devices = Device::all().filter(|device| device.properties().usable).chain([Device::host()]);
+    let devices = Device::all().filter(Device::is_usable).chain([Device::host()]);
     let available = devices.map(|device| format!("{device} ({})", device.kind())).collect();
     Error::NoDevice { wanted, available, problems: Platform::diagnose() }
 }

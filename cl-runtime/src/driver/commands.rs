@@ -80,10 +80,7 @@ impl CommandQueue {
             self.wait(event);
             status = event.status();
         }
-        match status? {
-            0 => Ok(()),
-            code => Err(Error::Driver { call: work, status: Status(code) }),
-        }
+        super::outcome_of(work, status?)
     }
 
     /// Blocks until one of this queue's commands has ended. [`Self::outcome`] tells how.

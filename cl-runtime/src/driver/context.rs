@@ -23,7 +23,9 @@ fn listed(none: i32, list: impl Fn(u32, *mut *mut c_void, *mut u32) -> Result<()
 pub(crate) fn platforms() -> Result<Vec<PlatformId>> {
     // SAFETY: `listed` passes room for `count` ids.
     let list = |count, ids, found| unsafe { call!(clGetPlatformIDs(count, ids, found)) };
-    Ok(listed(ffi::CL_PLATFORM_NOT_FOUND_KHR, list)?.into_iter().map(PlatformId).collect())
+    let ids = listed(ffi::CL_PLATFORM_NOT_FOUND_KHR, list)?;
+    super::fork::watch();
+    Ok(ids.into_iter().map(PlatformId).collect())
 }
 
 impl PlatformId {

@@ -22,6 +22,9 @@ macro_rules! handles {
 
         $(impl Drop for $name {
             fn drop(&mut self) {
+                if super::fork::is_child() {
+                    return;
+                }
                 let _one_at_a_time = crate::quirks::serialise();
                 // SAFETY: this handle owns one reference. The driver keeps the object while commands use it.
                 unsafe { ffi::$release(self.raw()) };

@@ -29,6 +29,7 @@ macro_rules! query {
 mod answer;
 mod commands;
 mod context;
+mod fork;
 mod handles;
 #[cfg(feature = "ocl-0_19")]
 mod import;
@@ -47,15 +48,29 @@ use crate::{Error, Result, quirks};
 use cl_loader as _;
 use std::ffi::c_void;
 use std::ptr::{NonNull, null_mut};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+static FAILURES: AtomicU64 = AtomicU64::new(0);
+
+/// How many calls and commands have failed in this process.
+pub(crate) fn failures() -> u64 {
+    FAILURES.load(Ordering::Relaxed)
+}
+
+fn outcome_of(call: &'static str, code: i32) -> Result<()> {
+    if code == 0 {
+        return Ok(());
+    }
+    FAILURES.fetch_add(1, Ordering::Relaxed);
+    Err(Error::Driver { call, status: Status(code) })
+}
 
 fn checked(call: &'static str, function: impl FnOnce() -> i32) -> Result<()> {
     #[cfg(test)]
     let function = || injection::failure(call).unwrap_or_else(function);
+    fork::refuse_in_child()?;
     let _one_at_a_time = quirks::serialise();
-    match function() {
-        0 => Ok(()),
-        code => Err(Error::Driver { call, status: Status(code) }),
-    }
+    outcome_of(call, quirks::with_room_on_stack(function))
 }
 
 fn created(call: &'static str, function: impl FnOnce(*mut i32) -> *mut c_void) -> Result<NonNull<c_void>> {

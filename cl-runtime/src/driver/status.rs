@@ -35,11 +35,20 @@ impl Status {
         self.0
     }
 
+    /// Whether it is how drivers refuse a kernel that needs too many registers or too much memory.
+    pub(crate) fn means_too_heavy(self) -> bool {
+        matches!(self.0, ocl::ffi::CL_OUT_OF_RESOURCES | ocl::ffi::CL_INVALID_WORK_GROUP_SIZE)
+    }
+
     pub(crate) fn advice(self) -> &'static str {
         use ocl::ffi::*;
         match self.0 {
             CL_MEM_OBJECT_ALLOCATION_FAILURE | CL_OUT_OF_HOST_MEMORY => "drop some buffers or work in smaller pieces",
-            CL_OUT_OF_RESOURCES | CL_INVALID_WORK_GROUP_SIZE => "try smaller groups, arrays or buffers",
+            CL_INVALID_WORK_GROUP_SIZE => "try smaller groups, arrays or buffers",
+            CL_OUT_OF_RESOURCES => {
+                "try smaller groups, arrays or buffers; or, if a launch took seconds and the system has reset the \
+                 device, make a new queue and cut the work into shorter launches"
+            }
             CL_DEVICE_NOT_AVAILABLE => "another process may hold the device; CL_RUNTIME_DEVICE chooses another",
             CL_INVALID_KERNEL_NAME => "check that the source defines a kernel of that name",
             CL_INVALID_ARG_SIZE | CL_INVALID_ARG_VALUE | CL_INVALID_MEM_OBJECT => {

@@ -7,11 +7,10 @@ use super::Stop;
 use super::panics::Panic;
 use super::stacks::Stacks;
 use crate::NdItem;
-use cl_lang::host::{Body, Group, RawInput};
+use cl_lang::host::{self, Body, Group, RawInput};
 use corosensei::{Coroutine, CoroutineResult, Yielder};
 use std::cell::Cell;
 use std::panic::Location;
-use std::ptr::NonNull;
 
 type Barrier = &'static Location<'static>;
 
@@ -119,13 +118,14 @@ impl Work<'_> {
 
     fn start_items(&self, yielder: &Yielder<(), Barrier>) {
         let Self { local_size, group_count, group_id, .. } = *self;
-        let group: NonNull<dyn Group> = NonNull::from(yielder).cast::<Suspender>();
+        // SAFETY: `Suspender` wraps the yielder transparently.
+        let group = unsafe { &*std::ptr::from_ref(yielder).cast::<Suspender>() };
         while let Some(local_id) = self.next.get() {
             self.next.set(successor(local_id, local_size));
             self.current.set(std::array::from_fn(|axis| group_id[axis] * local_size[axis] + local_id[axis]));
-            // SAFETY: `Suspender` wraps the yielder transparently, and that outlives the call. The caller of `run`
-            // vouches for the inputs.
-            unsafe { (self.body)(NdItem::on_host(local_id, local_size, group_id, group_count, group), self.inputs) };
+            let item = NdItem::on_host(local_id, local_size, group_id, group_count);
+            // SAFETY: the caller of `run` vouches for the inputs.
+            host::run_work_item(group, || unsafe { (self.body)(item, self.inputs) });
         }
     }
 }

@@ -1,10 +1,12 @@
 //! A launch's arguments as the native code of a kernel takes them.
 
 use super::totals::AnyTotal;
-use crate::Result;
 use crate::buffer::{Element, HostArray, try_filled};
 use crate::launch::{Arguments, Bindings, Supplied};
+use crate::{DeviceType, Result};
 use cl_lang::host::RawInput;
+use std::mem::ManuallyDrop;
+use std::ptr::NonNull;
 
 pub(super) struct Inputs {
     raw: Vec<RawInput>,
@@ -77,4 +79,10 @@ fn local_memory(element: &Element, len: usize) -> Result<HostArray> {
         }
     }
     Ok(array)
+}
+
+/// Local memory that is never freed, for a `Local` that has left its work-item. Indexing has no way to give an error.
+pub(crate) fn leak_local_memory<T: DeviceType>(len: usize) -> NonNull<u8> {
+    let array = ManuallyDrop::new(local_memory(Element::of::<T>(), len).expect("the host is out of memory"));
+    NonNull::new(array.at(0)).expect("an allocation is not null")
 }

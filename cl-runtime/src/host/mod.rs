@@ -9,12 +9,13 @@ mod panics;
 mod stacks;
 mod totals;
 
+pub(crate) use inputs::leak_local_memory;
 pub(crate) use totals::{NewTotal, new_total};
 
 use crate::launch::{Arguments, Compiled, Grid, check_group, check_local_memory};
 use crate::schedule::Task;
 use crate::{Error, Event, Fault, Item, NdItem, Profile, Queue, Resource, Result};
-use cl_codegen::{InputKind, Module, Program};
+use cl_codegen::{InputKind, Program};
 use cl_lang::host::{self, RawInput};
 use inputs::Inputs;
 use panics::Panic;
@@ -38,7 +39,9 @@ pub(crate) struct Footprint {
 }
 
 impl Footprint {
-    fn of(module: &Module, queue: &Queue) -> Result<Self> {
+    fn of(compiled: &Compiled, queue: &Queue) -> Result<Self> {
+        let module = &compiled.module;
+        module.check_native(&(compiled.define)()).map_err(Error::compile)?;
         let profile = queue.device().profile();
         let program = module.program(profile).map_err(Error::compile)?;
         let room = profile.capabilities.private_memory.bytes();
@@ -57,26 +60,27 @@ pub(crate) fn launch(
 ) -> Result<Event> {
     let queued = now();
     let module = &compiled.module;
-    let footprint = compiled.footprint.get_or_make(|| Footprint::of(module, queue))?;
+    let footprint = compiled.footprint.get_or_make(|| Footprint::of(compiled, queue))?;
     let local = grid.local.unwrap_or([1; 3]);
     check_group(queue.device(), local)?;
     check_local_memory(queue.device(), module, &footprint.program, arguments, local)?;
 
     let (bindings, dependencies) = arguments.bind(None)?;
     let inputs = Inputs::new(arguments, &bindings)?;
-    let stacks = Stacks::for_kernel(footprint.private_bytes);
+    let stacks = Stacks::for_kernel(footprint.private_bytes, module.native_bytes);
     let inherited = dependencies.wait();
 
     let started = now();
     let current = Cell::new([0; 3]);
     // SAFETY: `Launch::new` promises that the inputs match the body. The launch borrows them, every earlier user has
     // ended, and the work-items run on this thread alone.
-    let ended = panics::catch(|| unsafe {
+    let run = || unsafe {
         match body {
             Body::Item(body) => run_items(body, grid.global, inputs.raw(), &stacks, &current),
             Body::NdItem(body) => group::run(body, grid.global, local, inputs.raw(), &stacks, &current),
         }
-    });
+    };
+    let ended = panics::catch(|| host::run_launch(run));
     // SAFETY: the work-items have ended, and the launch still borrows the targets.
     unsafe { inputs.commit_totals() };
     let outcome = ended.map_err(Stop::Panic).flatten().map_err(|stop| match stop {

@@ -11,6 +11,9 @@ const BASE_BYTES: usize = 512 << 10;
 /// An unoptimised build keeps a copy of an array for each time that it is moved.
 const COPIES: usize = 16;
 
+/// It also copies the value of an expression into a variable, an argument or a result.
+const COPIES_OF_VALUES: usize = 4;
+
 /// The stacks of one group of the largest size.
 const MAX_POOLED: usize = 1024;
 
@@ -24,9 +27,10 @@ pub(super) struct Stacks {
 }
 
 impl Stacks {
-    pub(super) fn for_kernel(private_bytes: usize) -> Self {
+    pub(super) fn for_kernel(private_bytes: usize, native_bytes: usize) -> Self {
+        let arrays = private_bytes.saturating_mul(COPIES).max(native_bytes.saturating_mul(COPIES_OF_VALUES));
         // Half of the base is for arrays, so that most kernels share one size.
-        let bytes = private_bytes.saturating_mul(COPIES).saturating_add(BASE_BYTES / 2).max(BASE_BYTES);
+        let bytes = arrays.saturating_add(BASE_BYTES / 2).max(BASE_BYTES);
         Self { bytes, idle: Default::default() }
     }
 

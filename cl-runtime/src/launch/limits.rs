@@ -3,7 +3,7 @@
 use super::range::volume;
 use super::{Arguments, Supplied};
 use crate::site::Built;
-use crate::{Device, Resource, Result, quirks};
+use crate::{Device, Error, Resource, Result, quirks};
 use cl_codegen::{Argument, Module, PrivateMemory, Program};
 
 pub(super) fn check_program(device: &Device, program: &Program) -> Result<()> {
@@ -13,6 +13,24 @@ pub(super) fn check_program(device: &Device, program: &Program) -> Result<()> {
         program.private_bytes as u64,
         device.profile().capabilities.private_memory.bytes(),
     )
+}
+
+/// The limit that explains why a driver refused to build a program, if one does. Neither can be checked ahead: many
+/// drivers take more parameters than they report, and none reports its room for private memory.
+pub(super) fn explain_refusal(device: &Device, program: &Program, log: &str) -> Option<Error> {
+    if let Some((needed, limit)) = overflowed_frame(log) {
+        return device.check(Resource::PrivateMemory, needed, limit).err();
+    }
+    let limit = device.profile().capabilities.max_parameter_bytes;
+    device.check(Resource::Parameters, program.parameter_bytes as u64, limit as u64).err()
+}
+
+/// The two numbers in LLVM's "stack frame size (176400) exceeds limit (131056)", as AMD's drivers pass it on.
+fn overflowed_frame(log: &str) -> Option<(u64, u64)> {
+    let (_, rest) = log.split_once("stack frame size (")?;
+    let (needed, rest) = rest.split_once(") exceeds limit (")?;
+    let (limit, _) = rest.split_once(')')?;
+    Some((needed.parse().ok()?, limit.parse().ok()?))
 }
 
 /// Checks the local memory that a program declares together with what the launch adds.
@@ -40,6 +58,14 @@ pub(super) fn scratch_bytes(bytes: usize, per_item: bool, group: [usize; 3]) -> 
     bytes.saturating_mul(if per_item { volume(group) as usize } else { 1 })
 }
 
+/// A CPU's driver keeps what lives across barriers on the same stack as the arrays. Half of that stack is the room for
+/// arrays, and the two together may take seven eighths of it.
+pub(super) fn check_kept_variables(device: &Device, program: &Program, local: [usize; 3]) -> Result<()> {
+    let PrivateMemory::PerGroup(room) = device.profile().capabilities.private_memory else { return Ok(()) };
+    let item_bytes = program.private_bytes.saturating_add(program.kept_bytes);
+    device.check(Resource::GroupPrivateMemory, volume(local).saturating_mul(item_bytes as u64), room / 4 * 7)
+}
+
 /// Checks the shape of a group against the device alone.
 pub(crate) fn check_group(device: &Device, local: [usize; 3]) -> Result<()> {
     device.check(Resource::GroupSize, volume(local), device.max_group_size() as u64)?;
@@ -62,6 +88,9 @@ pub(super) fn check_groups(
     if let PrivateMemory::PerGroup(room) = device.profile().capabilities.private_memory {
         let bytes = volume(local).saturating_mul(private_bytes as u64);
         device.check(Resource::GroupPrivateMemory, bytes, room)?;
+    }
+    if device.profile().workarounds.limit_dimensions_to_32_bits {
+        global.into_iter().try_for_each(|size| device.check(Resource::WorkItems, size as u64, u32::MAX.into()))?;
     }
     device.check(Resource::WorkItems, volume(global), device.properties().max_work_items)?;
     device.check(Resource::Groups, volume(global) / volume(local), quirks::MAX_GROUPS)

@@ -22,6 +22,7 @@ pub(super) fn launch(stream: &Arc<Stream>, compiled: &Compiled, grid: &Grid, arg
     let global = program.mapping.work_items(grid.global, local);
     let group = program.mapping.items_in_group(local);
     limits::check_groups(&site.device, &variant.built, program.private_bytes, global, local)?;
+    limits::check_kept_variables(&site.device, program, local)?;
     limits::check_local_memory(&site.device, module, program, arguments, group)?;
 
     #[cfg(feature = "__oracle")]
@@ -33,8 +34,18 @@ pub(super) fn launch(stream: &Arc<Stream>, compiled: &Compiled, grid: &Grid, arg
     let (bindings, dependencies) = arguments.bind(Some(site))?;
     let task = stream.submit(dependencies, faults, |after, record| {
         let record = record.map(|record| (&*record.mem, record.word() as u32));
-        let call =
-            Call { site, module, grid, group, arguments, bindings: &bindings, sums: &sums, record, log: log.as_ref() };
+        let call = Call {
+            site,
+            module,
+            grid,
+            group,
+            arguments,
+            bindings: &bindings,
+            sums: &sums,
+            tables: &variant.tables,
+            record,
+            log: log.as_ref(),
+        };
         let mut kernel = lock(&variant.built.kernel);
         let mut temporaries = Vec::new();
         for (index, &argument) in (0..).zip(&program.arguments) {
@@ -64,6 +75,7 @@ struct Call<'a, 'k> {
     arguments: &'a Arguments<'k>,
     bindings: &'a Bindings<'a>,
     sums: &'a PartialSums,
+    tables: &'a [Mem],
     record: Option<(&'a Mem, u32)>,
     log: Option<&'a Mem>,
 }
@@ -102,6 +114,7 @@ impl Call<'_, '_> {
             Argument::Scratch { bytes, per_item } => {
                 kernel.set_local(index, limits::scratch_bytes(bytes, per_item, self.group))
             }
+            Argument::Table(table) => kernel.set_memory(index, self.tables.get(table)),
             Argument::Extent(axis) => number(kernel, self.grid.global[axis]),
             Argument::Faults => kernel.set_memory(index, self.record.map(|(mem, _)| mem)),
             // SAFETY: the compiler declares this argument as `uint`.

@@ -1,6 +1,7 @@
 //! From a kernel's definition to a built program, each step taken once.
 
 use super::{Facts, limits};
+use crate::driver::Mem;
 use crate::site::{Built, Site, dump};
 use crate::sync::{Memo, Retry};
 use crate::{Error, Result};
@@ -12,7 +13,7 @@ pub(crate) type Define = fn() -> KernelDef;
 
 /// A kernel that is not yet tied to a device.
 pub(crate) struct Compiled {
-    pub(super) define: Define,
+    pub(crate) define: Define,
     pub(crate) module: Module,
     /// What the host executor needs to know of its program.
     pub(crate) footprint: Retry<crate::host::Footprint>,
@@ -33,6 +34,8 @@ pub(crate) struct Variant {
     pub(crate) name: &'static str,
     pub(crate) program: Program,
     pub(super) built: Arc<Built>,
+    /// The buffers that hold [`Program::tables`].
+    pub(super) tables: Vec<Mem>,
     pub(super) can_fault: bool,
     pub(super) prints: bool,
 }
@@ -60,12 +63,13 @@ fn build(site: &Site, name: &'static str, program: Program) -> Result<Arc<Varian
     // Before the build, which these would fail or crash.
     limits::check_program(&site.device, &program)?;
     let built = site.build(&program.source, &program.options, &program.entry).map_err(|error| match error {
-        Error::Build { log, .. } => {
+        Error::Build { log, .. } => limits::explain_refusal(&site.device, &program, &log).unwrap_or_else(|| {
             Error::Internal { detail: format!("{} refused the OpenCL C made for kernel `{name}`:\n{log}", site.device) }
-        }
+        }),
         other => other,
     })?;
+    let tables = program.tables.iter().map(|bytes| site.context.allocate_copy(bytes)).collect::<Result<_>>()?;
     let has = |argument| program.arguments.contains(&argument);
     let (can_fault, prints) = (has(Argument::Faults), has(Argument::Log));
-    Ok(Arc::new(Variant { name, program, built: Arc::new(built), can_fault, prints }))
+    Ok(Arc::new(Variant { name, program, built: Arc::new(built), tables, can_fault, prints }))
 }

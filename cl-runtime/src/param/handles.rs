@@ -5,7 +5,7 @@ use crate::launch::Arguments;
 use crate::reduce::{Operation, Reducer};
 use crate::{Arena, ArenaMut, ArenaRef, Atomic, AtomicNumber, DeviceType, Slice, View, ViewMut};
 use cl_codegen::definition::Parameter;
-use cl_lang::__private::{Element, Nominal};
+use cl_lang::__private::{Element, Nominal, Total};
 
 /// A buffer with a shape: what a launch passes for a [`View`] or a [`ViewMut`].
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +33,7 @@ fn bind_shape<const D: usize>(shape: [usize; D], len: usize, arguments: &mut Arg
 // SAFETY: a read-only range of `T`, then the shape.
 unsafe impl<T: DeviceType, const D: usize> Param<Many> for View<'_, T, D> {
     type Argument<'k> = Shaped<&'k Slice<T>, D>;
+    type Borrowed<'a> = View<'a, T, D>;
 
     fn parameter() -> Parameter {
         Parameter::Struct(
@@ -46,15 +47,16 @@ unsafe impl<T: DeviceType, const D: usize> Param<Many> for View<'_, T, D> {
         bind_shape(shape, slice.len(), arguments);
     }
 
-    fn on_host(inputs: &mut Inputs) -> Self {
+    fn on_host<'a>(inputs: &mut Inputs<'a>) -> Self::Borrowed<'a> {
         // SAFETY: `bind` has refused any shape that does not fit.
-        unsafe { Self::on_host(Param::<Many>::on_host(inputs), Param::<Whole>::on_host(inputs)) }
+        unsafe { View::on_host(<&[T] as Param<Many>>::on_host(inputs), <[usize; D]>::on_host(inputs)) }
     }
 }
 
 // SAFETY: a writable range of `T`, then the shape.
 unsafe impl<T: DeviceType, const D: usize> Param<Many> for ViewMut<'_, T, D> {
     type Argument<'k> = Shaped<&'k mut Slice<T>, D>;
+    type Borrowed<'a> = ViewMut<'a, T, D>;
 
     fn parameter() -> Parameter {
         Parameter::Struct(
@@ -69,9 +71,9 @@ unsafe impl<T: DeviceType, const D: usize> Param<Many> for ViewMut<'_, T, D> {
         bind_shape(shape, len, arguments);
     }
 
-    fn on_host(inputs: &mut Inputs) -> Self {
+    fn on_host<'a>(inputs: &mut Inputs<'a>) -> Self::Borrowed<'a> {
         // SAFETY: `bind` has refused any shape that does not fit.
-        unsafe { Self::on_host(Param::<Many>::on_host(inputs), Param::<Whole>::on_host(inputs)) }
+        unsafe { ViewMut::on_host(<&mut [T] as Param<Many>>::on_host(inputs), <[usize; D]>::on_host(inputs)) }
     }
 
     fn refresh(&mut self) {
@@ -83,6 +85,7 @@ unsafe impl<T: DeviceType, const D: usize> Param<Many> for ViewMut<'_, T, D> {
 // SAFETY: one writable range of `T`, which an `Atomic<T>` is laid out as.
 unsafe impl<T: AtomicNumber> Param<Atomics> for &[Atomic<T>] {
     type Argument<'k> = &'k mut Slice<T>;
+    type Borrowed<'a> = &'a [Atomic<T>];
 
     fn parameter() -> Parameter {
         Parameter::Slice { element: Atomic::<T>::element_type(), writable: true }
@@ -92,7 +95,7 @@ unsafe impl<T: AtomicNumber> Param<Atomics> for &[Atomic<T>] {
         arguments.write(slice);
     }
 
-    fn on_host(inputs: &mut Inputs) -> Self {
+    fn on_host<'a>(inputs: &mut Inputs<'a>) -> Self::Borrowed<'a> {
         // SAFETY: the input is the range that `bind` added, and all work-items reach it through cells on one thread.
         unsafe { inputs.next().as_ref() }
     }
@@ -101,6 +104,7 @@ unsafe impl<T: AtomicNumber> Param<Atomics> for &[Atomic<T>] {
 // SAFETY: as for a slice of them, which the launch checks to have one element.
 unsafe impl<T: AtomicNumber> Param<SingleAtomic> for &Atomic<T> {
     type Argument<'k> = &'k mut Slice<T>;
+    type Borrowed<'a> = &'a Atomic<T>;
 
     fn parameter() -> Parameter {
         Parameter::Single { ty: Atomic::<T>::element_type(), writable: true }
@@ -110,7 +114,7 @@ unsafe impl<T: AtomicNumber> Param<SingleAtomic> for &Atomic<T> {
         arguments.write(slice);
     }
 
-    fn on_host(inputs: &mut Inputs) -> Self {
+    fn on_host<'a>(inputs: &mut Inputs<'a>) -> Self::Borrowed<'a> {
         &<&[Atomic<T>] as Param<Atomics>>::on_host(inputs)[0]
     }
 }
@@ -118,6 +122,7 @@ unsafe impl<T: AtomicNumber> Param<SingleAtomic> for &Atomic<T> {
 // SAFETY: one writable range of `T`, which the launch checks to have one element. The host passes its total instead.
 unsafe impl<T: AtomicNumber, Op: Operation> Param<Many> for Reducer<'_, T, Op> {
     type Argument<'k> = &'k mut Slice<T>;
+    type Borrowed<'a> = Reducer<'a, T, Op>;
 
     fn parameter() -> Parameter {
         Self::parameter()
@@ -127,8 +132,8 @@ unsafe impl<T: AtomicNumber, Op: Operation> Param<Many> for Reducer<'_, T, Op> {
         arguments.reduce::<T, Op>(slice);
     }
 
-    fn on_host(inputs: &mut Inputs) -> Self {
-        Self::on_host(Param::<Single>::on_host(inputs))
+    fn on_host<'a>(inputs: &mut Inputs<'a>) -> Self::Borrowed<'a> {
+        Reducer::on_host(<&mut Total<T> as Param<Single>>::on_host(inputs))
     }
 
     fn refresh(&mut self) {
@@ -139,6 +144,7 @@ unsafe impl<T: AtomicNumber, Op: Operation> Param<Many> for Reducer<'_, T, Op> {
 // SAFETY: the slots, then the count, both read-only.
 unsafe impl<T: DeviceType> Param<Many> for ArenaRef<'_, T> {
     type Argument<'k> = &'k Arena<T>;
+    type Borrowed<'a> = ArenaRef<'a, T>;
 
     fn parameter() -> Parameter {
         Parameter::Struct(Self::ADT, vec![<&[T] as Param<Many>>::parameter(), <&u32 as Param<Single>>::parameter()])
@@ -149,14 +155,15 @@ unsafe impl<T: DeviceType> Param<Many> for ArenaRef<'_, T> {
         arguments.read(&arena.used);
     }
 
-    fn on_host(inputs: &mut Inputs) -> Self {
-        Self::on_host(Param::<Many>::on_host(inputs), Param::<Single>::on_host(inputs))
+    fn on_host<'a>(inputs: &mut Inputs<'a>) -> Self::Borrowed<'a> {
+        ArenaRef::on_host(<&[T] as Param<Many>>::on_host(inputs), <&u32 as Param<Single>>::on_host(inputs))
     }
 }
 
 // SAFETY: the slots, then the count, both writable.
 unsafe impl<T: DeviceType> Param<Many> for ArenaMut<'_, T> {
     type Argument<'k> = &'k mut Arena<T>;
+    type Borrowed<'a> = ArenaMut<'a, T>;
 
     fn parameter() -> Parameter {
         let used = <&Atomic<u32> as Param<SingleAtomic>>::parameter();
@@ -168,8 +175,9 @@ unsafe impl<T: DeviceType> Param<Many> for ArenaMut<'_, T> {
         arguments.write(&mut arena.used);
     }
 
-    fn on_host(inputs: &mut Inputs) -> Self {
-        Self::on_host(Param::<Many>::on_host(inputs), Param::<SingleAtomic>::on_host(inputs))
+    fn on_host<'a>(inputs: &mut Inputs<'a>) -> Self::Borrowed<'a> {
+        let slots = <&mut [T] as Param<Many>>::on_host(inputs);
+        ArenaMut::on_host(slots, <&Atomic<u32> as Param<SingleAtomic>>::on_host(inputs))
     }
 
     fn refresh(&mut self) {

@@ -99,7 +99,7 @@ pub fn parameter_of<P: Param<Form>, Form>(_: Slot<P>) -> Parameter {
     P::parameter()
 }
 
-pub fn on_host<P: Param<Form>, Form>(_: Slot<P>, inputs: &mut Inputs) -> P {
+pub fn on_host<'a, P: Param<Form>, Form>(_: Slot<P>, inputs: &mut Inputs<'a>) -> P::Borrowed<'a> {
     P::on_host(inputs)
 }
 

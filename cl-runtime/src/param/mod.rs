@@ -12,6 +12,7 @@ pub use closure::{Closure, DeviceClosure, closure};
 pub use handles::Shaped;
 pub use lambda::{host_body, lambda, lending, on_host, parameter_of};
 
+use crate::host::leak_local_memory;
 use crate::launch::Arguments;
 use crate::{DeviceType, Item, Local, NdItem, Slice};
 use cl_codegen::Adt;
@@ -38,8 +39,8 @@ pub struct Inputs<'a>(std::slice::Iter<'a, RawInput>);
 impl<'a> Inputs<'a> {
     /// # Safety
     ///
-    /// They must be taken by the `Param` impls that bound them, in the same order, and what those give must not outlive
-    /// the work-item. No other thread may use the memory that they can write.
+    /// They must be taken by the `Param` impls that bound them, in the same order. Their memory must last for `'a`,
+    /// and no other thread may use what they can write.
     pub unsafe fn new(inputs: &'a [RawInput]) -> Self {
         Self(inputs.iter())
     }
@@ -73,11 +74,14 @@ pub enum Atomics {}
 pub unsafe trait Param<Form>: Sized {
     type Argument<'k>;
 
+    /// `Self` with the lifetime of the inputs in place of its own, so that no reference outlives the work-item.
+    type Borrowed<'a>;
+
     fn parameter() -> Parameter;
 
     fn bind<'k>(argument: Self::Argument<'k>, arguments: &mut Arguments<'k>);
 
-    fn on_host(inputs: &mut Inputs<'_>) -> Self;
+    fn on_host<'a>(inputs: &mut Inputs<'a>) -> Self::Borrowed<'a>;
 
     /// Derives its mutable references anew, after other work-items have had their turn with the same memory.
     fn refresh(&mut self) {}
@@ -91,6 +95,7 @@ pub fn refresh<P: Param<Form>, Form>(parameter: &mut P) {
 #[diagnostic::do_not_recommend]
 unsafe impl<T: DeviceType> Param<Whole> for T {
     type Argument<'k> = T;
+    type Borrowed<'a> = T;
 
     fn parameter() -> Parameter {
         Parameter::Value(T::device_type())
@@ -100,7 +105,7 @@ unsafe impl<T: DeviceType> Param<Whole> for T {
         arguments.value(value);
     }
 
-    fn on_host(inputs: &mut Inputs) -> T {
+    fn on_host<'a>(inputs: &mut Inputs<'a>) -> Self::Borrowed<'a> {
         // SAFETY: the input is the value that `bind` added.
         unsafe { inputs.next::<T>().cast().read() }
     }
@@ -109,6 +114,7 @@ unsafe impl<T: DeviceType> Param<Whole> for T {
 // SAFETY: one read-only range of `T`.
 unsafe impl<T: DeviceType> Param<Many> for &[T] {
     type Argument<'k> = &'k Slice<T>;
+    type Borrowed<'a> = &'a [T];
 
     fn parameter() -> Parameter {
         Parameter::Slice { element: T::device_type(), writable: false }
@@ -118,7 +124,7 @@ unsafe impl<T: DeviceType> Param<Many> for &[T] {
         arguments.read(slice);
     }
 
-    fn on_host(inputs: &mut Inputs) -> Self {
+    fn on_host<'a>(inputs: &mut Inputs<'a>) -> Self::Borrowed<'a> {
         // SAFETY: the input is the range that `bind` added, and the launch's borrow keeps writers away.
         unsafe { inputs.next().as_ref() }
     }
@@ -127,6 +133,7 @@ unsafe impl<T: DeviceType> Param<Many> for &[T] {
 // SAFETY: one writable range of `T`.
 unsafe impl<T: DeviceType> Param<Many> for &mut [T] {
     type Argument<'k> = &'k mut Slice<T>;
+    type Borrowed<'a> = &'a mut [T];
 
     fn parameter() -> Parameter {
         Parameter::Slice { element: T::device_type(), writable: true }
@@ -136,7 +143,7 @@ unsafe impl<T: DeviceType> Param<Many> for &mut [T] {
         arguments.write(slice);
     }
 
-    fn on_host(inputs: &mut Inputs) -> Self {
+    fn on_host<'a>(inputs: &mut Inputs<'a>) -> Self::Borrowed<'a> {
         let mut elements = inputs.next::<T>();
         elements.as_ptr().expose_provenance();
         // SAFETY: the input is the range that `bind` added. Work-items take turns, and each refreshes its reference.
@@ -153,6 +160,7 @@ unsafe impl<T: DeviceType> Param<Many> for &mut [T] {
 // SAFETY: one read-only range of `T`, which the launch checks to have one element.
 unsafe impl<T: DeviceType> Param<Single> for &T {
     type Argument<'k> = &'k Slice<T>;
+    type Borrowed<'a> = &'a T;
 
     fn parameter() -> Parameter {
         Parameter::Single { ty: T::device_type(), writable: false }
@@ -162,7 +170,7 @@ unsafe impl<T: DeviceType> Param<Single> for &T {
         arguments.read(slice);
     }
 
-    fn on_host(inputs: &mut Inputs) -> Self {
+    fn on_host<'a>(inputs: &mut Inputs<'a>) -> Self::Borrowed<'a> {
         &<&[T] as Param<Many>>::on_host(inputs)[0]
     }
 }
@@ -170,6 +178,7 @@ unsafe impl<T: DeviceType> Param<Single> for &T {
 // SAFETY: one writable range of `T`, which the launch checks to have one element.
 unsafe impl<T: DeviceType> Param<Single> for &mut T {
     type Argument<'k> = &'k mut Slice<T>;
+    type Borrowed<'a> = &'a mut T;
 
     fn parameter() -> Parameter {
         Parameter::Single { ty: T::device_type(), writable: true }
@@ -179,7 +188,7 @@ unsafe impl<T: DeviceType> Param<Single> for &mut T {
         arguments.write(slice);
     }
 
-    fn on_host(inputs: &mut Inputs) -> Self {
+    fn on_host<'a>(inputs: &mut Inputs<'a>) -> Self::Borrowed<'a> {
         &mut <&mut [T] as Param<Many>>::on_host(inputs)[0]
     }
 
@@ -193,15 +202,16 @@ fn local<T: Element>(len: Option<usize>) -> Parameter {
     Parameter::Struct(Adt::LOCAL, vec![Parameter::Local { element: T::element_type(), len }])
 }
 
-fn local_on_host<T, Contents: ?Sized>(inputs: &mut Inputs) -> Local<Contents> {
+fn local_on_host<T: Element, Contents: ?Sized>(inputs: &mut Inputs) -> Local<Contents> {
     let elements = inputs.next::<T>();
     // SAFETY: the input is the group's memory, which the executor has filled with valid values.
-    unsafe { Local::on_host(elements.cast(), elements.len()) }
+    unsafe { Local::on_host(elements.cast(), elements.len(), leak_local_memory::<T::Stored>) }
 }
 
 // SAFETY: one local memory of `T`.
 unsafe impl<T: Element, const N: usize> Param<Many> for Local<[T; N]> {
     type Argument<'k> = ();
+    type Borrowed<'a> = Self;
 
     fn parameter() -> Parameter {
         local::<T>(Some(N))
@@ -211,7 +221,7 @@ unsafe impl<T: Element, const N: usize> Param<Many> for Local<[T; N]> {
         arguments.local::<T::Stored>(N);
     }
 
-    fn on_host(inputs: &mut Inputs) -> Self {
+    fn on_host<'a>(inputs: &mut Inputs<'a>) -> Self::Borrowed<'a> {
         local_on_host::<T, _>(inputs)
     }
 }
@@ -219,6 +229,7 @@ unsafe impl<T: Element, const N: usize> Param<Many> for Local<[T; N]> {
 // SAFETY: one local memory of `T`.
 unsafe impl<T: Element> Param<Many> for Local<[T]> {
     type Argument<'k> = usize;
+    type Borrowed<'a> = Self;
 
     fn parameter() -> Parameter {
         local::<T>(None)
@@ -228,7 +239,7 @@ unsafe impl<T: Element> Param<Many> for Local<[T]> {
         arguments.local::<T::Stored>(len);
     }
 
-    fn on_host(inputs: &mut Inputs) -> Self {
+    fn on_host<'a>(inputs: &mut Inputs<'a>) -> Self::Borrowed<'a> {
         local_on_host::<T, _>(inputs)
     }
 }

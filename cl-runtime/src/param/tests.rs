@@ -35,6 +35,7 @@ impl<T: Copy> Fragment<'_, T> {
 // SAFETY: the inputs of a `ViewMut`, then the row.
 unsafe impl<T: DeviceType> Param<Whole> for Fragment<'_, T> {
     type Argument<'k> = FragmentOf<'k, T>;
+    type Borrowed<'a> = Fragment<'a, T>;
 
     fn parameter() -> Parameter {
         Parameter::Struct(Self::ADT, vec![<ViewMut<T, 2> as Param<Many>>::parameter(), usize::parameter()])
@@ -45,8 +46,8 @@ unsafe impl<T: DeviceType> Param<Whole> for Fragment<'_, T> {
         arguments.value(argument.row);
     }
 
-    fn on_host(inputs: &mut Inputs) -> Self {
-        Self { grid: Param::<Many>::on_host(inputs), row: Param::<Whole>::on_host(inputs) }
+    fn on_host<'a>(inputs: &mut Inputs<'a>) -> Self::Borrowed<'a> {
+        Fragment { grid: <ViewMut<T, 2> as Param<Many>>::on_host(inputs), row: usize::on_host(inputs) }
     }
 
     fn refresh(&mut self) {
@@ -63,6 +64,7 @@ struct Extent {
 // SAFETY: one value.
 unsafe impl Param<Whole> for Extent {
     type Argument<'k> = Range<usize>;
+    type Borrowed<'a> = Self;
 
     fn parameter() -> Parameter {
         Parameter::Struct(Self::ADT, vec![usize::parameter()])
@@ -72,8 +74,8 @@ unsafe impl Param<Whole> for Extent {
         arguments.value(range.len());
     }
 
-    fn on_host(inputs: &mut Inputs) -> Self {
-        Self { len: Param::<Whole>::on_host(inputs) }
+    fn on_host<'a>(inputs: &mut Inputs<'a>) -> Self::Borrowed<'a> {
+        Self { len: usize::on_host(inputs) }
     }
 }
 

@@ -19,8 +19,8 @@ impl Queue {
     /// The fastest of `candidates` on this queue's device.
     ///
     /// `run` launches the work with one candidate, and returns the event of its last launch. It is called several times
-    /// for each, so it must be harmless to repeat. A candidate that is [`Error::TooLarge`] for the device is left out;
-    /// any other error ends the tuning.
+    /// for each, so it must be harmless to repeat. A candidate is left out if it is [`Error::TooLarge`], or if the
+    /// driver lacks the resources for it. Any other error ends the tuning.
     ///
     /// The choice is remembered, in memory and in the disk cache, for the device, its driver, and the `Debug` text of
     /// `key` and `candidates`. So `key` should name the work and whatever else matters to its speed, such as a rough
@@ -81,6 +81,7 @@ fn fastest(count: usize, run: &mut dyn FnMut(usize) -> Result<Event>) -> Result<
             Ok(time) if time < best_time => (best, best_time) = (index, time),
             Ok(_) => {}
             Err(error @ Error::TooLarge { .. }) => refusals.push(error),
+            Err(error @ Error::Driver { status, .. }) if status.means_too_heavy() => refusals.push(error),
             Err(error) => return Err(error),
         }
     }

@@ -7,9 +7,9 @@ mod transfer;
 
 pub(crate) use build::Built;
 
-use crate::driver::{self, DeviceId};
+use crate::driver::{self, DeviceId, Mem};
 use crate::launch::Variants;
-use crate::{Device, Error, Result};
+use crate::{Device, DeviceKind, Error, Result};
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
@@ -40,5 +40,15 @@ impl Site {
             lingering_bytes: AtomicU64::new(0),
             context,
         }))
+    }
+
+    /// Uninitialised memory for a buffer. `bytes` must not be zero.
+    pub(crate) fn allocate(&self, bytes: usize) -> Result<Mem> {
+        // A CPU's memory is the host's in any case.
+        if self.device.profile().workarounds.allocate_at_once && self.device.kind() == DeviceKind::Cpu {
+            self.context.allocate_pinned(bytes)
+        } else {
+            self.context.allocate(bytes)
+        }
     }
 }

@@ -1,0 +1,119 @@
+//! What a driver says of a device, through the standard queries and through its vendor's own.
+
+use crate::driver::{Answer, DeviceId};
+use crate::info::{self, Query};
+use crate::{Device, Result};
+use cl_codegen::Driver;
+use std::fmt;
+
+const AMD_QUERIES: &str = "cl_amd_device_attribute_query";
+const CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD: u32 = 0x4031;
+
+const NVIDIA_QUERIES: &str = "cl_nv_device_attribute_query";
+const CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV: u32 = 0x4000;
+const CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV: u32 = 0x4005;
+
+pub(super) struct Report<'a> {
+    id: &'a DeviceId,
+    pub(super) driver: Driver,
+    extensions: Vec<String>,
+}
+
+/// Why no kernel can run on a device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Obstacle {
+    Unavailable,
+    NoCompiler,
+    OtherByteOrder,
+    OldLanguage,
+    NoLongIntegers,
+}
+
+impl<'a> Report<'a> {
+    pub(super) fn new(id: &'a DeviceId, driver: Driver) -> Result<Self> {
+        let mut report = Self { id, driver, extensions: Vec::new() };
+        report.extensions = report.ask(info::Extensions)?;
+        Ok(report)
+    }
+
+    pub(super) fn ask<Q: Query<Device>>(&self, _: Q) -> Result<Q::Output> {
+        self.id.info(Q::CODE)
+    }
+
+    pub(super) fn has_extension(&self, wanted: &str) -> bool {
+        self.extensions.iter().any(|name| name == wanted)
+    }
+
+    /// A vendor's code means nothing, or something else, without its extension.
+    fn ask_vendor<T: Answer>(&self, extension: &str, code: u32) -> Option<T> {
+        if self.has_extension(extension) { self.id.info(code).ok() } else { None }
+    }
+
+    /// AMD answers the standard query with the size that it prefers. It runs larger groups if the kernel names their
+    /// size, as ours do.
+    pub(super) fn max_group_size(&self) -> Result<usize> {
+        let amd_limit = self.ask_vendor(AMD_QUERIES, CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD);
+        Ok(self.ask(info::MaxWorkGroupSize)?.max(amd_limit.unwrap_or(1)))
+    }
+
+    /// The form of a driver's version is its own, but most start with a number.
+    pub(super) fn driver_major_version(&self) -> Result<Option<u32>> {
+        Ok(self.ask(info::DriverVersion)?.split_once('.').and_then(|(major, _)| major.parse().ok()))
+    }
+
+    /// The major number of the compute capability.
+    pub(super) fn nvidia_generation(&self) -> Option<u32> {
+        self.ask_vendor(NVIDIA_QUERIES, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV)
+    }
+
+    pub(super) fn nvidia_has_watchdog(&self) -> Option<bool> {
+        self.ask_vendor(NVIDIA_QUERIES, CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV)
+    }
+
+    pub(super) fn obstacle(&self) -> Result<Option<Obstacle>> {
+        Ok(if !self.ask(info::Available)? {
+            Some(Obstacle::Unavailable)
+        } else if !self.ask(info::CompilerAvailable)? {
+            Some(Obstacle::NoCompiler)
+        } else if self.ask(info::EndianLittle)? != cfg!(target_endian = "little") {
+            Some(Obstacle::OtherByteOrder)
+        } else if self.has_old_language()? {
+            Some(Obstacle::OldLanguage)
+        } else if self.lacks_long_integers()? {
+            Some(Obstacle::NoLongIntegers)
+        } else {
+            None
+        })
+    }
+
+    /// OpenCL 1.0 has no query for the version of the language.
+    fn has_old_language(&self) -> Result<bool> {
+        if self.ask(info::Version)?.starts_with("OpenCL 1.0") {
+            return Ok(true);
+        }
+        let language = self.ask(info::OpenClCVersion)?;
+        Ok(language.starts_with("OpenCL C 1.0") || language.starts_with("OpenCL C 1.1"))
+    }
+
+    /// They are optional only in the embedded profile.
+    fn lacks_long_integers(&self) -> Result<bool> {
+        if self.ask(info::Profile)? != "EMBEDDED_PROFILE" || self.has_extension("cles_khr_int64") {
+            return Ok(false);
+        }
+        let features = self.ask(info::OpenClCFeatures).unwrap_or_default();
+        Ok(features.iter().all(|feature| feature.name != "__opencl_c_int64"))
+    }
+}
+
+/// Continues a sentence that starts with the device's name.
+impl fmt::Display for Obstacle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Unavailable => "is not available (another process may hold it)",
+            Self::NoCompiler => "has a driver without a compiler",
+            Self::OtherByteOrder => "differs from the host in byte order",
+            Self::OldLanguage => "lacks OpenCL C 1.2 (a newer driver may have it, as Mesa's Rusticl does)",
+            Self::NoLongIntegers => "lacks 64-bit integers",
+        })
+    }
+}
