@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 use cl_algorithms::random::Philox;
+use cl_examples::limits::name_what_is_missing;
 use cl_runtime::prelude::*;
 use clap::Parser;
 use indicatif::ProgressIterator;
@@ -182,7 +183,7 @@ pub fn run(options: &Options) -> Result<[f64; 2]> {
     let before = energy(&queue, softening, &now)?;
     for _ in (0..options.steps.unwrap_or(steps)).progress() {
         // Waiting keeps the progress bar honest.
-        queue.parallel_for(range, advance(softening, &now, &mut next))?.wait()?;
+        queue.parallel_for(range, advance(softening, &now, &mut next)).map_err(name_what_is_missing)?.wait()?;
         std::mem::swap(&mut now, &mut next);
     }
     if let Some(path) = &options.picture {

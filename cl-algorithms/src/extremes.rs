@@ -1,6 +1,7 @@
 //! The least and the greatest element, with its index.
 
 use crate::reduce::by_levels;
+use crate::refusal::with_largest_group;
 use crate::tile::{Tile, fold_in_any_order, join};
 use crate::tiling::Tiling;
 use cl_runtime::Result;
@@ -63,16 +64,20 @@ fn extreme<T: DeviceType>(
     compare: impl DeviceClosure<Host: Fn(T, T) -> Ordering>,
     greatest: bool,
 ) -> Result<Buffer<Option<(usize, T)>>> {
-    let (tiling, greatest) = (Tiling::strided::<T>(queue), Specialized(greatest));
-    let range = |winners: &Slice<_>| tiling.range(winners.len());
-    by_levels(
-        queue,
-        tiling,
-        input.len(),
-        None,
-        |_, winners| queue.parallel_for(range(winners), search_tiles(tiling.run(), input, compare, greatest, winners)),
-        |below, winners| queue.parallel_for(range(winners), play_off(tiling.run(), below, compare, greatest, winners)),
-    )
+    let greatest = Specialized(greatest);
+    with_largest_group(queue, |largest_group| {
+        let tiling = Tiling::strided::<T>(queue, largest_group);
+        let run = tiling.run();
+        let range = |winners: &Slice<_>| tiling.range(winners.len());
+        by_levels(
+            queue,
+            tiling,
+            input.len(),
+            None,
+            |_, winners| queue.parallel_for(range(winners), search_tiles(run, input, compare, greatest, winners)),
+            |below, winners| queue.parallel_for(range(winners), play_off(run, below, compare, greatest, winners)),
+        )
+    })
 }
 
 #[device]

@@ -1,5 +1,6 @@
 //! Stable compaction: a count for each tile, a scan of those, and then each tile is written to its place.
 
+use crate::refusal::with_largest_group;
 use crate::tile::{Tile, fold_in_any_order, stage};
 use crate::tiling::Tiling;
 use crate::{exclusive_scan, lengths};
@@ -29,14 +30,16 @@ pub fn filter<T: DeviceType>(
     if input.is_empty() {
         return queue.zeroed(1);
     }
-    let tiling = Tiling::staged::<T>(queue);
-    let (tiles, run, staging) = (tiling.tiles(input.len()), tiling.run(), tiling.staging());
-    let (mut counts, mut starts, mut kept) = (queue.scratch(tiles)?, queue.scratch(tiles)?, queue.scratch(1)?);
-    queue.parallel_for(tiling.range(tiles), count_tiles(run, input, keep, &mut counts))?;
-    add_counts(queue, &counts, &mut starts)?;
-    let compact = compact_tiles(run, input, keep, &starts, output, &mut kept, staging, staging);
-    queue.parallel_for(tiling.range(tiles), compact)?;
-    Ok(kept)
+    with_largest_group(queue, |largest_group| {
+        let tiling = Tiling::staged::<T>(queue, largest_group);
+        let (tiles, run, staging) = (tiling.tiles(input.len()), tiling.run(), tiling.staging());
+        let (mut counts, mut starts, mut kept) = (queue.scratch(tiles)?, queue.scratch(tiles)?, queue.scratch(1)?);
+        queue.parallel_for(tiling.range(tiles), count_tiles(run, input, keep, &mut counts))?;
+        add_counts(queue, &counts, &mut starts)?;
+        let compact = compact_tiles(run, input, keep, &starts, output, &mut kept, staging, staging);
+        queue.parallel_for(tiling.range(tiles), compact)?;
+        Ok(kept)
+    })
 }
 
 /// Not generic, so that every `filter` shares its programs.

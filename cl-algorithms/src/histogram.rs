@@ -1,5 +1,6 @@
 //! Histograms. Elements are tallied in 32 bits, which every device can add atomically, and the tallies then added up.
 
+use crate::refusal::with_largest_group;
 use crate::tiling::prefers_groups;
 use cl_runtime::Result;
 use cl_runtime::prelude::*;
@@ -67,9 +68,11 @@ fn tally<T: DeviceType>(
     if !in_groups {
         queue.parallel_for(NdRange::new(rows, 1), tally_in_rows(input, bin, &mut tallies))?;
     } else if bins <= local_bytes / size_of::<u32>() {
-        let group = preferences.group_size.min(device.max_group_size());
-        let range = NdRange::new(shares(group * GPU_RUN) * group, group);
-        queue.parallel_for(range, tally_locally(input, bin, &mut tallies, bins))?;
+        with_largest_group(queue, |largest_group| {
+            let group = preferences.group_size.min(largest_group);
+            let range = NdRange::new(shares(group * GPU_RUN) * group, group);
+            queue.parallel_for(range, tally_locally(input, bin, &mut tallies, bins))
+        })?;
     } else {
         queue.parallel_for(input.len(), tally_globally(input, bin, &mut tallies))?;
     }

@@ -39,6 +39,7 @@ mod lengths;
 mod matrix;
 pub mod random;
 mod reduce;
+mod refusal;
 mod run_sum;
 mod scan;
 mod sort;

@@ -1,6 +1,7 @@
 //! Reductions with the user's operator, which keep the operands in order.
 
 use crate::lengths;
+use crate::refusal::with_largest_group;
 use crate::tile::{Tile, append, fold_in_order};
 use crate::tiling::Tiling;
 use cl_runtime::Result;
@@ -68,12 +69,14 @@ fn in_order<T: DeviceType>(
     len: usize,
     first: T,
     op: impl DeviceClosure<Host: Fn(T, T) -> T>,
-    fold_tiles: impl FnOnce(Tiling, &mut Slice<T>) -> Result<Event>,
+    fold_tiles: impl Fn(Tiling, &mut Slice<T>) -> Result<Event>,
 ) -> Result<Buffer<T>> {
-    let tiling = Tiling::staged::<T>(queue);
-    by_levels(queue, tiling, len, first, fold_tiles, |below, totals| {
-        let range = tiling.range(totals.len());
-        queue.parallel_for(range, reduce_tiles(tiling.run(), below, None, op, totals, tiling.staging()))
+    with_largest_group(queue, |largest_group| {
+        let tiling = Tiling::staged::<T>(queue, largest_group);
+        by_levels(queue, tiling, len, first, &fold_tiles, |below, totals| {
+            let range = tiling.range(totals.len());
+            queue.parallel_for(range, reduce_tiles(tiling.run(), below, None, op, totals, tiling.staging()))
+        })
     })
 }
 

@@ -3,6 +3,7 @@
 //! That reads the input twice. In return no group waits for another, and floats are grouped the same way each time.
 
 use crate::lengths;
+use crate::refusal::with_largest_group;
 use crate::tile::{Tile, append, fold_in_order, fold_run, join, stage};
 use crate::tiling::Tiling;
 use cl_runtime::Result;
@@ -51,18 +52,23 @@ fn scan<T: DeviceType>(
     first: Option<T>,
     op: impl DeviceClosure<Host: Fn(T, T) -> T>,
 ) -> Result<()> {
-    let tiling = Tiling::staged::<T>(queue);
-    let (tiles, run, staging) = (tiling.tiles(input.len()), tiling.run(), tiling.staging());
-    let shift = Specialized(usize::from(first.is_some()));
-    let mut carries = queue.scratch(tiles.saturating_sub(1))?;
-    if tiles > 1 {
-        let mut totals = queue.scratch(tiles - 1)?;
-        queue.parallel_for(tiling.range(tiles - 1), total_tiles(run, input, shift, first, op, &mut totals, staging))?;
-        scan(queue, &totals, &mut carries, None, op)?;
-    }
-    queue
-        .parallel_for(tiling.range(tiles), scan_tiles(run, input, shift, first, op, &carries, output, staging))
-        .map(drop)
+    with_largest_group(queue, |largest_group| {
+        let tiling = Tiling::staged::<T>(queue, largest_group);
+        let (tiles, run, staging) = (tiling.tiles(input.len()), tiling.run(), tiling.staging());
+        let shift = Specialized(usize::from(first.is_some()));
+        let mut carries = queue.scratch(tiles.saturating_sub(1))?;
+        if tiles > 1 {
+            let mut totals = queue.scratch(tiles - 1)?;
+            queue.parallel_for(
+                tiling.range(tiles - 1),
+                total_tiles(run, input, shift, first, op, &mut totals, staging),
+            )?;
+            scan(queue, &totals, &mut carries, None, op)?;
+        }
+        queue
+            .parallel_for(tiling.range(tiles), scan_tiles(run, input, shift, first, op, &carries, output, staging))
+            .map(drop)
+    })
 }
 
 /// An exclusive scan is an inclusive one of `first` and then the input, shifted by one.

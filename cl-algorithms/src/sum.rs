@@ -2,6 +2,7 @@
 
 use crate::lengths;
 use crate::reduce::by_levels;
+use crate::refusal::with_largest_group;
 use crate::run_sum::sum_of_run;
 use crate::tile::{Tile, fold_in_any_order};
 use crate::tiling::Tiling;
@@ -47,10 +48,13 @@ pub fn dot<T: DeviceNum>(queue: &Queue, a: &Slice<T>, b: &Slice<T>) -> Result<Bu
 fn add_up<T: DeviceNum>(
     queue: &Queue,
     len: usize,
-    add_tiles: impl FnOnce(Tiling, &mut Slice<T>) -> Result<Event>,
+    add_tiles: impl Fn(Tiling, &mut Slice<T>) -> Result<Event>,
 ) -> Result<Buffer<T>> {
-    let tiling = Tiling::strided::<T>(queue);
-    by_levels(queue, tiling, len, T::zero(), add_tiles, |below, totals| sum_each_tile(queue, tiling, below, totals))
+    with_largest_group(queue, |largest_group| {
+        let tiling = Tiling::strided::<T>(queue, largest_group);
+        let add_totals = |below: &Slice<T>, totals: &mut Slice<T>| sum_each_tile(queue, tiling, below, totals);
+        by_levels(queue, tiling, len, T::zero(), &add_tiles, add_totals)
+    })
 }
 
 fn sum_each_tile<T: DeviceNum>(

@@ -1,7 +1,8 @@
 //! Cutting a long array into tiles, one for each work-group.
 //!
 //! On a GPU a tile is a short *run* of elements for each of many work-items. Elsewhere a group is one work-item with a
-//! long run. A tiling depends only on the device and the element type, and so does the order of a float reduction.
+//! long run. A tiling depends only on the device, the element type and the largest group that the kernels may have, and
+//! so does the order of a float reduction.
 
 use crate::tile::LANES;
 use cl_runtime::Parallelism;
@@ -28,24 +29,24 @@ pub(crate) struct Tiling {
 
 impl Tiling {
     /// For a tile of `T` that passes through local memory. The run is odd, so that neighbours use different banks.
-    pub(crate) fn staged<T: DeviceType>(queue: &Queue) -> Self {
+    pub(crate) fn staged<T: DeviceType>(queue: &Queue, largest_group: usize) -> Self {
         let size = T::size_on_device().max(1);
         let run = ((STAGED_RUN_BYTES / size).clamp(1, LONGEST_GPU_RUN) - 1) | 1;
-        Self::fitting(queue, size, run, run * (size + size_of::<u16>()) + 2 * size)
+        Self::fitting(queue, largest_group, size, run, run * (size + size_of::<u16>()) + 2 * size)
     }
 
     /// For a tile of `T` that is read straight from its buffer.
-    pub(crate) fn strided<T: DeviceType>(queue: &Queue) -> Self {
+    pub(crate) fn strided<T: DeviceType>(queue: &Queue, largest_group: usize) -> Self {
         let size = T::size_on_device().max(1);
-        Self::fitting(queue, size, (STRIDED_RUN_BYTES / size).clamp(4, LONGEST_GPU_RUN), 2 * size)
+        Self::fitting(queue, largest_group, size, (STRIDED_RUN_BYTES / size).clamp(4, LONGEST_GPU_RUN), 2 * size)
     }
 
-    fn fitting(queue: &Queue, size: usize, run: usize, item_bytes: usize) -> Self {
+    fn fitting(queue: &Queue, largest_group: usize, size: usize, run: usize, item_bytes: usize) -> Self {
         let device = queue.device();
         let preferences = device.preferences();
         let local_bytes = (device.local_memory() as usize).min(preferences.working_set_bytes);
         let room = local_bytes / (item_bytes + GPU_SPARE_BYTES);
-        let group = room.min(device.max_group_size()).min(preferences.group_size);
+        let group = room.min(largest_group).min(preferences.group_size);
         if group >= SMALLEST_GPU_GROUP {
             Self { group: 1 << group.ilog2(), run }
         } else {

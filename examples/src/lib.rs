@@ -3,4 +3,5 @@
 #![forbid(unsafe_code)]
 
 pub mod gabor;
+pub mod limits;
 pub mod nas;

@@ -37,16 +37,21 @@ impl<T: DeviceFloat> Axis<T> {
 
 /// The fewest passes that fit the device, with lengths as even as the prime factors allow.
 pub fn outlines<T>(setting: Setting, len: usize, stride: usize) -> Option<Vec<Outline>> {
+    outlines_of_part::<T>(setting, (len, stride), 1, len)
+}
+
+/// Likewise for a factor `len` of an axis, after passes whose lengths multiply to `before`.
+pub fn outlines_of_part<T>(setting: Setting, axis: (usize, usize), before: usize, len: usize) -> Option<Vec<Outline>> {
     let primes = prime_factors(len)?;
     (1..=primes.len()).find_map(|count| {
         let mut lens = vec![1; count];
         for prime in primes.iter().rev() {
             *lens.iter_mut().min()? *= prime;
         }
-        let mut done = 1;
+        let mut done = before;
         let outline = |pass_len| {
             done *= pass_len;
-            Outline::new::<T>(setting, (len, stride), done / pass_len, pass_len)
+            Outline::new::<T>(setting, axis, done / pass_len, pass_len)
         };
         lens.into_iter().map(outline).collect()
     })

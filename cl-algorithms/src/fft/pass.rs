@@ -1,5 +1,6 @@
 //! One pass over memory: its kernel, its table and its launch.
 
+use super::axis::{outlines_of_part, passes};
 use super::general::{Job, fft_general};
 use super::lanes::Lanes;
 use super::lines::{Direction, Lines};
@@ -7,6 +8,7 @@ use super::roots::{MAX_RADIX, root};
 use super::table;
 use super::tiled::{Tiling, Variant, fft_tiled};
 use super::tiling::{self, Limits, Need};
+use crate::refusal;
 use cl_runtime::Parallelism;
 use cl_runtime::prelude::*;
 use cl_runtime::{Error, Result};
@@ -73,9 +75,19 @@ enum Kernel {
     },
 }
 
+/// Where a pass stands in a transform.
+#[derive(Clone, Copy)]
+struct Position {
+    /// The length and the stride of its axis.
+    axis: (usize, usize),
+    /// The product of the lengths of the passes before it.
+    done: usize,
+}
+
 /// A pass that is known to fit the device, and has taken no memory yet.
 pub struct Outline {
     lines: Lines,
+    position: Position,
     setting: Setting,
     tilings: Vec<Tiling>,
 }
@@ -101,7 +113,7 @@ impl Outline {
                 !tilings.is_empty()
             }
         };
-        fits.then_some(Self { lines, setting, tilings })
+        fits.then_some(Self { lines, position: Position { axis, done }, setting, tilings })
     }
 }
 
@@ -120,10 +132,14 @@ pub struct Pass<T> {
     lines: Lines,
     factors: Buffer<Complex<T>>,
     kernel: Kernel,
+    position: Position,
+    setting: Setting,
+    /// Passes with smaller groups that do the same work, once the device has refused this one's.
+    substitutes: OnceLock<Vec<Self>>,
 }
 
 impl<T: DeviceFloat> Pass<T> {
-    pub fn new(queue: &Queue, Outline { lines, setting, tilings }: Outline) -> Result<Self> {
+    pub fn new(queue: &Queue, Outline { lines, position, setting, tilings }: Outline) -> Result<Self> {
         let mut factors = queue.zeroed(lines.twiddles_start() + lines.twiddle_count())?;
         match tilings.first() {
             Some(tiling) => table::write(&mut factors, tiling::roots(*tiling))?,
@@ -140,11 +156,48 @@ impl<T: DeviceFloat> Pass<T> {
             Method::Shared => Kernel::Shared(jobs()?, setting.group.min(SHARING_GROUP)),
             Method::Tiled => Kernel::Tiled { candidates: tilings, tuned: OnceLock::new() },
         };
-        Ok(Self { lines, factors, kernel })
+        Ok(Self { lines, factors, kernel, position, setting, substitutes: OnceLock::new() })
     }
 
     /// Without a `source` it works in place, which only the last pass of an axis can.
     pub fn run(
+        &self,
+        queue: &Queue,
+        inverse: bool,
+        source: Option<&Slice<Complex<T>>>,
+        target: &mut Slice<Complex<T>>,
+    ) -> Result<()> {
+        let Err(error) = self.run_kernel(queue, inverse, source, target) else { return Ok(()) };
+        let substitutes = match self.substitutes.get() {
+            Some(substitutes) if refusal::group_limit(&error).is_some() => substitutes,
+            _ => {
+                let substitutes = self.substitutes_after(queue, error)?;
+                self.substitutes.get_or_init(|| substitutes)
+            }
+        };
+        let mut points = queue.scratch(target.len())?;
+        points.copy_from(source.unwrap_or(target))?;
+        for pass in substitutes {
+            let mut next = queue.scratch(target.len())?;
+            pass.run(queue, inverse, Some(&points), &mut next)?;
+            points = next;
+        }
+        target.copy_from(&points)
+    }
+
+    /// Plans this pass again within the limit that the error names. Any other error is passed on.
+    fn substitutes_after(&self, queue: &Queue, error: Error) -> Result<Vec<Self>> {
+        let Position { axis, done } = self.position;
+        let Some(group) = refusal::group_limit(&error).filter(|limit| *limit < self.setting.group) else {
+            return Err(error);
+        };
+        let outlines = [self.setting.method, Method::Shared].into_iter().find_map(|method| {
+            outlines_of_part::<T>(Setting { method, group, ..self.setting }, axis, done, self.lines.len)
+        });
+        passes(queue, outlines.ok_or(error)?)
+    }
+
+    fn run_kernel(
         &self,
         queue: &Queue,
         inverse: bool,

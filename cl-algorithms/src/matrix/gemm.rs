@@ -2,9 +2,11 @@
 
 use super::layout::{Layout, MatrixSize};
 use super::operands::{GemmFactor, MatrixMut};
+use super::plain;
 use super::product::{Factor, Product, Update};
 use super::scalar::{Arithmetic, GemmScalar};
 use super::variants::Variant;
+use crate::refusal;
 use crate::tiling::prefers_groups;
 use cl_runtime::prelude::*;
 use cl_runtime::{Error, Result};
@@ -17,10 +19,15 @@ const LEAST_SIDE: usize = 32;
 const PART_DEPTH: usize = 512;
 
 /// With fewer multiplications, trying out kernels would cost more than it could gain.
-const LEAST_TUNED: usize = 1 << 26;
+const LEAST_TUNED: u64 = 1 << 26;
 /// The tuner times a corner of the product with at most this many multiplications, unless that leaves too few terms.
-const MOST_TUNED: usize = 1 << 35;
+const MOST_TUNED: u64 = 1 << 35;
 const MOST_TUNED_ELEMENTS: usize = 1 << 26;
+
+/// Under a watchdog, a launch has at most this many multiplications, which a slow GPU does within a second.
+const MOST_WATCHED: u64 = 1 << 34;
+/// A band of the result has a multiple of this many rows, so that it is made of whole tiles.
+const BAND_STEP: usize = 128;
 
 /// Computes `c = alpha * a * b + beta * c`.
 ///
@@ -53,13 +60,15 @@ pub fn gemm<'a, 'b, T: GemmScalar>(
     beta: T,
     c: MatrixMut<'_, T>,
 ) -> Result<()> {
-    gemm_with(queue, None, alpha, [a.into(), b.into()], beta, c)
+    let most_multiplications = if queue.device().has_watchdog() { MOST_WATCHED } else { u64::MAX };
+    gemm_with(queue, None, most_multiplications, alpha, [a.into(), b.into()], beta, c)
 }
 
-/// Runs the given variant, or else the best one.
+/// Runs the given variant, or else the best one. It keeps to `most_multiplications` in a launch, as far as it can.
 pub(super) fn gemm_with<T: GemmScalar>(
     queue: &Queue,
     variant: Option<Variant<T>>,
+    most_multiplications: u64,
     alpha: T,
     [a, b]: [GemmFactor<T>; 2],
     beta: T,
@@ -82,12 +91,48 @@ pub(super) fn gemm_with<T: GemmScalar>(
     let product = Product { a: a_factor, b: b_factor, depth, part_depth: part_depth(size, depth), update };
     let (a, b) = (a.matrix.elements()?, b.matrix.elements()?);
     let variant = variant.map_or_else(|| choose(queue, product, &a, &b), Ok)?;
-    if product.parts() == 1 {
-        return (variant.launch)(queue, product, &a, &b, &mut c).map(drop);
+    let band_rows = band_rows(product, most_multiplications);
+    for top in (0..size.rows).step_by(band_rows) {
+        let band = Product { a: Factor { lines: band_rows.min(size.rows - top), ..product.a }, ..product };
+        let a_start = if product.a.by_lines { top * product.a.stride } else { top };
+        let c_start = top * update.stride;
+        let c_end = c_start + (band.a.lines - 1) * update.stride + size.columns;
+        multiply(queue, variant, band, &*a.slice(a_start..)?, &b, &mut *c.slice_mut(c_start..c_end)?)?;
     }
-    let (product, mut sums) = into_scratch(queue, product)?;
-    (variant.launch)(queue, product, &a, &b, &mut sums)?;
-    queue.parallel_for(range, add_parts(update, product.parts(), &sums, &mut c)).map(drop)
+    Ok(())
+}
+
+fn multiplications<T: GemmScalar>(product: Product<T>) -> u64 {
+    (product.a.lines as u64 * product.b.lines as u64).saturating_mul(product.depth as u64)
+}
+
+/// How many rows of the result one launch computes.
+fn band_rows<T: GemmScalar>(product: Product<T>, most_multiplications: u64) -> usize {
+    if multiplications(product) <= most_multiplications {
+        return product.a.lines;
+    }
+    let rows = most_multiplications / (product.b.lines as u64 * product.depth as u64);
+    (rows as usize / BAND_STEP).max(1) * BAND_STEP
+}
+
+fn multiply<T: GemmScalar>(
+    queue: &Queue,
+    variant: Variant<T>,
+    product: Product<T>,
+    a: &Slice<T>,
+    b: &Slice<T>,
+    c: &mut Slice<T>,
+) -> Result<Event> {
+    let launch = |product, sums: &mut Slice<T>| match (variant.launch)(queue, product, a, b, sums) {
+        Err(error) if refusal::is_about_groups(&error) => plain::launch(queue, product, a, b, sums),
+        outcome => outcome,
+    };
+    if product.parts() == 1 {
+        return launch(product, c);
+    }
+    let (in_parts, mut sums) = into_scratch(queue, product)?;
+    launch(in_parts, &mut sums)?;
+    queue.parallel_for([product.b.lines, product.a.lines], add_parts(product.update, product.parts(), &sums, c))
 }
 
 fn check_sizes(a: MatrixSize, b: MatrixSize, c: MatrixSize) -> Result<()> {
@@ -124,10 +169,10 @@ fn into_scratch<T: GemmScalar>(queue: &Queue, product: Product<T>) -> Result<(Pr
 fn choose<T: GemmScalar>(queue: &Queue, product: Product<T>, a: &Slice<T>, b: &Slice<T>) -> Result<Variant<T>> {
     if !prefers_groups(queue) {
         return Ok(T::FOR_CPU);
-    } else if (product.a.lines * product.b.lines).saturating_mul(product.depth) < LEAST_TUNED {
+    } else if multiplications(product) < LEAST_TUNED {
         return Ok(T::FOR_GPU[0]);
     }
-    let trial = corner(product);
+    let trial = corner(product, if queue.device().has_watchdog() { MOST_WATCHED } else { MOST_TUNED });
     // Two classes for each doubling.
     let class = |len: usize| len.saturating_mul(len).next_power_of_two().ilog2();
     let sizes = [trial.a.lines, trial.b.lines, trial.parts()].map(class);
@@ -144,12 +189,12 @@ fn choose<T: GemmScalar>(queue: &Queue, product: Product<T>, a: &Slice<T>, b: &S
 }
 
 /// A part of the product that is quick to time, and that suits the same variant.
-fn corner<T: GemmScalar>(mut product: Product<T>) -> Product<T> {
+fn corner<T: GemmScalar>(mut product: Product<T>, most_multiplications: u64) -> Product<T> {
     while product.a.lines * product.b.lines > MOST_TUNED_ELEMENTS {
         let longer = if product.a.lines > product.b.lines { &mut product.a } else { &mut product.b };
         longer.lines = halved(longer.lines);
     }
-    while product.parts() == 1 && (product.a.lines * product.b.lines).saturating_mul(product.depth) > MOST_TUNED {
+    while product.parts() == 1 && multiplications(product) > most_multiplications {
         product.depth = halved(product.depth);
     }
     product

@@ -4,6 +4,7 @@ mod blocks;
 mod gemm;
 mod layout;
 mod operands;
+mod plain;
 mod product;
 mod scalar;
 #[cfg(test)]

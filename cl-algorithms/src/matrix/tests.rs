@@ -32,18 +32,24 @@ fn same_as_for_cpu<T: GemmScalar>(
 ) {
     let mut random = Rng::with_seed(1);
     let [a, b, c, scales] = [m * k, k * n, m * n, 2].map(|len| Vec::from_iter((0..len).map(|_| make(&mut random))));
-    let product = |queue: &Queue, variant| {
+    let product = |queue: &Queue, variant, most_multiplications| {
         let [a, b, mut c] = [&a, &b, &c].map(|values| queue.buffer(values).unwrap());
         let factors =
             [(matrix(&a, m, k, transposed[0]), transposed[0]), (matrix(&b, k, n, transposed[1]), transposed[1])];
         let factors = factors.map(|(matrix, conjugate)| GemmFactor { matrix, conjugate });
         let out = MatrixMut::new(&mut c, MatrixSize { rows: m, columns: n }).unwrap();
-        gemm_with(queue, Some(variant), scales[0], factors, scales[1], out).unwrap();
+        gemm_with(queue, Some(variant), most_multiplications, scales[0], factors, scales[1], out).unwrap();
         c.to_vec().unwrap()
     };
-    let expected = product(&Queue::host(), T::FOR_CPU);
+    let expected = product(&Queue::host(), T::FOR_CPU, u64::MAX);
+    let in_bands = product(&Queue::host(), T::FOR_GPU[0], 1);
+    assert!(in_bands == expected, "in bands at {:?}, transposed {transposed:?}", [m, n, k]);
     for &variant in variants {
-        assert!(product(queue, variant) == expected, "{variant:?} at {:?}, transposed {transposed:?}", [m, n, k]);
+        assert!(
+            product(queue, variant, u64::MAX) == expected,
+            "{variant:?} at {:?}, transposed {transposed:?}",
+            [m, n, k]
+        );
     }
 }
 
@@ -77,6 +83,15 @@ fn tiles_take_any_size_and_layout() {
     for sizes in [[1, 1, 1], [4, 4, 4], [33, 36, 16], [36, 31, 17], [8, 12, 52], [3, 4, 1100]] {
         for transposed in [[false, false], [false, true], [true, false], [true, true]] {
             same_as_for_cpu(&queue, &f32::FOR_GPU[..1], sizes, transposed, Rng::f32);
+        }
+    }
+}
+
+#[test]
+fn a_product_may_be_cut_into_bands_of_rows() {
+    for sizes in [[300, 5, 7], [129, 3, 1100]] {
+        for transposed in [[false, true], [true, false]] {
+            same_as_for_cpu(&Queue::host(), &[], sizes, transposed, Rng::f32);
         }
     }
 }

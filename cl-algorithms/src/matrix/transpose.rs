@@ -2,6 +2,7 @@
 
 use super::layout::Layout;
 use super::operands::{Matrix, MatrixMut};
+use crate::refusal;
 use crate::tiling::prefers_groups;
 use cl_runtime::prelude::*;
 use cl_runtime::{Error, Result};
@@ -58,16 +59,18 @@ pub(super) fn transpose_as<T: DeviceType>(
         if target.by_columns { (source.transposed(), target.transposed()) } else { (source, target) };
     let (grid, from, mut to) = (Grid::new(source, target), from.elements()?, to.elements()?);
     let squares = |side: usize| [grid.columns.div_ceil(side), grid.rows.div_ceil(side)];
-    let event = if !on_gpu {
-        queue.parallel_for(NdRange::new(squares(BLOCK), [1, 1]), copy_blocks(grid, &from, &mut to))
-    } else if source.by_columns && size_of::<T>() <= LARGEST_TILED && grid.rows.min(grid.columns) >= THINNEST_TILED {
+    if !on_gpu {
+        return queue.parallel_for(NdRange::new(squares(BLOCK), [1, 1]), copy_blocks(grid, &from, &mut to)).map(drop);
+    }
+    if source.by_columns && size_of::<T>() <= LARGEST_TILED && grid.rows.min(grid.columns) >= THINNEST_TILED {
         let [across, down] = squares(SIDE);
         let range = NdRange::new([across * SIDE, down * GROUP_ROWS], [SIDE, GROUP_ROWS]);
-        queue.parallel_for(range, turn_tiles(grid, &from, &mut to))
-    } else {
-        queue.parallel_for([grid.columns, grid.rows], copy_elements(grid, &from, &mut to))
-    };
-    event.map(drop)
+        match queue.parallel_for(range, turn_tiles(grid, &from, &mut to)) {
+            Err(error) if refusal::is_about_groups(&error) => {}
+            outcome => return outcome.map(drop),
+        }
+    }
+    queue.parallel_for([grid.columns, grid.rows], copy_elements(grid, &from, &mut to)).map(drop)
 }
 
 /// A copy into a matrix that is stored by rows.

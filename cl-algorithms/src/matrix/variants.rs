@@ -25,7 +25,7 @@ impl<T> fmt::Debug for Variant<T> {
 pub trait Variants: Arithmetic {
     #[doc(hidden)]
     const FOR_CPU: Variant<Self>;
-    /// The first is for small products, and fits any GPU.
+    /// The first is for small products, and needs the least of a GPU.
     #[doc(hidden)]
     const FOR_GPU: &'static [Variant<Self>];
 }

@@ -4,6 +4,7 @@
 //! that any part of the merge can be made without the rest.
 
 use super::{Shape, first_sides, merge_chunks, merge_tiles, suits_tiles};
+use crate::refusal;
 use cl_runtime::Result;
 use cl_runtime::prelude::*;
 use std::cmp::Ordering;
@@ -24,6 +25,22 @@ pub(super) fn sort<T: DeviceType, F: DeviceClosure<Host: Fn(T, T) -> Ordering>>(
         true => merge_tiles::share::<T>(device).map_or(Shape::Chunks(merge_chunks::RUN), Shape::Tiles),
         false => Shape::long_chunks(device, len),
     });
+    match sort_in_shape(queue, values, compare, shape) {
+        // Each pass so far has kept equal values in their order, so starting again is still stable.
+        Err(error) if refusal::is_about_groups(&error) => {
+            sort_in_shape(queue, values, compare, Shape::Chunks(merge_chunks::RUN))
+        }
+        outcome => outcome,
+    }
+}
+
+fn sort_in_shape<T: DeviceType, F: DeviceClosure<Host: Fn(T, T) -> Ordering>>(
+    queue: &Queue,
+    values: &mut Slice<T>,
+    compare: F,
+    shape: Shape,
+) -> Result<()> {
+    let len = values.len();
     let mut spare = queue.scratch(len)?;
     let mut width = shape.first_width();
     let merges = len.div_ceil(width).next_power_of_two().ilog2();

@@ -1,6 +1,7 @@
 //! The radix sort: a stable counting sort for each digit of the key, from the lowest up.
 
 use super::{Shape, SortKey, first_sides, radix_chunks, radix_tiles, suits_tiles};
+use crate::refusal;
 use cl_runtime::Result;
 use cl_runtime::prelude::*;
 
@@ -42,7 +43,12 @@ impl<T: DeviceType, V: DeviceType, K: SortKey, F: DeviceClosure<Host: Fn(T) -> K
     fn run(&mut self, shape: Shape) -> Result<Event> {
         match shape {
             Shape::Chunks(chunk) => radix_chunks::run(self, chunk),
-            Shape::Tiles(share) => radix_tiles::run(self, share),
+            Shape::Tiles(share) => match radix_tiles::run(self, share) {
+                Err(error) if refusal::is_about_groups(&error) => {
+                    self.run(Shape::long_chunks(self.queue.device(), self.elements().len()))
+                }
+                outcome => outcome,
+            },
         }
     }
 
@@ -53,9 +59,13 @@ impl<T: DeviceType, V: DeviceType, K: SortKey, F: DeviceClosure<Host: Fn(T) -> K
         match &shares[..] {
             [short, long @ ..] if suits_tiles(queue) => {
                 let key = ("radix sort", size_of::<T>(), size_of::<K>(), size_of::<V>());
-                let is_tuned = len >= TUNED_LEN && !long.is_empty();
-                let trial = |&share: &usize| radix_tiles::run(self, share);
-                Ok(Shape::Tiles(if is_tuned { *queue.tune(key, long, trial)? } else { *short }))
+                if len < TUNED_LEN || long.is_empty() {
+                    return Ok(Shape::Tiles(*short));
+                }
+                match queue.tune(key, long, |&share| radix_tiles::run(self, share)) {
+                    Err(error) if refusal::is_about_groups(&error) => Ok(Shape::Tiles(*short)),
+                    fastest => fastest.map(|share| Shape::Tiles(*share)),
+                }
             }
             _ => Ok(Shape::long_chunks(queue.device(), len)),
         }

@@ -5,7 +5,9 @@ use super::geometry::{Point, Region, Size};
 use super::kernels::{BAND_HEIGHT, BandColumn, GROUP_SIZE, MARGINS, TILE_HEIGHT, TILE_WIDTH};
 use super::kernels::{GaborFeature, cut_bands, filter_tiles, sample_jets};
 use super::picture::Picture;
+use crate::limits::name_what_is_missing;
 use anyhow::{Result, ensure};
+use cl_runtime::Launch;
 use cl_runtime::prelude::*;
 
 const TILE: Size = Size { width: TILE_WIDTH, height: TILE_HEIGHT };
@@ -74,12 +76,13 @@ impl<'q> Bank<'q> {
         let band_range = [BAND_HEIGHT, band_width(tiles), tiles.height];
         queue.parallel_for(band_range, cut_bands(&image.pixels, image.size, origin, bands))?;
 
-        let range = |filters: &Buffer<Filter>| {
-            NdRange::new([tiles.width * GROUP_SIZE, tiles.height, filters.len()], [GROUP_SIZE, 1, 1])
+        let run = |filters: &Buffer<Filter>, kernel: Launch<NdItem>| {
+            let range = NdRange::new([tiles.width * GROUP_SIZE, tiles.height, filters.len()], [GROUP_SIZE, 1, 1]);
+            queue.parallel_for(range, kernel).map_err(name_what_is_missing)
         };
-        queue.parallel_for(range(oblique), filter_tiles::<true, true>(oblique, bands, size, planes))?;
-        queue.parallel_for(range(horizontal), filter_tiles::<true, false>(horizontal, bands, size, planes))?;
-        queue.parallel_for(range(vertical), filter_tiles::<false, true>(vertical, bands, size, planes))?;
+        run(oblique, filter_tiles::<true, true>(oblique, bands, size, planes))?;
+        run(horizontal, filter_tiles::<true, false>(horizontal, bands, size, planes))?;
+        run(vertical, filter_tiles::<false, true>(vertical, bands, size, planes))?;
         Ok(planes)
     }
 
