@@ -4,6 +4,7 @@ mod api;
 mod binaries;
 mod compile_time;
 mod driver;
+mod drivers;
 mod fuzz;
 mod install;
 mod mpi;
@@ -29,6 +30,8 @@ enum Task {
     Setup,
     /// Run every test on an OpenCL CPU device (or on CL_RUNTIME_DEVICE), fuzz briefly, then look for data races with Oclgrind
     Test,
+    /// Fetch other OpenCL drivers into target/drivers, and run the tests and the fuzzer on each
+    Drivers(drivers::Options),
     /// Check that the public API still has all that each release had
     Api(api::Options),
     /// Package the libraries, and run a kernel from a crate outside the checkout, from the packages and from git
@@ -64,6 +67,7 @@ fn main() -> ExitCode {
         Task::Demo => demo(),
         Task::Setup => setup().map(drop),
         Task::Test => test(),
+        Task::Drivers(options) => setup().and_then(|_| drivers::run(&options)),
         Task::Api(options) => api::run(&options),
         Task::Package => package(),
         Task::CompileTime { runs } => compile_time::measure(runs),

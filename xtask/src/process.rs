@@ -52,6 +52,6 @@ fn command_line(command: &Command) -> String {
 }
 
 /// Waits for a thread that runs some commands.
-pub fn join(thread: std::thread::ScopedJoinHandle<Result<()>>) -> Result<()> {
+pub fn join<T>(thread: std::thread::ScopedJoinHandle<Result<T>>) -> Result<T> {
     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

@@ -1,0 +1,158 @@
+//! Running the suites and the fuzzer on drivers other than the system's.
+//!
+//! Each test gets a process of its own, so that a driver that crashes takes only that test with it.
+
+use crate::binaries::TestBinaries;
+use crate::driver::DEVICE_VARIABLE;
+use crate::process::{cargo, is_on_path, output_of, run as run_command, workspace};
+use anyhow::{Context, Result, bail, ensure};
+use std::ffi::OsString;
+use std::num::NonZero;
+use std::process::Command;
+use std::sync::Mutex;
+use std::thread;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The drivers to try [default: all]
+    #[arg(value_enum)]
+    drivers: Vec<Driver>,
+    /// Run only the tests that have shown a driver's fault before, as CI does
+    #[arg(long)]
+    quick: bool,
+    /// How many generated kernels to check on each driver, unless the run is quick
+    #[arg(long, default_value_t = 1000)]
+    kernels: usize,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Driver {
+    /// PoCL 7.1, from conda-forge
+    Pocl7,
+    /// Intel's runtime for CPUs, from conda-forge
+    Intel,
+    /// Mesa's Rusticl on the CPU, which must be installed
+    Rusticl,
+}
+
+/// A test binary, and parts of the names of the tests to run. No parts stand for all.
+type Selection = (&'static str, &'static [&'static str]);
+
+const EVERYTHING: &[Selection] = &[("language", &[]), ("runtime", &[]), ("algorithms", &[]), ("apps", &[])];
+
+const QUICK: &[Selection] = &[
+    ("language", &["drivers::", "groups::"]),
+    ("runtime", &["a_fault_beside_barriers", "a_process_may_exit"]),
+    ("algorithms", &["a_zero_hides_what_it_multiplies"]),
+];
+
+/// These take minutes, or need no driver.
+const LEFT_OUT: [&str; 2] = ["scale::", "snapshots::"];
+
+type Environment = Vec<(&'static str, OsString)>;
+
+impl Driver {
+    /// Fetches the driver if it can, and gives the variables that make the runtime use it.
+    fn prepare(self) -> Result<Environment> {
+        match self {
+            Self::Pocl7 => from_conda_forge("pocl7", "pocl=7.1"),
+            Self::Intel => from_conda_forge("intel", "intel-opencl-rt"),
+            Self::Rusticl => rusticl(),
+        }
+    }
+}
+
+/// Installs a package into a folder of its own under `target`, and leaves the system's drivers as they are.
+fn from_conda_forge(name: &str, package: &str) -> Result<Environment> {
+    let prefix = workspace().canonicalize()?.join("target/drivers").join(name);
+    let vendors = prefix.join("etc/OpenCL/vendors");
+    if !vendors.is_dir() {
+        let Some(installer) = ["micromamba", "mamba", "conda"].into_iter().find(|program| is_on_path(program)) else {
+            bail!("`{package}` comes from conda-forge; install micromamba, mamba or conda, then try again");
+        };
+        let mut create = Command::new(installer);
+        run_command(
+            create.args(["create", "--yes", "--quiet", "-c", "conda-forge", package, "--prefix"]).arg(&prefix),
+        )?;
+    }
+    Ok(vec![("OCL_ICD_VENDORS", vendors.into()), (DEVICE_VARIABLE, "cpu".into())])
+}
+
+/// It reports a GPU, so it runs the code that AMD's, Intel's and Apple's get.
+fn rusticl() -> Result<Environment> {
+    ensure!(
+        std::path::Path::new("/etc/OpenCL/vendors/rusticl.icd").is_file(),
+        "Rusticl is not installed; it is in `mesa-opencl-icd` from Debian 13 and Ubuntu 24.04 on"
+    );
+    let settings = [
+        ("RUSTICL_ENABLE", "llvmpipe"),
+        ("RUSTICL_DEVICE_TYPE", "gpu"),
+        ("RUSTICL_FEATURES", "fp64"),
+        (DEVICE_VARIABLE, "rusticl"),
+    ];
+    Ok(settings.map(|(variable, value)| (variable, value.into())).into())
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let all = <Driver as clap::ValueEnum>::value_variants();
+    let drivers = if options.drivers.is_empty() { all } else { &options.drivers };
+    let binaries = TestBinaries::find()?;
+    let mut problems = Vec::new();
+    for &driver in drivers {
+        if let Err(error) = try_driver(driver, options, &binaries) {
+            problems.push(format!("{driver:?}: {error:#}"));
+        }
+    }
+    ensure!(problems.is_empty(), "{}", problems.join("\n"));
+    Ok(())
+}
+
+fn try_driver(driver: Driver, options: &Options, binaries: &TestBinaries) -> Result<()> {
+    let environment = driver.prepare()?;
+    let mut tests = Vec::new();
+    for &(binary, parts) in if options.quick { QUICK } else { EVERYTHING } {
+        let names = list(binaries, binary, parts)?;
+        ensure!(!names.is_empty(), "`{binary}` has no test like {parts:?}");
+        tests.extend(names.into_iter().map(|name| (binary, name)));
+    }
+    let failed = run_each(binaries, &tests, &environment)?;
+    println!("{driver:?} passed {} of {} tests.", tests.len() - failed.len(), tests.len());
+    ensure!(failed.is_empty(), "these failed: {failed:#?}");
+    if options.quick {
+        return Ok(());
+    }
+    let mut fuzzer = cargo();
+    fuzzer.args(["run", "--release", "--package", "cl-fuzz-trees", "--", "--device"]);
+    run_command(fuzzer.arg(format!("--count={}", options.kernels)).envs(environment))
+}
+
+fn list(binaries: &TestBinaries, binary: &str, parts: &[&str]) -> Result<Vec<String>> {
+    let skips = LEFT_OUT.iter().flat_map(|part| ["--skip", part]);
+    let listing = output_of(binaries.command(binary, &[])?.arg("--list").args(parts).args(skips))?;
+    Ok(listing.lines().filter_map(|line| line.strip_suffix(": test")).map(String::from).collect())
+}
+
+/// Gives the names of the tests that fail.
+fn run_each(binaries: &TestBinaries, tests: &[(&str, String)], environment: &Environment) -> Result<Vec<String>> {
+    let waiting = Mutex::new(tests.iter());
+    let next = || waiting.lock().unwrap().next();
+    let work = || -> Result<Vec<String>> {
+        let mut failed = Vec::new();
+        while let Some((binary, name)) = next() {
+            let mut command = binaries.command(binary, &[])?;
+            command.args(["--exact", name]).envs(environment.iter().cloned());
+            let output = command.output().context("cannot start a test")?;
+            if !output.status.success() {
+                println!("{name} ({}):{}", output.status, String::from_utf8_lossy(&output.stdout));
+                failed.push(format!("{binary} {name}"));
+            }
+        }
+        Ok(failed)
+    };
+    thread::scope(|scope| {
+        let cores = thread::available_parallelism().map_or(1, NonZero::get);
+        let workers: Vec<_> = (0..cores).map(|_| scope.spawn(work)).collect();
+        let failed: Result<Vec<_>> = workers.into_iter().map(crate::process::join).collect();
+        Ok(failed?.concat())
+    })
+}
