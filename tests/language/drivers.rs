@@ -22,7 +22,7 @@ fn stir_in_groups(it: NdItem, last: u32, slots: &mut [u32], out: &mut [u32]) {
     out[i] = stir(i as u32, last, &mut slots[i]);
 }
 
-/// PoCL 7.1, `hide_loops_of_lone_items`.
+/// PoCL 7.1, `hide_uniform_loops`.
 #[test]
 fn a_group_that_one_work_item_runs_keeps_its_loops() {
     let queue = queue();

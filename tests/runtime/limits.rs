@@ -110,7 +110,10 @@ fn large_private_arrays_run_or_are_refused() {
             let mut out = queue.zeroed(size).unwrap();
             match queue.parallel_for(NdRange::new(size, size), private_in_groups::<16_384>(&mut out)) {
                 Ok(_) => assert_eq!(out.to_vec().unwrap(), vec![3; size]),
-                refusal => assert_eq!((exceeds(refusal), size > 1), (Resource::GroupPrivateMemory, true)),
+                // Intel's runtime counts the arrays itself, and lowers the kernel's limit on groups.
+                refusal => {
+                    assert!(matches!(exceeds(refusal), Resource::GroupPrivateMemory | Resource::GroupSize) && size > 1);
+                }
             }
         }
     })

@@ -104,19 +104,15 @@ impl Emitter<'_> {
 
     fn function(&self, entry: &str, signature: &Signature) -> String {
         let workarounds = &self.profile.workarounds;
-        let group_size = self.kernel.mapping.group_size;
         let mut attributes = String::new();
-        if let Some([x, y, z]) = group_size {
+        if let Some([x, y, z]) = self.kernel.mapping.group_size {
             attributes += &format!("__attribute__((reqd_work_group_size({x}, {y}, {z})))\n");
         }
         if workarounds.keep_large_arrays_scalar && self.kernel.private_bytes() > LARGEST_VECTORISED_ARRAYS {
             attributes += "__attribute__((intel_vec_len_hint(1)))\n";
         }
-        let hides_loops = workarounds.hide_loops_of_lone_items
-            && group_size == Some([1; 3])
-            && self.kernel.has_loop()
-            && !self.kernel.has_barrier();
-        let opening = if hides_loops { "    if (get_local_id(0) != 0) return;\n" } else { "" };
+        let hides_loops = workarounds.hide_uniform_loops && self.kernel.has_loop() && !self.kernel.has_barrier();
+        let opening = if hides_loops { "    if (get_local_id(0) >= get_local_size(0)) return;\n" } else { "" };
         let parameters: Vec<_> = signature.parameters.iter().map(|parameter| format!("\n    {parameter}")).collect();
         let body: String = signature.prologue.iter().chain(&self.lines).map(|line| format!("{line}\n")).collect();
         format!("{attributes}kernel void {entry}({})\n{{\n{opening}{body}}}\n", parameters.join(","))

@@ -13,9 +13,9 @@ pub struct Workarounds {
     pub end_iterations_with_barrier: bool,
     /// PoCL 3.1 sends a whole group the way of its first work-item, after paths with different barriers have joined.
     pub end_joining_paths_with_barrier: bool,
-    /// PoCL 7.1 gives wrong values, or crashes, on the uniform loops of a group of one. A branch on the local id ahead
-    /// of them makes it leave them alone. PoCL 3.1 and 5.0 are right.
-    pub hide_loops_of_lone_items: bool,
+    /// PoCL 7.1 gives wrong values, or crashes, on the uniform loops of a group of one. A branch on the local id, which
+    /// no work-item takes, makes it leave them alone. PoCL 3.1 and 5.0 are right.
+    pub hide_uniform_loops: bool,
     /// PoCL 3.1 allocates a buffer at its first use, and aborts if it cannot. Asked for host memory, it allocates at once.
     pub allocate_at_once: bool,
     /// Intel's CPU runtime 2026.2 gives each lane of a vector its own private arrays on the stack, even in a group of
@@ -50,7 +50,7 @@ impl Workarounds {
             pass_local_arrays: driver == Driver::Pocl,
             end_iterations_with_barrier: driver == Driver::Pocl,
             end_joining_paths_with_barrier: driver == Driver::Pocl,
-            hide_loops_of_lone_items: driver == Driver::Pocl,
+            hide_uniform_loops: driver == Driver::Pocl,
             allocate_at_once: driver == Driver::Pocl,
             keep_large_arrays_scalar: driver == Driver::IntelCpu,
             call_on_own_stack: driver == Driver::IntelCpu,
@@ -66,6 +66,6 @@ impl Workarounds {
 
     /// Drops those that a major version of their driver does not need.
     pub fn spare_version(&mut self, major: u32) {
-        self.hide_loops_of_lone_items &= major > 5;
+        self.hide_uniform_loops &= major > 5;
     }
 }
