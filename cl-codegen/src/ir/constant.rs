@@ -33,7 +33,6 @@ impl Const {
     }
 
     /// The inverse of [`read`](Self::read).
-    #[cfg(any(test, feature = "oracle"))]
     pub fn write(self, bytes: &mut [u8]) {
         let size = self.ty.size();
         let at = if cfg!(target_endian = "little") { 0 } else { 8 - size };
