@@ -1,7 +1,9 @@
 //! Storage for structures whose values link to each other.
 
-use crate::{ArenaMut, ArenaRef, Buffer, DeviceType, Queue, Resource, Result};
+use crate::buffer::Home;
+use crate::{ArenaMut, ArenaRef, Buffer, DeviceType, Resource, Result};
 use std::fmt;
+use std::sync::Arc;
 
 /// Leaves the count room to overshoot while work-items find the arena full.
 const MAX_CAPACITY: u64 = 1 << 31;
@@ -40,16 +42,14 @@ pub struct Arena<T> {
     pub(crate) used: Buffer<u32>,
 }
 
-impl Queue {
-    /// An empty arena with room for `capacity` values, at most 2³¹.
-    pub fn arena<T: DeviceType>(&self, capacity: usize) -> Result<Arena<T>> {
-        self.device().check(Resource::ArenaValues, capacity as u64, MAX_CAPACITY)?;
-        let ty = T::device_type();
-        Ok(Arena { slots: self.filled(capacity, T::decode(&ty, &vec![0; ty.size()]))?, used: self.zeroed(1)? })
-    }
-}
-
 impl<T: DeviceType> Arena<T> {
+    pub(crate) fn empty(home: &Arc<Home>, capacity: usize) -> Result<Self> {
+        home.executor.device().check(Resource::ArenaValues, capacity as u64, MAX_CAPACITY)?;
+        let ty = T::device_type();
+        let slots = Buffer::filled_with(home, capacity, T::decode(&ty, &vec![0; ty.size()]))?;
+        Ok(Self { slots, used: Buffer::of_zeros(home, 1)? })
+    }
+
     /// The most values that it can hold.
     pub fn capacity(&self) -> usize {
         self.slots.len()

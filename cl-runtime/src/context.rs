@@ -1,9 +1,10 @@
 //! Contexts.
 
 use crate::site::Site;
+use crate::sync::{Memo, lock};
 use crate::{Device, DeviceKind, Error, Platform, Result, driver};
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock, Mutex};
 
 /// An OpenCL context: some devices of one platform, with the programs built for them.
 ///
@@ -26,6 +27,12 @@ struct Inner {
     devices: Vec<Device>,
     /// One for each device, or none for the host executor.
     sites: Vec<Arc<Site>>,
+}
+
+struct SharedContext {
+    context: Context,
+    /// The process's count of driver failures when the context was last known to work.
+    failures_seen: u64,
 }
 
 impl Context {
@@ -64,8 +71,25 @@ impl Context {
         Ok(Self(Arc::new(Inner { devices, sites })))
     }
 
+    /// The context of every queue on the device that names none, so that they share buffers and built programs.
+    ///
+    /// A reset of the device leaves its contexts dead, so after any failure this one is tried before it is given out.
+    pub(crate) fn shared(device: &Device) -> Result<Self> {
+        type Slot = Arc<Mutex<Option<SharedContext>>>;
+        static SHARED: LazyLock<Memo<Device, Slot>> = LazyLock::new(Memo::default);
+        let slot = SHARED.get_or_make(device.clone(), || Ok::<_, Error>(Slot::default()))?;
+        let mut shared = lock(&slot);
+        let failures_seen = driver::failures();
+        let context = match &*shared {
+            Some(known) if known.failures_seen == failures_seen || known.context.responds() => known.context.clone(),
+            _ => Self::builder().devices([device.clone()]).build()?,
+        };
+        *shared = Some(SharedContext { context: context.clone(), failures_seen });
+        Ok(context)
+    }
+
     /// Whether its devices still carry out commands.
-    pub(crate) fn responds(&self) -> bool {
+    fn responds(&self) -> bool {
         let round_trip = |site: &Site| site.transfers.download_words(&site.context.allocate_copy(&[0u64])?, 0, 1);
         self.0.sites.iter().all(|site| round_trip(site).is_ok())
     }

@@ -1,8 +1,8 @@
 //! Conversions to and from the handles of `ocl`, so that a program can move over one kernel at a time.
 
 use crate::info::QueueFlags;
-use crate::schedule::Stream;
-use crate::{Context, Device, Error, Event, Platform, Queue, Result, driver};
+use crate::schedule::{Executor, Stream};
+use crate::{Buffer, Context, Device, Error, Event, Plain, Platform, Queue, Result, driver};
 use ocl::{core, ffi};
 use std::sync::Arc;
 
@@ -63,13 +63,40 @@ impl Queue {
         let site = context.site(&device).filter(|site| site.context.raw().addr() == owner).ok_or(
             Error::unsupported("the queue belongs to another context; import that one with `Context::from_ocl`"),
         )?;
-        Ok(Self::on_stream(context.clone(), Stream::new(Arc::clone(site), raw, flags.contains(QueueFlags::PROFILING))))
+        let stream = Stream::new(Arc::clone(site), raw, flags.contains(QueueFlags::PROFILING));
+        Ok(Self::on(context.clone(), Executor::OpenCl(stream)))
     }
 
     /// This queue in `ocl`.
     pub fn to_ocl(&self) -> Result<core::CommandQueue> {
         // SAFETY: the handle is valid, and `ocl` takes a reference of its own.
-        Ok(unsafe { core::CommandQueue::from_raw_copied_ptr(self.stream().ok_or(ON_HOST)?.queue.raw()) })
+        Ok(unsafe { core::CommandQueue::from_raw_copied_ptr(self.executor().stream().ok_or(ON_HOST)?.queue.raw()) })
+    }
+}
+
+impl<T: Plain> Buffer<T> {
+    /// A buffer in the memory of one of `ocl`'s, which must belong to the context of `queue`.
+    ///
+    /// # Safety
+    ///
+    /// The memory must be initialised, with no command pending on it. From now on, other handles to it may be used
+    /// only as those from [`to_ocl`](Self::to_ocl) are.
+    pub unsafe fn from_ocl(queue: &Queue, buffer: &core::Mem) -> Result<Self> {
+        // SAFETY: the caller keeps the same contract.
+        unsafe { Self::import(&queue.home, buffer) }
+    }
+
+    /// Waits for the buffer's launches, brings it to the device of `queue`, and returns its memory there.
+    ///
+    /// Other code may read and write that memory, and must have finished before this buffer is next used. Call this
+    /// again each time, since the buffer may have moved. It is an `Err` if the buffer is marked or has no bytes.
+    ///
+    /// # Safety
+    ///
+    /// The handle must be used only as described, until this buffer is dropped.
+    pub unsafe fn to_ocl(&mut self, queue: &Queue) -> Result<core::Mem> {
+        // SAFETY: the caller keeps the same contract.
+        unsafe { self.export(queue.executor().opencl_site()?) }
     }
 }
 

@@ -51,32 +51,33 @@
 //! one that gets its IR after each pass. `CL_RUNTIME_OPTIMISE` is `0` to keep every check that only a launch could
 //! prove, or `gpu`, `nvidia`, `cpu` or `pocl` to tune the code as for such a device.
 
-#[cfg(test)]
+// The macros name this crate so, also in its own kernels.
 extern crate self as cl_runtime;
 
 mod arena;
 mod buffer;
 mod context;
 mod device;
-mod diagnosis;
 pub mod distributed;
 mod driver;
 mod error;
 mod event;
+mod fallible;
 mod fault;
-mod host;
+#[cfg(test)]
+mod floors;
 pub mod info;
 #[cfg(feature = "ocl-0_19")]
 mod interop;
 mod launch;
 mod macros;
 mod param;
-mod platform;
 pub mod prelude;
 mod queue;
 mod quirks;
 mod schedule;
 mod site;
+mod status;
 mod sync;
 
 pub use arena::Arena;
@@ -87,17 +88,16 @@ pub use cl_lang::{
     Complex, DeviceFloat, DeviceInt, DeviceNum, DevicePartialOrd, DeviceType, Item, Local, NdItem, Plain,
 };
 pub use context::{Context, ContextBuilder};
-pub use device::{Aspect, Device, DeviceKind, Selector};
-pub use diagnosis::Problem;
-pub use driver::Status;
+pub use device::{Aspect, Device, DeviceKind, Platform, Problem, Selector};
 pub use error::{Error, Resource, Result};
-pub use event::{Event, EventFuture, Profile};
+pub use event::{Event, EventFuture};
 pub use fault::Fault;
 pub use launch::{Explanation, Kernel, Launch, NdRange, RawArguments, RunsOver, Size};
 pub use macros::{DeviceType, KernelParam, device, kernel};
 pub use param::{DeviceClosure, Shaped};
-pub use platform::Platform;
 pub use queue::{Queue, QueueBuilder};
+pub use schedule::Profile;
+pub use status::Status;
 
 /// What the macros' expansions refer to. Nothing here is a stable interface.
 #[doc(hidden)]

@@ -1,21 +1,9 @@
-//! Host allocations that fail with an error and not an abort.
+//! Host memory for the elements of a buffer.
 
 use super::Element;
 use crate::{Error, Result};
 use std::alloc::{Layout, alloc, dealloc};
 use std::ptr::NonNull;
-
-pub(crate) fn try_with_capacity<T>(len: usize) -> Result<Vec<T>> {
-    let mut vec = Vec::new();
-    vec.try_reserve_exact(len).map_err(|_| Error::HostMemory { bytes: len.saturating_mul(size_of::<T>()) })?;
-    Ok(vec)
-}
-
-pub(crate) fn try_filled<T: Clone>(len: usize, value: T) -> Result<Vec<T>> {
-    let mut vec = try_with_capacity(len)?;
-    vec.resize(len, value);
-    Ok(vec)
-}
 
 /// Uninitialised room for some elements. It is reached only through raw pointers, so parts can be lent separately.
 pub(crate) struct HostArray {

@@ -1,26 +1,15 @@
 //! Buffers to and from the arrays of `ndarray`. A buffer holds an array in logical order, whatever its strides.
 
-use super::{Buffer, Slice, try_with_capacity};
-use crate::{DeviceType, Error, Queue, Result};
+use super::{Buffer, Home, Slice};
+use crate::fallible::try_with_capacity;
+use crate::{DeviceType, Error, Result};
 use ndarray::{Array, ArrayRef, Dimension, IntoDimension};
 use std::borrow::Cow;
+use std::sync::Arc;
 
-impl Queue {
-    /// A buffer that holds a copy of an array or a view, with its last axis varying fastest.
-    ///
-    /// A kernel's axes go the other way round: an array of shape `(height, width)` is a [`View`](crate::View) of shape
-    /// `[width, height]`. It needs the feature `ndarray-0_17`.
-    ///
-    /// ```
-    /// use cl_runtime::Queue;
-    /// use ndarray::array;
-    ///
-    /// let buffer = Queue::new()?.buffer_from_array(&array![[1, 2, 3], [4, 5, 6]].t())?;
-    /// assert_eq!(buffer.to_array((3, 2))?, array![[1, 4], [2, 5], [3, 6]]);
-    /// # Ok::<(), cl_runtime::Error>(())
-    /// ```
-    pub fn buffer_from_array<T: DeviceType, D: Dimension>(&self, array: &ArrayRef<T, D>) -> Result<Buffer<T>> {
-        self.buffer(&in_logical_order(array)?)
+impl<T: DeviceType> Buffer<T> {
+    pub(crate) fn copy_of_array<D: Dimension>(home: &Arc<Home>, array: &ArrayRef<T, D>) -> Result<Self> {
+        Self::copy_of(home, &in_logical_order(array)?)
     }
 }
 

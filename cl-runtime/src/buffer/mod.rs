@@ -6,6 +6,7 @@ mod arrays;
 mod element;
 #[cfg(feature = "ocl-0_19")]
 mod foreign;
+mod home;
 mod operations;
 mod replica;
 mod scratch;
@@ -13,22 +14,25 @@ mod segments;
 mod slice;
 mod storage;
 
-pub(crate) use allocation::{HostArray, try_filled, try_with_capacity};
+pub(crate) use allocation::HostArray;
 pub(crate) use element::Element;
-pub(crate) use replica::{Place, as_uninit};
-pub(crate) use scratch::Spares;
+pub(crate) use home::Home;
+pub(crate) use replica::{Replica, as_uninit};
 pub use slice::Slice;
 pub(crate) use storage::{Access, Prepared, View};
 
-use crate::{DeviceType, Plain, Queue, Result};
+use crate::fallible::try_filled;
+use crate::{DeviceType, Plain, Result};
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 
 /// An array that kernels can use. Its methods are those of [`Slice`].
 ///
-/// Make one with [`Queue::buffer`], [`Queue::zeroed`] or [`Queue::filled`]. It can then be used from any queue, device
-/// or thread, and the part that a launch needs moves when it must. It may be dropped while launches still use it.
+/// Make one with [`Queue::buffer`](crate::Queue::buffer), [`zeroed`](crate::Queue::zeroed) or
+/// [`filled`](crate::Queue::filled). It can then be used from any queue, device or thread, and the part that a launch
+/// needs moves when it must. It may be dropped while launches still use it.
 ///
 /// ```
 /// use cl_runtime::prelude::*;
@@ -49,29 +53,28 @@ pub struct SliceRef<'a, T>(View, PhantomData<&'a T>);
 /// A uniquely borrowed part of a buffer, from [`Slice::slice_mut`] or [`Slice::split_at_mut`].
 pub struct SliceMut<'a, T>(View, PhantomData<&'a mut T>);
 
-impl Queue {
-    /// A buffer that holds a copy of `values`.
-    pub fn buffer<T: DeviceType>(&self, values: &[T]) -> Result<Buffer<T>> {
-        let mut buffer = Buffer::new(View::allocate(self, Element::of::<T>(), values.len())?);
+impl<T: DeviceType> Buffer<T> {
+    pub(crate) fn copy_of(home: &Arc<Home>, values: &[T]) -> Result<Self> {
+        let mut buffer = Self::new(View::allocate(home, Element::of::<T>(), values.len())?);
         buffer.write(values)?;
         Ok(buffer)
     }
 
-    /// A buffer of `len` copies of `value`.
-    pub fn filled<T: DeviceType>(&self, len: usize, value: T) -> Result<Buffer<T>> {
-        let mut buffer = Buffer::new(View::allocate(self, Element::of::<T>(), len)?);
+    pub(crate) fn filled_with(home: &Arc<Home>, len: usize, value: T) -> Result<Self> {
+        let mut buffer = Self::new(View::allocate(home, Element::of::<T>(), len)?);
         buffer.fill(value)?;
         Ok(buffer)
     }
+}
 
-    /// A buffer of `len` elements whose bytes are all zero.
-    pub fn zeroed<T: Plain>(&self, len: usize) -> Result<Buffer<T>> {
-        let view = View::allocate(self, Element::of::<T>(), len)?;
+impl<T: Plain> Buffer<T> {
+    pub(crate) fn of_zeros(home: &Arc<Home>, len: usize) -> Result<Self> {
+        let view = View::allocate(home, Element::of::<T>(), len)?;
         // On the heap, because one element may be too large for the stack.
         let zero = try_filled(size_of::<T>(), 0u8)?;
         // SAFETY: any bytes are a value of a plain type, and nothing else has the view yet.
         unsafe { view.fill(zero.as_ptr()) }?;
-        Ok(Buffer::new(view))
+        Ok(Self::new(view))
     }
 }
 

@@ -2,9 +2,9 @@
 
 use super::replica::{Memory, Replica};
 use super::storage::{Access, Prepared, View};
-use super::try_filled;
 use crate::Result;
 use crate::driver::{self, Mem, WaitList};
+use crate::fallible::try_filled;
 use crate::quirks::MAX_FILL_END;
 use crate::schedule::{Dependencies, Stream, Task};
 use std::ops::Range;
@@ -40,9 +40,10 @@ impl View {
     /// `value` points to an element, and the range is borrowed uniquely.
     pub(super) unsafe fn fill(&self, value: *const u8) -> Result<()> {
         let mut dependencies = Dependencies::default();
-        let prepared = self.prepare(self.home().place(), Access::Overwrite, &mut dependencies)?;
+        let prepared = self.prepare(self.home().executor.place(), Access::Overwrite, &mut dependencies)?;
         let replica = &*prepared.replica;
-        let (Some(stream), Some(mem), false) = (self.home().stream(), replica.mem(), self.range.is_empty()) else {
+        let (Some(stream), Some(mem), false) = (self.home().executor.stream(), replica.mem(), self.range.is_empty())
+        else {
             // SAFETY: every earlier user of the range has ended, and the caller vouches for the rest.
             return self.overwrite_now(Ok(()), |replica| unsafe { fill_on_host(replica, self.range.clone(), value) });
         };
@@ -58,8 +59,10 @@ impl View {
     ///
     /// The views have one element type and length, this one is borrowed uniquely, and `source` is borrowed.
     pub(super) unsafe fn copy_from(&self, source: &Self) -> Result<()> {
-        let place = self.home().place();
-        if let Some(stream) = self.home().stream().filter(|_| !self.range.is_empty() && source.is_current_at(place)) {
+        let place = self.home().executor.place();
+        if let Some(stream) =
+            self.home().executor.stream().filter(|_| !self.range.is_empty() && source.is_current_at(place))
+        {
             let mut dependencies = Dependencies::default();
             let from = source.prepare(place, Access::Read, &mut dependencies)?;
             let to = self.prepare(place, Access::Overwrite, &mut dependencies)?;
@@ -95,7 +98,7 @@ impl View {
     /// Waits for the range's users, and lets `write` replace it at home. The new values carry the mark `inherited`.
     fn overwrite_now(&self, inherited: Result<()>, write: impl FnOnce(&Replica) -> Result<()>) -> Result<()> {
         let mut dependencies = Dependencies::default();
-        let prepared = self.prepare(self.home().place(), Access::Overwrite, &mut dependencies)?;
+        let prepared = self.prepare(self.home().executor.place(), Access::Overwrite, &mut dependencies)?;
         dependencies.wait()?;
         let task = write(&prepared.replica).map(|()| Task::immediate(Ok(()), inherited, None));
         self.commit_overwrite(&prepared, task)

@@ -3,10 +3,11 @@
 //! The unsafe functions share a contract: ranges lie within the buffer, whatever is read holds valid values, nothing
 //! writes what is read, and nothing else uses what is written.
 
-use super::{Element, HostArray, try_filled};
+use super::{Element, HostArray};
 use crate::device::Reservation;
 use crate::driver::Mem;
-use crate::site::Site;
+use crate::fallible::{try_filled, try_with_capacity};
+use crate::site::{Place, Site};
 use crate::{Device, Result};
 use cl_codegen::Type;
 use std::mem::MaybeUninit;
@@ -16,9 +17,6 @@ use std::sync::Arc;
 
 /// Copies that need a temporary go in pieces of about this size.
 const PIECE_BYTES: usize = 32 << 20;
-
-/// Where memory is: on a site, or with `None` on the host.
-pub(crate) type Place<'a> = Option<&'a Arc<Site>>;
 
 pub(crate) struct Replica {
     pub(super) element: &'static Element,
@@ -152,7 +150,7 @@ impl Replica {
 }
 
 fn download(site: &Site, mem: &Mem, bytes: Range<usize>) -> Result<Vec<u8>> {
-    let mut vec = super::try_with_capacity(bytes.len())?;
+    let mut vec = try_with_capacity(bytes.len())?;
     site.transfers.download(mem, bytes.start, &mut vec.spare_capacity_mut()[..bytes.len()])?;
     // SAFETY: the download initialised this many bytes.
     unsafe { vec.set_len(bytes.len()) };

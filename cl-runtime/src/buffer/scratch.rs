@@ -1,12 +1,13 @@
 //! Device memory that a queue keeps for reuse, since allocating it takes longer than many kernels do.
 
 use super::replica::{Memory, Replica};
-use super::{Buffer, Element, View, try_filled};
+use super::{Buffer, Element, Home, View};
 use crate::device::Reservation;
 use crate::driver::Mem;
+use crate::fallible::try_filled;
 use crate::schedule::Task;
 use crate::sync::lock;
-use crate::{DeviceType, Queue, Result};
+use crate::{DeviceType, Result};
 use std::sync::{Arc, Mutex};
 
 /// Smaller requests get this much, so that they can all share blocks.
@@ -19,7 +20,7 @@ const MEMORY_SHARE: u64 = 4;
 
 /// The blocks that are not in use, from the least recently used on.
 #[derive(Default)]
-pub(crate) struct Spares(Mutex<Vec<Block>>);
+pub(super) struct Spares(Mutex<Vec<Block>>);
 
 struct Block {
     mem: Mem,
@@ -68,42 +69,24 @@ impl Block {
     }
 }
 
-impl Queue {
-    /// A buffer of `len` unspecified, but valid, elements, for a kernel to overwrite.
-    ///
-    /// When it is dropped the queue keeps its memory for a later call, so a loop that needs temporary buffers neither
-    /// allocates nor waits. What is kept is freed with the queue, or when one of its buffers would not otherwise fit.
-    ///
-    /// ```
-    /// use cl_runtime::prelude::*;
-    ///
-    /// let queue = Queue::new()?;
-    /// let mut squares = queue.scratch::<usize>(4)?;
-    /// queue.parallel_for(4, lambda!(|it| squares[it.global_id(0)] = it.global_id(0).pow(2)))?;
-    /// assert_eq!(squares.to_vec()?, [0, 1, 4, 9]);
-    /// # Ok::<(), cl_runtime::Error>(())
-    /// ```
-    pub fn scratch<T: DeviceType>(&self, len: usize) -> Result<Buffer<T>> {
+impl<T: DeviceType> Buffer<T> {
+    /// A buffer of unspecified elements, whose memory goes back to the spares of `home`.
+    pub(crate) fn from_spares(home: &Arc<Home>, len: usize) -> Result<Self> {
         let ty = T::device_type();
-        let Some(site) = self.place().filter(|_| len > 0 && ty.size() > 0) else {
+        let Some(site) = home.executor.place().filter(|_| len > 0 && ty.size() > 0) else {
             // The host's memory must hold valid values, and any bytes decode to one.
-            return self.filled(len, T::decode(&ty, &try_filled(ty.size(), 0)?));
+            return Self::filled_with(home, len, T::decode(&ty, &try_filled(ty.size(), 0)?));
         };
         let bytes = len.saturating_mul(ty.size()).max(SMALLEST_BLOCK);
-        let Block { mem, reservation, users } = match self.spares().take(bytes) {
+        let Block { mem, reservation, users } = match home.spares.take(bytes) {
             Some(block) => block,
-            None => self.making_room(|| {
+            None => home.making_room(|| {
                 let reservation = site.device.reserve(bytes, 1)?;
                 Ok(Block { mem: site.allocate(bytes)?, reservation, users: Vec::new() })
             })?,
         };
         let memory = Memory::Device(Some(mem), Arc::clone(site));
         let replica = Replica { element: Element::of::<T>(), ty, memory, reservation };
-        Ok(Buffer::new(View::borrow_block(self, replica, len, users)))
-    }
-
-    /// Allocates, and if that fails, tries again without the spare blocks.
-    pub(super) fn making_room<R>(&self, allocate: impl Fn() -> Result<R>) -> Result<R> {
-        allocate().or_else(|error| if self.spares().clear() { allocate() } else { Err(error) })
+        Ok(Self::new(View::borrow_block(home, replica, len, users)))
     }
 }

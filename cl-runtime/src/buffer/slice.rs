@@ -1,6 +1,7 @@
 //! What can be done with a buffer or a range of one.
 
-use super::{Access, Buffer, Element, SliceMut, SliceRef, View, try_with_capacity};
+use super::{Access, Buffer, Element, SliceMut, SliceRef, View};
+use crate::fallible::try_with_capacity;
 use crate::{DeviceType, Error, Fault, Plain, Result};
 use std::fmt;
 use std::marker::PhantomData;

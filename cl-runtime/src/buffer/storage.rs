@@ -3,12 +3,13 @@
 //! A command calls [`View::prepare`], is enqueued or run, and calls [`View::commit`]. The lock is not held in between.
 //! It need not be: the command borrows the range, so anything else that happens to it meanwhile is a read beside a read.
 
-use super::Element;
-use super::replica::{Place, Replica};
+use super::replica::Replica;
 use super::segments::{Segment, Segments};
+use super::{Element, Home};
 use crate::schedule::{Dependencies, Task};
+use crate::site::Place;
 use crate::sync::lock;
-use crate::{Error, Queue, Result};
+use crate::{Error, Result};
 use std::ops::Range;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
@@ -26,8 +27,8 @@ pub(crate) enum Access {
 struct Storage {
     len: usize,
     state: Mutex<State>,
-    /// The queue that made the buffer. Writes, fills and copies go to its device.
-    home: Queue,
+    /// That of the queue that made the buffer.
+    home: Arc<Home>,
     /// Whether the first replica goes back to the spares of `home`.
     borrowed: bool,
 }
@@ -55,25 +56,26 @@ pub(super) type Source = (Range<usize>, Arc<Replica>);
 
 impl View {
     /// The caller must overwrite the view before anything reads it.
-    pub(super) fn allocate(home: &Queue, element: &'static Element, len: usize) -> Result<Self> {
-        let replica = home.making_room(|| Replica::new(element, (element.device_type)(), len, home.place()))?;
+    pub(super) fn allocate(home: &Arc<Home>, element: &'static Element, len: usize) -> Result<Self> {
+        let replica =
+            home.making_room(|| Replica::new(element, (element.device_type)(), len, home.executor.place()))?;
         Ok(Self::adopt(home, replica, len))
     }
 
-    pub(super) fn adopt(home: &Queue, replica: Replica, len: usize) -> Self {
+    pub(super) fn adopt(home: &Arc<Home>, replica: Replica, len: usize) -> Self {
         Self::whole(home, replica, Segment::new(0..len.max(1), 0, None), len, false)
     }
 
     /// The block's earlier `users` count as readers: writes wait for them, and their faults are not inherited.
-    pub(super) fn borrow_block(home: &Queue, replica: Replica, len: usize, users: Vec<Arc<Task>>) -> Self {
+    pub(super) fn borrow_block(home: &Arc<Home>, replica: Replica, len: usize, users: Vec<Arc<Task>>) -> Self {
         let mut segment = Segment::new(0..len, 0, None);
         users.iter().for_each(|task| segment.add_reader(task));
         Self::whole(home, replica, segment, len, true)
     }
 
-    fn whole(home: &Queue, replica: Replica, segment: Segment, len: usize, borrowed: bool) -> Self {
+    fn whole(home: &Arc<Home>, replica: Replica, segment: Segment, len: usize, borrowed: bool) -> Self {
         let state = Mutex::new(State { replicas: vec![Arc::new(replica)], segments: Segments::new(segment) });
-        Self { storage: Arc::new(Storage { len, state, home: home.clone(), borrowed }), range: 0..len }
+        Self { storage: Arc::new(Storage { len, state, home: Arc::clone(home), borrowed }), range: 0..len }
     }
 
     pub(super) fn narrow(&self, range: Range<usize>) -> Result<Self> {
@@ -84,7 +86,7 @@ impl View {
         Ok(Self { storage: Arc::clone(&self.storage), range: self.range.start + start..self.range.start + end })
     }
 
-    pub(super) fn home(&self) -> &Queue {
+    pub(super) fn home(&self) -> &Arc<Home> {
         &self.storage.home
     }
 
@@ -184,7 +186,7 @@ impl Drop for Storage {
         if self.borrowed
             && let Some(block) = Arc::into_inner(replicas.swap_remove(0))
         {
-            self.home.spares().keep(block, tasks().filter(|task| task.in_flight().is_some()).cloned().collect());
+            self.home.spares.keep(block, tasks().filter(|task| task.in_flight().is_some()).cloned().collect());
         }
         if tasks().all(|task| task.in_flight().is_none()) {
             return;

@@ -1,23 +1,26 @@
 //! Devices.
 
+mod diagnosis;
+mod platform;
 mod profile;
 mod properties;
 mod rank;
 mod report;
 mod select;
 
+pub use diagnosis::Problem;
+pub use platform::Platform;
 pub(crate) use properties::Properties;
 pub use properties::{Aspect, DeviceKind};
 pub use select::Selector;
 
-use crate::driver::{self, DeviceId};
+use crate::driver::DeviceId;
 use crate::info::Query;
-use crate::sync::lock;
-use crate::{Context, Error, Platform, Resource, Result};
+use crate::{Error, Resource, Result};
 use cl_codegen::{DeviceProfile, Preferences};
 use std::fmt;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{LazyLock, Mutex};
 
 /// Something that runs kernels: an OpenCL device or the host executor.
 ///
@@ -35,20 +38,12 @@ struct Inner {
     id: Option<&'static DeviceId>,
     platform: Platform,
     properties: Properties,
-    /// Shared by every queue that names no context, so that they share buffers and built programs.
-    context: Mutex<Option<SharedContext>>,
     reserved_bytes: AtomicU64,
-}
-
-struct SharedContext {
-    context: Context,
-    /// The process's count of driver failures when the context was last known to work.
-    failures_seen: u64,
 }
 
 impl Inner {
     fn new(id: Option<&'static DeviceId>, platform: Platform, properties: Properties) -> Self {
-        Self { id, platform, properties, context: Mutex::default(), reserved_bytes: AtomicU64::new(0) }
+        Self { id, platform, properties, reserved_bytes: AtomicU64::new(0) }
     }
 }
 
@@ -64,7 +59,7 @@ impl Device {
         Self(&HOST)
     }
 
-    pub(crate) fn open(platform: &Platform, id: DeviceId) -> Result<Self> {
+    fn open(platform: &Platform, id: DeviceId) -> Result<Self> {
         let properties = Properties::query(&id, platform.driver())?;
         Ok(Self(Box::leak(Box::new(Inner::new(Some(Box::leak(Box::new(id))), platform.clone(), properties)))))
     }
@@ -182,18 +177,6 @@ impl Device {
 
     pub(crate) fn is_usable(&self) -> bool {
         self.properties().obstacle.is_none()
-    }
-
-    /// A reset of the device leaves its contexts dead, so after any failure this one is tried before it is given out.
-    pub(crate) fn shared_context(&self) -> Result<Context> {
-        let mut shared = lock(&self.0.context);
-        let failures_seen = driver::failures();
-        let context = match &*shared {
-            Some(known) if known.failures_seen == failures_seen || known.context.responds() => known.context.clone(),
-            _ => Context::builder().devices([self.clone()]).build()?,
-        };
-        *shared = Some(SharedContext { context: context.clone(), failures_seen });
-        Ok(context)
     }
 
     pub(crate) fn check(&self, resource: Resource, needed: u64, limit: u64) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use super::layout::{Route, edges_and_interior, routes};
 use super::{Part, Partition};
-use crate::buffer::try_with_capacity;
+use crate::fallible::try_with_capacity;
 use crate::{Buffer, Error, Plain, Result, SliceMut, SliceRef};
 use std::fmt;
 use std::ops::Range;

@@ -36,15 +36,13 @@ mod import;
 #[cfg(test)]
 mod injection;
 mod program;
-mod status;
 
 pub use answer::Answer;
 pub(crate) use commands::WaitList;
 pub(crate) use context::platforms;
 pub(crate) use handles::{CommandQueue, Context, DeviceId, Event, Kernel, Mem, PlatformId, Program};
-pub use status::Status;
 
-use crate::{Error, Result, quirks};
+use crate::{Error, Result, Status, quirks};
 use cl_loader as _;
 use std::ffi::c_void;
 use std::ptr::{NonNull, null_mut};
@@ -87,7 +85,7 @@ fn queried<T: Answer>(call: &'static str, function: impl Fn(usize, *mut c_void, 
     let mut size = 0;
     checked(call, || function(0, null_mut(), &mut size))?;
     // Words, because drivers store through the pointer as if it were aligned.
-    let mut words = crate::buffer::try_filled(size.div_ceil(8), 0u64)?;
+    let mut words = crate::fallible::try_filled(size.div_ceil(8), 0u64)?;
     if size > 0 {
         checked(call, || function(size, words.as_mut_ptr().cast(), null_mut()))?;
     }

@@ -34,7 +34,7 @@ impl Program {
         // SAFETY: the program is valid, and the driver writes no more than the size it is given.
         let sizes: Vec<usize> = unsafe { query!(clGetProgramInfo(self.raw(), ffi::CL_PROGRAM_BINARY_SIZES)) }?;
         let [size @ (1..)] = sizes[..] else { return Ok(None) };
-        let mut binary = crate::buffer::try_filled(size, 0u8)?;
+        let mut binary = crate::fallible::try_filled(size, 0u8)?;
         let mut room = [binary.as_mut_ptr()];
         let (size, room) = (size_of_val(&room), room.as_mut_ptr().cast());
         // SAFETY: the driver writes one binary, of the size that it gave, through the one pointer in the list.

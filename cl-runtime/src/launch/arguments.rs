@@ -1,10 +1,11 @@
 //! The arguments of a launch.
 
-use crate::buffer::{Access, Element, Place, Prepared, View};
+use super::host::{NewTotal, new_total};
+use crate::buffer::{Access, Element, Prepared, View};
 use crate::driver::Mem;
-use crate::host::{NewTotal, new_total};
 use crate::reduce::Operation;
 use crate::schedule::{Dependencies, Task};
+use crate::site::Place;
 use crate::{AtomicNumber, DeviceType, Error, Result, Slice};
 use cl_codegen::{InputKind, Module};
 use smallvec::SmallVec;

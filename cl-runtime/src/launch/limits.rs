@@ -3,38 +3,11 @@
 use super::range::volume;
 use super::{Arguments, Supplied};
 use crate::site::Built;
-use crate::{Device, Error, Resource, Result, quirks};
+use crate::{Device, Resource, Result, quirks};
 use cl_codegen::{Argument, Module, PrivateMemory, Program};
 
-pub(super) fn check_program(device: &Device, program: &Program) -> Result<()> {
-    device.check(Resource::LocalMemory, program.local_bytes as u64, device.local_memory())?;
-    device.check(
-        Resource::PrivateMemory,
-        program.private_bytes as u64,
-        device.profile().capabilities.private_memory.bytes(),
-    )
-}
-
-/// The limit that explains why a driver refused to build a program, if one does. Neither can be checked ahead: many
-/// drivers take more parameters than they report, and none reports its room for private memory.
-pub(super) fn explain_refusal(device: &Device, program: &Program, log: &str) -> Option<Error> {
-    if let Some((needed, limit)) = overflowed_frame(log) {
-        return device.check(Resource::PrivateMemory, needed, limit).err();
-    }
-    let limit = device.profile().capabilities.max_parameter_bytes;
-    device.check(Resource::Parameters, program.parameter_bytes as u64, limit as u64).err()
-}
-
-/// The two numbers in LLVM's "stack frame size (176400) exceeds limit (131056)", as AMD's drivers pass it on.
-fn overflowed_frame(log: &str) -> Option<(u64, u64)> {
-    let (_, rest) = log.split_once("stack frame size (")?;
-    let (needed, rest) = rest.split_once(") exceeds limit (")?;
-    let (limit, _) = rest.split_once(')')?;
-    Some((needed.parse().ok()?, limit.parse().ok()?))
-}
-
 /// Checks the local memory that a program declares together with what the launch adds.
-pub(crate) fn check_local_memory(
+pub(super) fn check_local_memory(
     device: &Device,
     module: &Module,
     program: &Program,
@@ -67,7 +40,7 @@ pub(super) fn check_kept_variables(device: &Device, program: &Program, local: [u
 }
 
 /// Checks the shape of a group against the device alone.
-pub(crate) fn check_group(device: &Device, local: [usize; 3]) -> Result<()> {
+pub(super) fn check_group(device: &Device, local: [usize; 3]) -> Result<()> {
     device.check(Resource::GroupSize, volume(local), device.max_group_size() as u64)?;
     let mut extents = local.into_iter().zip(device.properties().max_group_extent);
     extents.try_for_each(|(size, most)| device.check(Resource::GroupExtent, size as u64, most as u64))

@@ -1,8 +1,11 @@
 //! Launching kernels.
 
 mod arguments;
+mod command;
+mod compiled;
 mod explanation;
 mod facts;
+pub(crate) mod host;
 mod kernel;
 mod limits;
 mod opencl;
@@ -12,27 +15,28 @@ mod partial_sums;
 mod range;
 mod raw;
 mod shape;
-mod variants;
+mod trust;
 
 pub use arguments::Arguments;
-pub(crate) use arguments::{Bindings, Supplied};
 pub use explanation::Explanation;
-use facts::Facts;
 pub use kernel::Kernel;
-pub(crate) use limits::{check_group, check_local_memory};
-pub(crate) use partial_sums::ZeroedBlocks;
-pub(crate) use range::Grid;
 pub use range::{NdRange, RunsOver, Size};
 pub use raw::RawArguments;
-pub(crate) use variants::{Compiled, Define, Variant, Variants};
+pub(crate) use trust::{Rewrite, Trust};
 
-use crate::schedule::Task;
-use crate::{Error, Event, Profile, Queue, Resource, Result, host};
+use crate::schedule::{Executor, Task};
+use crate::{Device, Error, Event, Profile, Resource, Result};
+use arguments::{Bindings, Supplied};
 use cl_codegen::{DeviceProfile, KernelDef};
 use cl_lang::host::Body;
+use command::Command;
+use compiled::{Compiled, Define};
+use facts::Facts;
+use range::Grid;
 use std::fmt;
 
-/// A kernel with its arguments, ready for [`Queue::parallel_for`]. Calling a `#[kernel]` function makes one.
+/// A kernel with its arguments, ready for [`Queue::parallel_for`](crate::Queue::parallel_for). Calling a `#[kernel]`
+/// function makes one.
 ///
 /// `I` is the kind of work-item that the kernel takes: `Item` or `NdItem`.
 #[must_use = "a kernel runs only when it is given to `Queue::parallel_for`"]
@@ -49,6 +53,13 @@ impl<'k, I> Launch<'k, I> {
     #[doc(hidden)]
     pub unsafe fn new(define: fn() -> KernelDef, host: Body<I>, arguments: Arguments<'k>) -> Self {
         Self { define, host, arguments }
+    }
+
+    pub(crate) fn run<R>(self, executor: &Executor, range: R, trust: Trust) -> Result<Event>
+    where
+        I: RunsOver<R>,
+    {
+        run(executor, I::grid(range), self.define, I::body(self.host), &self.arguments, trust)
     }
 }
 
@@ -76,37 +87,30 @@ fn compile_for(define: Define, grid: &Grid, arguments: &Arguments) -> Result<std
     Ok(compiled)
 }
 
-impl Queue {
-    /// Runs a kernel once for each point of a range, and returns without waiting for it.
-    ///
-    /// A kernel that takes `Item` runs over `n`, `[width, height]` or `[width, height, depth]`, of any size. One that
-    /// takes `NdItem` runs over an [`NdRange`]. The launch comes after every earlier use of the buffers that it borrows
-    /// with `&mut`, and after every earlier write of those that it borrows with `&`, on any queue.
-    ///
-    /// An `Err` means that nothing was launched. A panic in the kernel comes later: from the event, from
-    /// [`finish`](Self::finish), and from reading a buffer that the kernel could write.
-    pub fn parallel_for<I: RunsOver<R>, R>(&self, range: R, launch: Launch<'_, I>) -> Result<Event> {
-        self.launch(I::grid(range), launch.define, I::body(launch.host), &launch.arguments)
+/// The part of a launch that is not generic.
+fn run(
+    executor: &Executor,
+    grid: Grid,
+    define: Define,
+    body: host::Body,
+    arguments: &Arguments,
+    trust: Trust,
+) -> Result<Event> {
+    let compiled = compile_for(define, &grid, arguments)?;
+    check_grid(executor.device(), &grid)?;
+    log::trace!("launching `{}` over {:?} on {}", compiled.module.name, &grid.global[..grid.rank], executor.device());
+    match executor {
+        _ if grid.items() == 0 => Ok(nothing_to_do(executor)),
+        Executor::OpenCl(stream) => opencl::resolve(&stream.site, &compiled, &grid, arguments, trust)?.submit(stream),
+        Executor::Host(host) => host::launch(host, &compiled, &grid, body, arguments),
     }
+}
 
-    fn launch(&self, grid: Grid, define: Define, body: host::Body, arguments: &Arguments) -> Result<Event> {
-        let compiled = compile_for(define, &grid, arguments)?;
-        let module = &compiled.module;
-        self.check_grid(&grid)?;
-        log::trace!("launching `{}` over {:?} on {}", module.name, &grid.global[..grid.rank], self.device());
-        match self.stream() {
-            _ if grid.items() == 0 => Ok(self.nothing_to_do()),
-            Some(stream) => opencl::launch(stream, &compiled, &grid, arguments),
-            None => host::launch(self, &compiled, &grid, body, arguments),
-        }
-    }
+fn check_grid(device: &Device, grid: &Grid) -> Result<()> {
+    grid.check_whole_groups()?;
+    device.check(Resource::WorkItems, grid.items(), device.properties().max_work_items)
+}
 
-    fn check_grid(&self, grid: &Grid) -> Result<()> {
-        grid.check_whole_groups()?;
-        self.device().check(Resource::WorkItems, grid.items(), self.device().properties().max_work_items)
-    }
-
-    fn nothing_to_do(&self) -> Event {
-        Event(Task::immediate(Ok(()), Ok(()), self.is_profiling().then(|| Profile::from_times([0; 3]))))
-    }
+fn nothing_to_do(executor: &Executor) -> Event {
+    Event(Task::immediate(Ok(()), Ok(()), executor.is_profiling().then(|| Profile::from_times([0; 3]))))
 }

@@ -2,67 +2,90 @@
 
 use super::partial_sums::PartialSums;
 use super::range::volume;
-use super::{Arguments, Bindings, Compiled, Facts, Grid, Supplied, limits, shape, variants};
-use crate::buffer::try_filled;
+use super::{Arguments, Bindings, Command, Compiled, Facts, Grid, Supplied, Trust, limits, shape};
 use crate::driver::{Kernel, Mem};
-use crate::schedule::{FaultSource, Stream, exit};
-use crate::site::Site;
-use crate::sync::lock;
+use crate::fallible::try_filled;
+use crate::schedule::{FaultSource, Record, Stream};
+use crate::site::{Site, Variant};
 use crate::{Error, Event, Result};
 use cl_codegen::{Argument, LOG_WORDS, Module, Program};
 use std::sync::Arc;
 
-pub(super) fn launch(stream: &Arc<Stream>, compiled: &Compiled, grid: &Grid, arguments: &Arguments) -> Result<Event> {
-    let (site, module) = (&stream.site, &compiled.module);
-    grid.local.map_or(Ok(()), |local| limits::check_group(&site.device, local))?;
-    let variant = variants::choose(site, compiled, Some(&Facts { module, grid, arguments }))?;
+/// A launch with its program and its groups chosen, and within the device's limits. No buffer has been touched yet.
+pub(super) struct Resolved<'a, 'k> {
+    module: &'a Module,
+    grid: &'a Grid,
+    arguments: &'a Arguments<'k>,
+    variant: Arc<Variant>,
+    /// In work-items.
+    global: [usize; 3],
+    local: [usize; 3],
+}
+
+pub(super) fn resolve<'a, 'k>(
+    site: &Arc<Site>,
+    compiled: &'a Compiled,
+    grid: &'a Grid,
+    arguments: &'a Arguments<'k>,
+    trust: Trust,
+) -> Result<Resolved<'a, 'k>> {
+    let (device, module) = (&site.device, &compiled.module);
+    grid.local.map_or(Ok(()), |local| limits::check_group(device, local))?;
+    let variant = compiled.variant_for(site, &Facts { module, grid, arguments }, trust)?;
     let program = &variant.program;
-    let local =
-        program.mapping.group_size.or(grid.local).unwrap_or_else(|| shape::choose(&site.device, &variant, grid));
+    let local = program.mapping.group_size.or(grid.local).unwrap_or_else(|| shape::choose(device, &variant, grid));
     let global = program.mapping.work_items(grid.global, local);
-    let group = program.mapping.items_in_group(local);
-    limits::check_groups(&site.device, &variant.built, program.private_bytes, global, local)?;
-    limits::check_kept_variables(&site.device, program, local)?;
-    limits::check_local_memory(&site.device, module, program, arguments, group)?;
+    limits::check_groups(device, &variant.built, program.private_bytes, global, local)?;
+    limits::check_kept_variables(device, program, local)?;
+    limits::check_local_memory(device, module, program, arguments, program.mapping.items_in_group(local))?;
 
     #[cfg(feature = "__oracle")]
     super::oracle::check(site, compiled, grid, arguments)?;
 
-    let sums = PartialSums::prepare(stream, module, (volume(global) / volume(local)) as usize)?;
-    let log = variant.prints.then(|| site.context.allocate_copy(&try_filled(LOG_WORDS, 0u64)?)).transpose()?;
-    let faults = variant.can_fault.then(|| FaultSource { variant: Arc::clone(&variant), rank: grid.rank });
-    let (bindings, dependencies) = arguments.bind(Some(site))?;
-    let task = stream.submit(dependencies, faults, |after, record| {
-        let record = record.map(|record| (&*record.mem, record.word() as u32));
-        let call = Call {
-            site,
-            module,
-            grid,
-            group,
-            arguments,
-            bindings: &bindings,
-            sums: &sums,
-            tables: &variant.tables,
-            record,
-            log: log.as_ref(),
-        };
-        let mut kernel = lock(&variant.built.kernel);
-        let mut temporaries = Vec::new();
-        for (index, &argument) in (0..).zip(&program.arguments) {
-            temporaries.extend(call.set(&mut kernel, index, argument)?);
-        }
-        // SAFETY: generated code checks each access, unless its plan proves it in bounds for these very arguments.
-        unsafe { stream.queue.launch(&mut kernel, &global[..grid.rank], Some(&local[..grid.rank]), after) }
-    })?;
-    bindings.commit(&task);
-    exit::await_compilation(site, &variant.built, global, local, &task);
-    let task = sums.collect(stream, &bindings, &task);
+    Ok(Resolved { module, grid, arguments, variant, global, local })
+}
 
-    if let Some(log) = log {
-        task.wait();
-        print(site, program, &log);
+impl Resolved<'_, '_> {
+    /// Brings the buffers to the stream's site, which must be the one that it was resolved for, and enqueues it.
+    pub(super) fn submit(&self, stream: &Arc<Stream>) -> Result<Event> {
+        let Self { module, grid, arguments, ref variant, global, local } = *self;
+        let (site, program) = (&stream.site, &variant.program);
+        let sums = PartialSums::prepare(stream, module, (volume(global) / volume(local)) as usize)?;
+        let log = variant.prints.then(|| site.context.allocate_copy(&try_filled(LOG_WORDS, 0u64)?)).transpose()?;
+        let faults = variant.can_fault.then(|| FaultSource { variant: Arc::clone(variant), rank: grid.rank });
+        let (bindings, dependencies) = arguments.bind(Some(site))?;
+
+        let set_arguments = |kernel: &mut Kernel, record: Option<&Record>| {
+            let call = Call {
+                site,
+                module,
+                grid,
+                group: program.mapping.items_in_group(local),
+                arguments,
+                bindings: &bindings,
+                sums: &sums,
+                tables: &variant.tables,
+                record: record.map(|record| (&*record.mem, record.word() as u32)),
+                log: log.as_ref(),
+            };
+            let mut temporaries = Vec::new();
+            for (index, &argument) in (0..).zip(&program.arguments) {
+                temporaries.extend(call.set(kernel, index, argument)?);
+            }
+            Ok(temporaries)
+        };
+        let command = Command { built: &variant.built, rank: grid.rank, global, local };
+        // SAFETY: generated code checks each access, unless its plan proves it in bounds for these very arguments.
+        let task = unsafe { command.submit(stream, dependencies, faults, set_arguments) }?;
+        bindings.commit(&task);
+        let task = sums.collect(stream, &bindings, &task);
+
+        if let Some(log) = log {
+            task.wait();
+            print(site, program, &log);
+        }
+        Ok(Event(task))
     }
-    Ok(Event(task))
 }
 
 /// Everything that the kernel's arguments come from.

@@ -3,46 +3,20 @@
 //! The kernel adds to them. A second kernel, the collector, adds them to the target and leaves them zero for the
 //! stream's next launch. It runs even after a fault.
 
-use super::{Bindings, Compiled, Variant, limits, variants};
-use crate::buffer::try_filled;
+use super::{Bindings, Command, Compiled, limits};
 use crate::driver::{Kernel, Mem};
-use crate::schedule::{Dependencies, Stream, Task, exit};
-use crate::sync::lock;
+use crate::schedule::{Dependencies, Record, Stream, Task, ZeroedBlock};
+use crate::site::Variant;
 use crate::{Error, Result};
 use cl_codegen::{Argument, InputKind, Module};
 use cl_lang::__private::{collector, partial_sums_for};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 /// The collector's inputs.
 const PARTIAL_SUMS: usize = 0;
 const TARGET: usize = 1;
 
 const COLLECTOR_GROUP: usize = 256;
-
-/// Smaller requests get this much, so that most programs allocate once.
-const SMALLEST_BLOCK: usize = 64 << 10;
-
-/// Device memory that is zero whenever a stream reaches its next command.
-#[derive(Default)]
-pub(crate) struct ZeroedBlocks(Mutex<Vec<Block>>);
-
-struct Block {
-    mem: Mem,
-    bytes: usize,
-}
-
-impl Block {
-    /// One of the stream's blocks, or a new one in place of one that is too small.
-    fn take(stream: &Stream, bytes: usize) -> Result<Self> {
-        let spare = lock(&stream.zeroed_blocks.0).pop();
-        if let Some(block) = spare.filter(|block| block.bytes >= bytes) {
-            return Ok(block);
-        }
-        let bytes = bytes.next_power_of_two().max(SMALLEST_BLOCK);
-        let mem = stream.site.context.allocate_copy(&try_filled(bytes, 0u8)?)?;
-        Ok(Self { mem, bytes })
-    }
-}
 
 /// Those of all the float sums of one launch.
 pub(super) struct PartialSums(Vec<Sums>);
@@ -51,7 +25,7 @@ pub(super) struct PartialSums(Vec<Sums>);
 struct Sums {
     input: usize,
     len: usize,
-    block: Block,
+    block: ZeroedBlock,
     collector: Arc<Variant>,
 }
 
@@ -66,8 +40,8 @@ impl PartialSums {
             }
             let size = declared.ty.size();
             let define = if size == size_of::<f32>() { collector::<f32> } else { collector::<f64> };
-            let collector = variants::choose(&stream.site, &*Compiled::of(define)?, None)?;
-            all.push(Sums { input, len, block: Block::take(stream, len * size)?, collector });
+            let collector = Compiled::of(define)?.general_variant(&stream.site)?;
+            all.push(Sums { input, len, block: ZeroedBlock::take(stream, len * size)?, collector });
         }
         Ok(Self(all))
     }
@@ -102,16 +76,16 @@ impl Sums {
         let group = [width, 1, 1];
         let mut dependencies = Dependencies::default();
         dependencies.consume(previous);
-        let task = stream.submit(dependencies, None, |after, _| {
-            let mut kernel = lock(&built.kernel);
+        let set_arguments = |kernel: &mut Kernel, _: Option<&Record>| {
             for (index, &argument) in (0..).zip(&self.collector.program.arguments) {
-                self.set(&mut kernel, index, argument, bindings, group)?;
+                self.set(kernel, index, argument, bindings, group)?;
             }
-            // SAFETY: the block holds `len` sums, and a single group adds to the one element of the target alone.
-            unsafe { stream.queue.launch(&mut kernel, &[width], Some(&[width]), after) }
-        })?;
-        exit::await_compilation(&stream.site, built, group, group, &task);
-        lock(&stream.zeroed_blocks.0).push(self.block);
+            Ok(Vec::new())
+        };
+        let command = Command { built, rank: 1, global: group, local: group };
+        // SAFETY: the block holds `len` sums, and a single group adds to the one element of the target alone.
+        let task = unsafe { command.submit(stream, dependencies, None, set_arguments) }?;
+        self.block.give_back(stream);
         Ok(task)
     }
 

@@ -1,6 +1,7 @@
 //! The ranges that kernels run over.
 
-use crate::{Error, Item, NdItem, Result, host};
+use super::host;
+use crate::{Error, Item, NdItem, Result};
 use cl_lang::host::Body;
 
 /// A range of any rank. The dimensions past `rank` have size 1.

@@ -1,11 +1,11 @@
 //! Launching hand-written OpenCL C on our buffers.
 
-use super::{Arguments, Bindings, Kernel, NdRange, Supplied, limits};
+use super::{Arguments, Bindings, Command, Kernel, NdRange, Supplied, check_grid, limits, nothing_to_do};
+use crate::buffer::Replica;
 use crate::driver::{self, Mem};
 use crate::info::kernel::NumArgs;
-use crate::schedule::exit;
-use crate::sync::lock;
-use crate::{Error, Event, Plain, Queue, Resource, Result, Slice};
+use crate::schedule::Executor;
+use crate::{Error, Event, Plain, Resource, Result, Slice};
 use std::fmt;
 use std::sync::Arc;
 
@@ -52,46 +52,30 @@ impl fmt::Debug for RawArguments<'_> {
     }
 }
 
-impl Queue {
-    /// Launches a kernel from [`build_raw`](Self::build_raw). It is ordered by its buffers like any other launch.
-    ///
-    /// ```
-    /// use cl_runtime::{Device, DeviceKind, NdRange, Queue, RawArguments};
-    ///
-    /// let queue = Queue::builder().device(&Device::select(DeviceKind::Cpu)?).build()?;
-    /// let source = "kernel void scale(float a, global float* y) { y[get_global_id(0)] *= a; }";
-    /// let scale = queue.build_raw(source, "scale", "")?;
-    /// let mut y = queue.buffer(&[1.0f32, 2.0])?;
-    /// // SAFETY: the arguments are a float and a buffer of floats, with an element for each work-item.
-    /// unsafe { queue.launch_raw(NdRange::new(2, 1), &scale, RawArguments::new().value(3.0f32).write(&mut y)) }?;
-    /// assert_eq!(y.to_vec()?, [3.0, 6.0]);
-    /// # Ok::<(), cl_runtime::Error>(())
-    /// ```
-    ///
+impl Kernel {
     /// # Safety
     ///
-    /// Each argument must have the kind and layout of its parameter. The kernel must stay within the ranges that it is
-    /// given, write only those added with [`write`](RawArguments::write), and have no other undefined behaviour.
-    pub unsafe fn launch_raw(&self, range: NdRange, kernel: &Kernel, arguments: RawArguments<'_>) -> Result<Event> {
-        let (grid, arguments, site) = (range.0, arguments.0, &kernel.site);
-        let refuse = |problem| Err(Error::Argument { kernel: kernel.name.to_string(), problem });
-        let Some(stream) = self.stream().filter(|stream| Arc::ptr_eq(&stream.site, site)) else {
+    /// As for [`Queue::launch_raw`](crate::Queue::launch_raw).
+    pub(crate) unsafe fn run(&self, executor: &Executor, range: NdRange, arguments: RawArguments<'_>) -> Result<Event> {
+        let (grid, arguments, site) = (range.0, arguments.0, &self.site);
+        let refuse = |problem| Err(Error::Argument { kernel: self.name.to_string(), problem });
+        let Some(stream) = executor.stream().filter(|stream| Arc::ptr_eq(&stream.site, site)) else {
             return refuse("it was built for another device or context; build it with this queue".into());
         };
-        let (wanted, given) = (kernel.info::<NumArgs>()? as usize, arguments.supplied.len());
+        let (wanted, given) = (self.info::<NumArgs>()? as usize, arguments.supplied.len());
         if wanted != given {
             return refuse(format!("it takes {wanted} arguments, but was given {given}"));
         }
-        self.check_grid(&grid)?;
+        check_grid(&site.device, &grid)?;
         if grid.items() == 0 {
-            return Ok(self.nothing_to_do());
+            return Ok(nothing_to_do(executor));
         }
         let local = grid.local.unwrap_or([1; 3]);
-        limits::check_groups(&site.device, &kernel.built, 0, grid.global, local)?;
+        limits::check_groups(&site.device, &self.built, 0, grid.global, local)?;
         let local_bytes = arguments.supplied.iter().map(local_bytes).fold(0, usize::saturating_add);
         site.device.check(Resource::LocalMemory, local_bytes as u64, site.device.local_memory())?;
 
-        log::trace!("launching `{}` over {:?} on {}", kernel.name, &grid.global[..grid.rank], site.device);
+        log::trace!("launching `{}` over {:?} on {}", self.name, &grid.global[..grid.rank], site.device);
         let (bindings, dependencies) = arguments.bind(Some(site))?;
         let alignment = site.device.properties().sub_buffer_alignment;
         if let Some(index) = (0..given).find(|&index| !is_aligned(&arguments, &bindings, index, alignment)) {
@@ -100,16 +84,12 @@ impl Queue {
                  pass the whole buffer, and the offset as an argument of its own"
             ));
         }
-        let task = stream.submit(dependencies, None, |after, _| {
-            let mut kernel = lock(&kernel.built.kernel);
-            // SAFETY: the caller vouches for the arguments and the kernel.
-            unsafe {
-                let _sub_buffers = set_arguments(&mut kernel, &arguments, &bindings)?;
-                stream.queue.launch(&mut kernel, &grid.global[..grid.rank], Some(&local[..grid.rank]), after)
-            }
-        })?;
+        let command = Command { built: &self.built, rank: grid.rank, global: grid.global, local };
+        // SAFETY: the caller vouches for the arguments and the kernel.
+        let task = unsafe {
+            command.submit(stream, dependencies, None, |kernel, _| set_arguments(kernel, &arguments, &bindings))
+        }?;
         bindings.commit(&task);
-        exit::await_compilation(site, &kernel.built, grid.global, local, &task);
         Ok(Event(task))
     }
 }
@@ -129,6 +109,15 @@ fn is_aligned(arguments: &Arguments, bindings: &Bindings, index: usize, alignmen
     view.range.is_empty() || prepared.replica.bytes(&view.range).start.is_multiple_of(alignment)
 }
 
+/// Whether some argument starts inside the replica. OpenCL forbids using a buffer beside one of its sub-buffers, so all
+/// its ranges must then be sub-buffers.
+fn needs_sub_buffer(arguments: &Arguments, bindings: &Bindings, replica: &Arc<Replica>) -> bool {
+    arguments.supplied.iter().enumerate().any(|(index, supplied)| {
+        let (Supplied::Memory { view, .. }, Some(prepared)) = (supplied, bindings.get(index)) else { return false };
+        Arc::ptr_eq(&prepared.replica, replica) && view.range.start > 0 && !view.range.is_empty()
+    })
+}
+
 /// Returns the sub-buffers, which must live until the enqueue.
 ///
 /// # Safety
@@ -145,8 +134,9 @@ unsafe fn set_arguments(kernel: &mut driver::Kernel, arguments: &Arguments, bind
             Supplied::Local { .. } => kernel.set_local(index, local_bytes(supplied))?,
             Supplied::Memory { view, .. } => {
                 let replica = bindings.get(index as usize).map(|prepared| &prepared.replica);
+                let is_split = replica.is_some_and(|replica| needs_sub_buffer(arguments, bindings, replica));
                 match replica.and_then(|replica| Some((replica.mem()?, replica.bytes(&view.range)))) {
-                    Some((mem, bytes)) if bytes.start == 0 => kernel.set_memory(index, Some(mem))?,
+                    Some((mem, bytes)) if bytes.start == 0 && !is_split => kernel.set_memory(index, Some(mem))?,
                     Some((mem, bytes)) if !bytes.is_empty() => {
                         sub_buffers.push(mem.part(bytes)?);
                         kernel.set_memory(index, sub_buffers.last())?;

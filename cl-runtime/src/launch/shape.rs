@@ -1,8 +1,9 @@
 //! The shape of the groups for a kernel that takes `Item`.
 
+use super::Grid;
 use super::range::volume;
-use super::{Grid, Variant};
 use crate::Device;
+use crate::site::Variant;
 use cl_codegen::GroupShape;
 
 /// PoCL compiles a kernel again for each shape of group, so a CPU gets only these sizes.

@@ -12,8 +12,8 @@ pub use closure::{Closure, DeviceClosure, closure};
 pub use handles::Shaped;
 pub use lambda::{host_body, lambda, lending, on_host, parameter_of};
 
-use crate::host::leak_local_memory;
 use crate::launch::Arguments;
+use crate::launch::host::leak_local_memory;
 use crate::{DeviceType, Item, Local, NdItem, Slice};
 use cl_codegen::Adt;
 use cl_codegen::definition::Parameter;

@@ -1,6 +1,6 @@
 //! Making a queue.
 
-use crate::schedule::Stream;
+use crate::schedule::{Executor, HostExecutor, Stream};
 use crate::{Context, Device, Error, Queue, Result};
 use std::sync::Arc;
 
@@ -40,12 +40,17 @@ impl QueueBuilder {
     pub fn build(self) -> Result<Queue> {
         let device = self.device.or_else(|| self.context.as_ref()?.devices().first().cloned());
         let device = device.map_or_else(Device::best, Ok)?;
-        let context = self.context.map_or_else(|| device.shared_context(), Ok)?;
+        let context = self.context.map_or_else(|| Context::shared(&device), Ok)?;
         if !context.devices().contains(&device) {
             return Err(Error::unsupported("a queue's device must be one of its context's devices"));
         }
-        let Some(site) = context.site(&device) else { return Ok(Queue::on_host(context, self.profiling)) };
-        let stream = Stream::new(Arc::clone(site), site.context.queue(site.id, self.profiling)?, self.profiling);
-        Ok(Queue::on_stream(context, stream))
+        let executor = match context.site(&device) {
+            Some(site) => {
+                let queue = site.context.queue(site.id, self.profiling)?;
+                Executor::OpenCl(Stream::new(Arc::clone(site), queue, self.profiling))
+            }
+            None => Executor::Host(HostExecutor::new(self.profiling)),
+        };
+        Ok(Queue::on(context, executor))
     }
 }

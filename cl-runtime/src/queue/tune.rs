@@ -58,7 +58,7 @@ impl Queue {
         if count == 0 {
             return Err(Error::unsupported("there is nothing to choose from; give `tune` a candidate"));
         }
-        let Some(site) = self.place().filter(|_| count > 1) else { return Ok(0) };
+        let Some(site) = self.executor().place().filter(|_| count > 1) else { return Ok(0) };
         // The count is in the key because `Debug` text need not tell two lists apart.
         let key = format!("{key} of {count}");
         CHOSEN.get_or_make((self.device().clone(), key.clone()), || {

@@ -7,13 +7,18 @@
 //! never holds the locks of two buffers or two streams.
 
 mod dependencies;
-pub(crate) mod exit;
+mod executor;
+mod profile;
 mod records;
 mod stream;
 mod task;
 mod wakers;
+mod zeroed;
 
 pub(crate) use dependencies::Dependencies;
-pub(crate) use records::FaultSource;
+pub(crate) use executor::{Executor, HostExecutor};
+pub use profile::Profile;
+pub(crate) use records::{FaultSource, Record};
 pub(crate) use stream::Stream;
 pub(crate) use task::Task;
+pub(crate) use zeroed::ZeroedBlock;

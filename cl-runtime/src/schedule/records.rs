@@ -2,8 +2,7 @@
 
 use super::stream::MAX_IN_FLIGHT;
 use crate::driver::Mem;
-use crate::launch::Variant;
-use crate::site::Site;
+use crate::site::{Site, Variant};
 use crate::{Error, Fault, Result};
 use cl_codegen::FAULT_WORDS;
 use std::sync::Arc;

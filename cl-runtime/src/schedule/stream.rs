@@ -1,12 +1,12 @@
 //! An in-order OpenCL queue and the commands in flight on it.
 
+use super::Dependencies;
 use super::records::{FaultSource, Record, Ring};
 use super::task::{Queued, Task};
 use super::wakers::Wakers;
-use super::{Dependencies, exit};
+use super::zeroed::ZeroedBlock;
 use crate::driver::{self, CommandQueue, WaitList};
-use crate::launch::ZeroedBlocks;
-use crate::site::Site;
+use crate::site::{Site, exit};
 use crate::sync::lock;
 use crate::{Error, Result};
 use std::collections::VecDeque;
@@ -18,10 +18,10 @@ pub(super) const MAX_IN_FLIGHT: usize = 1024;
 const WORK: &str = "a command on the device";
 
 pub(crate) struct Stream {
-    pub(crate) queue: CommandQueue,
+    pub(crate) queue: Arc<CommandQueue>,
     pub(crate) site: Arc<Site>,
     pub(crate) profiling: bool,
-    pub(crate) zeroed_blocks: ZeroedBlocks,
+    pub(super) zeroed_blocks: Mutex<Vec<ZeroedBlock>>,
     pub(super) wakers: Mutex<Wakers>,
     state: Mutex<State>,
 }
@@ -46,16 +46,16 @@ struct Entry {
 
 impl Stream {
     pub(crate) fn new(site: Arc<Site>, queue: CommandQueue, profiling: bool) -> Arc<Self> {
-        let stream = Arc::new(Self {
+        let queue = Arc::new(queue);
+        exit::watch(&site, &queue);
+        Arc::new(Self {
             queue,
             site,
             profiling,
-            zeroed_blocks: ZeroedBlocks::default(),
+            zeroed_blocks: Mutex::default(),
             wakers: Mutex::default(),
             state: Mutex::default(),
-        });
-        exit::watch(&stream);
-        stream
+        })
     }
 
     /// Enqueues a command after its dependencies. With `faults`, `enqueue` gets a zeroed record to pass to the kernel.

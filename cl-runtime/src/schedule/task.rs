@@ -1,8 +1,8 @@
 //! One command, and the faults that it inherits.
 
-use super::Stream;
+use super::{Profile, Stream};
 use crate::sync::lock;
-use crate::{Error, Profile, Result, driver};
+use crate::{Error, Result, driver};
 use smallvec::{SmallVec, smallvec};
 use std::sync::{Arc, Mutex, OnceLock};
 

@@ -1,10 +1,9 @@
 //! Building OpenCL C, once for each source and options.
 
 use super::disk_cache::DiskCache;
-use super::{Site, dump};
+use super::{Site, dump, exit};
 use crate::driver::{Kernel, Program};
 use crate::quirks::Specialisation;
-use crate::schedule::exit;
 use crate::sync::Memo;
 use crate::{Error, Result, info};
 use std::sync::{Arc, Mutex};

@@ -3,21 +3,26 @@
 mod build;
 mod disk_cache;
 pub(crate) mod dump;
+pub(crate) mod exit;
 mod transfer;
+mod variants;
 
 pub(crate) use build::Built;
+pub(crate) use variants::{Variant, VariantKey};
 
 use crate::driver::{self, DeviceId, Mem};
-use crate::launch::Variants;
 use crate::{Device, DeviceKind, Error, Result};
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
+
+/// Where memory is: on a site, or with `None` on the host.
+pub(crate) type Place<'a> = Option<&'a Arc<Site>>;
 
 pub(crate) struct Site {
     pub(crate) device: Device,
     pub(crate) id: &'static DeviceId,
     pub(crate) transfers: transfer::Transfers,
-    pub(crate) variants: Variants,
+    variants: variants::Variants,
     programs: build::Programs,
     /// Bytes of dropped buffers that commands may still be using.
     pub(crate) lingering_bytes: AtomicU64,
@@ -35,7 +40,7 @@ impl Site {
                 id,
                 device.is_gpu() && !device.has(crate::Aspect::UnifiedMemory),
             )?,
-            variants: Variants::default(),
+            variants: variants::Variants::default(),
             programs: build::Programs::default(),
             lingering_bytes: AtomicU64::new(0),
             context,

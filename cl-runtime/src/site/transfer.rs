@@ -145,7 +145,7 @@ mod tests {
     #[test]
     fn staging_keeps_every_byte() {
         let queue = Queue::builder().device(&Device::select(|_: &Device| Some(0)).unwrap()).build().unwrap();
-        let site = queue.place().unwrap();
+        let site = queue.executor().place().unwrap();
         let transfers = Transfers::new(&site.context, site.id, true).unwrap();
         let words: Vec<u64> = (0..5 * STAGE_BYTES as u64 / 8 + 3).collect();
         let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_ne_bytes()).collect();

@@ -110,6 +110,8 @@ fn ranks_take_the_devices_in_turn_in_a_program_that_starts_mpi_itself() {
             let (rank, local_rank, device) = Job::run(|job| Ok((job.rank(), job.local_rank(), job.device()?))).unwrap();
             assert_eq!((local_rank, &device), (rank, &devices[rank % 2]));
         }
+        let on_another_thread = std::thread::spawn(|| Job::run(|_| Ok(()))).join().unwrap();
+        assert!(on_another_thread.unwrap_err().to_string().contains("started for one thread"));
     });
     let two_devices = [("POCL_DEVICES", "pthread pthread"), ("CL_RUNTIME_DEVICE", "Portable Computing")];
     let ending = child.as_ranks(3, |command| command.envs(two_devices));

@@ -83,6 +83,8 @@ unsafe extern "C" fn clEnqueueNDRangeKernel(
         if is_lost(queue) || kernel_property::<u64>(kernel, KERNEL_LOCAL_MEM_SIZE) > MODEL.local_bytes {
             return OUT_OF_RESOURCES;
         }
+        let required: [usize; 3] = kernel_property(kernel, KERNEL_COMPILE_WORK_GROUP_SIZE);
+        let global = if MODEL.mishandles_groups_of_one && required == [1; 3] { local } else { global };
         real::clEnqueueNDRangeKernel(queue, kernel, rank, offset, global, local, count, after, event)
     }
 }

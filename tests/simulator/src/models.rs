@@ -17,9 +17,11 @@ pub struct Model {
     kernel_group: usize,
     /// What a kernel can have if it names the size of its groups.
     required_group: usize,
+    /// Of a kernel that requires groups of one, it runs only the first group.
+    pub mishandles_groups_of_one: bool,
 }
 
-const MODELS: [Model; 4] = [
+const MODELS: [Model; 5] = [
     Model {
         name: "apple",
         version: "1.2",
@@ -28,6 +30,7 @@ const MODELS: [Model; 4] = [
         device_group: 256,
         kernel_group: 256,
         required_group: 256,
+        mishandles_groups_of_one: false,
     },
     Model {
         name: "amd",
@@ -37,6 +40,7 @@ const MODELS: [Model; 4] = [
         device_group: 256,
         kernel_group: 256,
         required_group: 1024,
+        mishandles_groups_of_one: false,
     },
     Model {
         name: "mali",
@@ -46,6 +50,7 @@ const MODELS: [Model; 4] = [
         device_group: 256,
         kernel_group: 32,
         required_group: 32,
+        mishandles_groups_of_one: false,
     },
     Model {
         name: "clover",
@@ -55,6 +60,17 @@ const MODELS: [Model; 4] = [
         device_group: 256,
         kernel_group: 256,
         required_group: 256,
+        mishandles_groups_of_one: false,
+    },
+    Model {
+        name: "faulty",
+        version: "1.2",
+        extensions: &[],
+        local_bytes: 32 << 10,
+        device_group: 256,
+        kernel_group: 256,
+        required_group: 256,
+        mishandles_groups_of_one: true,
     },
 ];
 

@@ -21,6 +21,8 @@ const MAX_TAG: i32 = 32767;
 /// MPI counts in `int`, so long messages go in pieces of this size.
 pub(super) const PIECE_BYTES: usize = 16 << 20;
 
+pub(super) const ONE_THREAD: &str = "MPI was started for one thread; ask for `Threading::Serialized`";
+
 pub(in crate::distributed) struct Link {
     pub(super) rank: usize,
     pub(super) size: usize,
@@ -84,7 +86,7 @@ impl Link {
         let session = session.as_mut().ok_or(Error::unsupported("the MPI job is over"))?;
         session.failure.clone().map_or(Ok(()), Err)?;
         let outcome = if self.only_thread.is_some_and(|only| only != thread::current().id()) {
-            Err(Error::unsupported("MPI was started for one thread; ask for `Threading::Serialized`"))
+            Err(Error::unsupported(ONE_THREAD))
         } else {
             call(session)
         };
@@ -151,7 +153,7 @@ impl Session {
         let datatype = if size_of::<T>() == 4 { u32::equivalent_datatype() } else { u64::equivalent_datatype() };
         // SAFETY: the function neither unwinds nor calls MPI, and below it is applied only to values of type `T`.
         let operation = unsafe { UnsafeUserOperation::associative(combine::<Op, T>) };
-        let mut results = crate::buffer::try_filled(values.len(), Op::identity::<T>())?;
+        let mut results = crate::fallible::try_filled(values.len(), Op::identity::<T>())?;
         let piece = PIECE_BYTES / size_of::<T>();
         for (from, to) in values.chunks(piece).zip(results.chunks_mut(piece)) {
             let count = from.len() as c_int;

@@ -3,7 +3,7 @@
 //! A message is some full pieces and then a shorter one, which may be empty. So the receiver can tell its length.
 
 use super::link::{PIECE_BYTES, Session};
-use crate::buffer::try_with_capacity;
+use crate::fallible::try_with_capacity;
 use crate::{Error, Plain, Result};
 use rsmpi::datatype::{DynBuffer, DynBufferMut, Equivalence};
 use rsmpi::point_to_point::{Destination, Source};

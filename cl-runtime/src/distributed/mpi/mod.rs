@@ -12,7 +12,7 @@ use crate::reduce::Operation;
 use crate::{AtomicNumber, Device, Error, Plain, Queue, Result, Slice};
 use link::Collective;
 use rsmpi::Threading;
-use rsmpi::environment::{initialize_with_threading, is_finalized};
+use rsmpi::environment::{initialize_with_threading, is_finalized, threading_support};
 use rsmpi::topology::{Communicator, SimpleCommunicator};
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -50,13 +50,18 @@ impl Job {
     /// Starts MPI, runs `body`, and finalises MPI. If you have started MPI yourself, it leaves both to you.
     ///
     /// If `body` returns an `Err` or panics on any rank, that rank prints the message to standard error and ends every
-    /// rank with `MPI_Abort`. So the only `Err` that this returns is that MPI has been finalised already.
+    /// rank with `MPI_Abort`. So this returns an `Err` only if MPI has been finalised already, or was started for
+    /// another thread alone.
     pub fn run<R>(body: impl FnOnce(&Self) -> Result<R, Box<dyn std::error::Error>>) -> Result<R> {
         if is_finalized() {
-            let reason = "MPI starts only once in a process; call `mpi::initialize` first to run several jobs";
+            let reason = "MPI starts only once in a process; to run several jobs, first call \
+                          `mpi::initialize_with_threading(Threading::Serialized)`";
             return Err(Error::unsupported(reason));
         }
         let _universe = initialize_with_threading(Threading::Serialized);
+        if threading_support() < Threading::Serialized && !is_main_thread() {
+            return Err(Error::unsupported(link::ONE_THREAD));
+        }
         let world = SimpleCommunicator::world();
         let job = Self { link: Arc::new(Link::new(&world)), local_rank: world.split_shared(0).rank() as usize };
         let outcome = catch_unwind(AssertUnwindSafe(|| body(&job)));
@@ -145,4 +150,12 @@ fn abort(world: &SimpleCommunicator, error: &(dyn std::error::Error + 'static)) 
     // A launcher may drop what it has not forwarded when the abort reaches it.
     std::thread::sleep(std::time::Duration::from_millis(200));
     world.abort(1)
+}
+
+/// Whether this thread started MPI. Any thread may ask.
+fn is_main_thread() -> bool {
+    let mut answer = 0;
+    // SAFETY: MPI is running, and the call only writes to `answer`.
+    unsafe { rsmpi::ffi::MPI_Is_thread_main(&mut answer) };
+    answer != 0
 }

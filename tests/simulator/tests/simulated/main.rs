@@ -12,14 +12,26 @@ use std::process::Command;
 use std::sync::atomic::Ordering::Relaxed;
 
 const MODEL_VARIABLE: &str = "CL_SIMULATE";
+const PASSED: &str = "[the simulated test passed]";
 
 /// Runs `body` in a new process that has the simulator loaded. The enclosing test must have the model's name.
 fn simulate(model: &str, body: impl FnOnce(&Queue)) {
-    const PASSED: &str = "[the simulated test passed]";
-    if env::var_os(MODEL_VARIABLE).is_some() {
-        body(&Queue::new().unwrap());
-        return println!("{PASSED}");
+    if !ran_as_child(body) {
+        run_child(model, &[]);
     }
+}
+
+fn ran_as_child(body: impl FnOnce(&Queue)) -> bool {
+    if env::var_os(MODEL_VARIABLE).is_none() {
+        return false;
+    }
+    body(&Queue::new().unwrap());
+    println!("{PASSED}");
+    true
+}
+
+/// Returns the child's standard error.
+fn run_child(model: &str, settings: &[(&str, &str)]) -> String {
     let program = env::current_exe().unwrap();
     let output = Command::new(&program)
         .args(["--exact", model, "--nocapture"])
@@ -28,10 +40,12 @@ fn simulate(model: &str, body: impl FnOnce(&Queue)) {
         .env("CL_RUNTIME_CACHE", "off")
         .env_remove("CL_RUNTIME_DEVICE")
         .env_remove("CL_RUNTIME_OPTIMISE")
+        .envs(settings.iter().copied())
         .output()
         .unwrap();
     let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     assert!(output.status.success() && stdout.contains(PASSED), "{}\n{stdout}\n{stderr}", output.status);
+    stderr
 }
 
 #[track_caller]
@@ -111,4 +125,44 @@ fn clover() {
         let device = Device::all().next().unwrap();
         assert_says(Queue::builder().device(&device).build().unwrap_err(), "lacks OpenCL C 1.2");
     });
+}
+
+#[kernel]
+fn mix_window(it: Item, width: usize, values: &[u32], out: &mut [u32]) {
+    let i = it.global_id(0);
+    let mut mixed = 0;
+    for offset in 0..width {
+        mixed ^= values[i + offset];
+    }
+    out[i] = mixed;
+}
+
+#[kernel]
+fn sum_groups(it: NdItem, sums: &mut [u32]) {
+    sums[it.global_id(0)] = it.group_reduce(1, |a, b| a + b);
+}
+
+/// Tuned as for PoCL, both kernels would run in groups of one.
+#[test]
+fn faulty() {
+    let both_kernels_are_right = |queue: &Queue| {
+        let values = queue.filled(5002, 7).unwrap();
+        let mut out = queue.zeroed(5000).unwrap();
+        queue.parallel_for(5000, mix_window(3, &values, &mut out)).unwrap();
+        assert_eq!(out.to_vec().unwrap(), [7; 5000]);
+        queue.parallel_for(NdRange::new(5000, 50), sum_groups(&mut out)).unwrap();
+        assert_eq!(out.to_vec().unwrap(), [50; 5000]);
+    };
+    if ran_as_child(both_kernels_are_right) {
+        return;
+    }
+    let cache = tempfile::tempdir().unwrap();
+    let cache = cache.path().to_str().unwrap();
+    let settings = [("CL_RUNTIME_OPTIMISE", "pocl"), ("CL_RUNTIME_CACHE", cache), ("CL_RUNTIME_DUMP", "-")];
+    for is_first_run in [true, false] {
+        let stderr = run_child("faulty", &settings);
+        assert_says(&stderr, "kernels that take `Item` will use plainer code");
+        assert_says(&stderr, "kernels that take `NdItem` will use plainer code");
+        assert_eq!(stderr.contains("k_self_check"), is_first_run, "{stderr}");
+    }
 }

@@ -12,9 +12,10 @@ mod totals;
 pub(crate) use inputs::leak_local_memory;
 pub(crate) use totals::{NewTotal, new_total};
 
-use crate::launch::{Arguments, Compiled, Grid, check_group, check_local_memory};
-use crate::schedule::Task;
-use crate::{Error, Event, Fault, Item, NdItem, Profile, Queue, Resource, Result};
+use super::limits::{check_group, check_local_memory};
+use super::{Arguments, Compiled, Grid};
+use crate::schedule::{HostExecutor, Task};
+use crate::{Device, Error, Event, Fault, Item, NdItem, Profile, Resource, Result};
 use cl_codegen::{InputKind, Program};
 use cl_lang::host::{self, RawInput};
 use inputs::Inputs;
@@ -39,20 +40,20 @@ pub(crate) struct Footprint {
 }
 
 impl Footprint {
-    fn of(compiled: &Compiled, queue: &Queue) -> Result<Self> {
+    fn of(compiled: &Compiled, device: &Device) -> Result<Self> {
         let module = &compiled.module;
         module.check_native(&(compiled.define)()).map_err(Error::compile)?;
-        let profile = queue.device().profile();
+        let profile = device.profile();
         let program = module.program(profile).map_err(Error::compile)?;
         let room = profile.capabilities.private_memory.bytes();
-        queue.device().check(Resource::PrivateMemory, program.private_bytes as u64, room)?;
+        device.check(Resource::PrivateMemory, program.private_bytes as u64, room)?;
         let values = module.inputs.iter().filter(|input| input.kind == InputKind::Value).map(|input| input.ty.size());
         Ok(Self { private_bytes: values.fold(program.private_bytes, usize::saturating_add), program })
     }
 }
 
-pub(crate) fn launch(
-    queue: &Queue,
+pub(super) fn launch(
+    executor: &HostExecutor,
     compiled: &Compiled,
     grid: &Grid,
     body: Body,
@@ -60,10 +61,10 @@ pub(crate) fn launch(
 ) -> Result<Event> {
     let queued = now();
     let module = &compiled.module;
-    let footprint = compiled.footprint.get_or_make(|| Footprint::of(compiled, queue))?;
+    let footprint = compiled.footprint.get_or_make(|| Footprint::of(compiled, &executor.device))?;
     let local = grid.local.unwrap_or([1; 3]);
-    check_group(queue.device(), local)?;
-    check_local_memory(queue.device(), module, &footprint.program, arguments, local)?;
+    check_group(&executor.device, local)?;
+    check_local_memory(&executor.device, module, &footprint.program, arguments, local)?;
 
     let (bindings, dependencies) = arguments.bind(None)?;
     let inputs = Inputs::new(arguments, &bindings)?;
@@ -91,9 +92,9 @@ pub(crate) fn launch(
     });
 
     if let Err(error) = &outcome {
-        queue.report(error);
+        executor.report(error);
     }
-    let profile = queue.is_profiling().then(|| Profile::from_times([queued, started, now()]));
+    let profile = executor.profiling.then(|| Profile::from_times([queued, started, now()]));
     let task = Task::immediate(outcome, inherited, profile);
     bindings.commit(&task);
     Ok(Event(task))

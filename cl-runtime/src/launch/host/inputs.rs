@@ -1,7 +1,8 @@
 //! A launch's arguments as the native code of a kernel takes them.
 
 use super::totals::AnyTotal;
-use crate::buffer::{Element, HostArray, try_filled};
+use crate::buffer::{Element, HostArray};
+use crate::fallible::try_filled;
 use crate::launch::{Arguments, Bindings, Supplied};
 use crate::{DeviceType, Result};
 use cl_lang::host::RawInput;

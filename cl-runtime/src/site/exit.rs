@@ -4,15 +4,15 @@
 //! thread. An `atexit` handler alone would run too late, because the driver's compiler registers destructors as it
 //! goes and the newest run first. So a launch that compiles is waited for, and the handler is then registered anew.
 
-use super::{Stream, Task};
+use super::{Built, Site};
+use crate::driver::CommandQueue;
 use crate::quirks::Specialisation;
-use crate::site::{Built, Site};
 use crate::sync::{lock, read, write};
 use crate::{Error, Result};
 use std::cell::Cell;
 use std::sync::{Arc, Mutex, RwLock, RwLockReadGuard, Weak};
 
-static STREAMS: Mutex<Vec<Weak<Stream>>> = Mutex::new(Vec::new());
+static QUEUES: Mutex<Vec<Weak<CommandQueue>>> = Mutex::new(Vec::new());
 static EXITING: RwLock<bool> = RwLock::new(false);
 
 thread_local! {
@@ -29,25 +29,31 @@ impl Drop for IdleOnDrop {
     }
 }
 
-pub(super) fn watch(stream: &Arc<Stream>) {
-    if !stream.site.device.profile().workarounds.idle_before_exit {
+pub(crate) fn watch(site: &Site, queue: &Arc<CommandQueue>) {
+    if !site.device.profile().workarounds.idle_before_exit {
         return;
     }
     if is_main_thread() {
         let _ = ON_MAIN_THREAD.try_with(|_| ());
     }
-    let mut streams = lock(&STREAMS);
-    streams.retain(|stream| stream.strong_count() > 0);
-    streams.push(Arc::downgrade(stream));
+    let mut queues = lock(&QUEUES);
+    queues.retain(|queue| queue.strong_count() > 0);
+    queues.push(Arc::downgrade(queue));
 }
 
-/// Waits for a launch if it makes the driver compile the kernel again.
-pub(crate) fn await_compilation(site: &Site, built: &Built, global: [usize; 3], local: [usize; 3], launch: &Task) {
+/// Calls `wait` for a launch if that makes the driver compile the kernel again.
+pub(crate) fn await_compilation(
+    site: &Site,
+    built: &Built,
+    global: [usize; 3],
+    local: [usize; 3],
+    wait: impl FnOnce(),
+) {
     let wanted = Specialisation::of(global, local);
     if !site.device.profile().workarounds.idle_before_exit || lock(&built.specialisations).contains(&wanted) {
         return;
     }
-    launch.wait();
+    wait();
     lock(&built.specialisations).push(wanted);
     // SAFETY: the handler is a function that takes nothing and does not unwind.
     unsafe { libc::atexit(go_idle) };
@@ -66,9 +72,9 @@ pub(crate) fn hold_off(site: &Site) -> Result<Option<RwLockReadGuard<'static, bo
 extern "C" fn go_idle() {
     IS_THE_EXITING_THREAD.set(true);
     *write(&EXITING) = true;
-    let streams: Vec<_> = lock(&STREAMS).iter().filter_map(Weak::upgrade).collect();
-    for stream in streams {
-        stream.queue.finish();
+    let queues: Vec<_> = lock(&QUEUES).iter().filter_map(Weak::upgrade).collect();
+    for queue in queues {
+        queue.finish();
     }
 }
 

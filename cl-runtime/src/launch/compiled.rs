@@ -1,0 +1,63 @@
+//! From a kernel's definition to a built program, each step taken once.
+
+use super::host::Footprint;
+use super::{Facts, Rewrite, Trust};
+use crate::site::{Site, Variant, VariantKey, dump};
+use crate::sync::{Memo, Retry};
+use crate::{Error, Result};
+use cl_codegen::{DeviceProfile, KernelDef, Module, Plan, Program};
+use std::sync::{Arc, LazyLock};
+
+/// Its address identifies a kernel with its generic arguments. One kernel may have several addresses.
+pub(crate) type Define = fn() -> KernelDef;
+
+/// A kernel that is not yet tied to a device.
+pub(crate) struct Compiled {
+    pub(crate) define: Define,
+    pub(crate) module: Module,
+    /// What the host executor needs to know of its program.
+    pub(crate) footprint: Retry<Footprint>,
+}
+
+impl Compiled {
+    pub(super) fn of(define: Define) -> Result<Arc<Self>> {
+        static COMPILED: LazyLock<Memo<usize, Arc<Compiled>>> = LazyLock::new(Memo::default);
+        COMPILED.get_or_make(define as usize, || {
+            let module = Module::compile(&define()).map_err(Error::compile)?;
+            Ok(Arc::new(Self { define, module, footprint: Retry::default() }))
+        })
+    }
+
+    /// The program that fits any launch. It knows no sizes, so it runs one item in each work-item.
+    pub(super) fn general_variant(&self, site: &Site) -> Result<Arc<Variant>> {
+        let plan = Plan::default();
+        site.variant(self.key(&plan), self.module.name, || self.program(site.device.profile(), &plan))
+    }
+
+    /// The program for one launch, and for those that are like it.
+    pub(super) fn variant_for(&self, site: &Site, launch: &Facts, trust: Trust) -> Result<Arc<Variant>> {
+        let profile = site.device.profile();
+        let plan = self.module.plan(profile, launch).map_err(Error::compile)?;
+        site.variant(self.key(&plan), self.module.name, || {
+            let program = self.program(profile, &plan)?;
+            let is_rewritten = program.mapping.items_in_group([1; 3]) != [1; 3];
+            let rewrite = if launch.grid.local.is_some() { Rewrite::SerialisedGroups } else { Rewrite::MergedItems };
+            if !is_rewritten || trust(rewrite) {
+                return Ok(program);
+            }
+            let mut plain = profile.clone();
+            plain.tuning.merging = None;
+            plain.tuning.serialises_groups = false;
+            self.program(&plain, &plan)
+        })
+    }
+
+    fn key(&self, plan: &Plan) -> VariantKey {
+        VariantKey { kernel: self.define as usize, plan: plan.number }
+    }
+
+    fn program(&self, profile: &DeviceProfile, plan: &Plan) -> Result<Program> {
+        dump::ir(self.module.name, || Module::trace(&(self.define)(), profile, plan));
+        self.module.program_for(profile, plan).map_err(Error::compile)
+    }
+}

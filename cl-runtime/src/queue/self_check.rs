@@ -1,0 +1,192 @@
+//! Tries a driver on a small kernel before it gets its first program with a [`Rewrite`].
+//!
+//! Each probe has the shapes that some driver has got wrong. A driver that crashes on a probe takes the process with it,
+//! as it would on the user's kernel.
+
+use super::Queue;
+use crate::launch::{Rewrite, Trust};
+use crate::sync::Memo;
+use crate::{Device, Error, Item, Local, NdItem, NdRange, Result, device, kernel};
+use std::io::Write;
+use std::sync::LazyLock;
+
+/// Raise it when a probe changes, so that remembered verdicts are not taken for its own.
+const PROBES_VERSION: u32 = 1;
+
+const PASSED: &[u8] = b"passed";
+const FAILED: &[u8] = b"failed";
+
+/// Not a power of two, so that the driver's vector loops have a remainder.
+const GROUP: usize = 48;
+const ROUNDS: usize = 5;
+
+impl Queue {
+    /// Whether the driver runs programs with this rewrite correctly. A verdict is kept in memory and in the disk cache.
+    pub(super) fn driver_handles(&self, rewrite: Rewrite) -> bool {
+        static VERDICTS: LazyLock<Memo<(Device, Rewrite), bool>> = LazyLock::new(Memo::default);
+        let device = self.device();
+        let verdict = VERDICTS.get_or_make((device.clone(), rewrite), || {
+            let has_passed = self.recall_or_probe(rewrite)?;
+            if !has_passed {
+                warn(device, rewrite);
+            }
+            Ok::<_, Error>(has_passed)
+        });
+        verdict.unwrap_or_else(|error| {
+            log::warn!("one kernel gets plainer code, because the self-check could not run on {device}: {error}");
+            false
+        })
+    }
+
+    fn recall_or_probe(&self, rewrite: Rewrite) -> Result<bool> {
+        let site = self.executor().opencl_site()?;
+        let version = env!("CARGO_PKG_VERSION");
+        let key = format!("self-check {version} {PROBES_VERSION} of {rewrite:?} under {:?}", self.device().profile());
+        if let Some(verdict) = site.recall(&key) {
+            return Ok(verdict == PASSED);
+        }
+        // A queue of its own neither waits for the user's launches nor adds to what their `finish` reports.
+        let queue = Self::builder().context(self.context()).device(self.device()).build()?;
+        let has_passed = match probe(&queue, rewrite, &|_| true) {
+            // The probes are correct, so a panic or a refusal of their C is the driver's doing.
+            Err(Error::Fault(_) | Error::Internal { .. }) => false,
+            outcome => outcome?,
+        };
+        site.remember(&key, if has_passed { PASSED } else { FAILED });
+        Ok(has_passed)
+    }
+}
+
+fn warn(device: &Device, rewrite: Rewrite) {
+    let kind = match rewrite {
+        Rewrite::MergedItems => "Item",
+        Rewrite::SerialisedGroups => "NdItem",
+    };
+    let _ = writeln!(
+        std::io::stderr(),
+        "warning: the driver of {device} gets a test kernel wrong, so kernels that take `{kind}` will use plainer code, \
+         which may be slower"
+    );
+}
+
+/// Whether the device computes what the host does.
+fn probe(queue: &Queue, rewrite: Rewrite, trust: Trust) -> Result<bool> {
+    match rewrite {
+        Rewrite::MergedItems => probe_items(queue, trust),
+        Rewrite::SerialisedGroups => probe_groups(queue, trust),
+    }
+}
+
+/// A loop in which neighbouring items take different branches, and each branch keeps a value of its own.
+#[device]
+fn diverge(i: usize, rounds: usize, keys: &[u32]) -> [u32; 2] {
+    let mut position = 0;
+    let mut hash = 0u32;
+    for round in 0..=rounds {
+        if i.is_multiple_of(3) {
+            position = (position + round) % 50;
+        } else {
+            hash = hash.rotate_left(3) ^ keys[rounds + round];
+        }
+    }
+    [hash, position as u32]
+}
+
+#[kernel]
+fn self_check_items(it: Item, rounds: usize, keys: &[u32], out: &mut [u32]) {
+    let i = it.global_id(0);
+    let [hash, position] = diverge(i, rounds, keys);
+    out[2 * i] = hash;
+    out[2 * i + 1] = position;
+}
+
+fn probe_items(queue: &Queue, trust: Trust) -> Result<bool> {
+    let Some(merging) = queue.device().profile().tuning.merging else { return Ok(true) };
+    // One more than the least, so that the last work-item has idle lanes.
+    let items = merging.min_items as usize + 1;
+    let keys: Vec<u32> = (1..=16).collect();
+    let keys_on_device = queue.buffer(&keys)?;
+    let mut out = queue.filled(2 * items, u32::MAX)?;
+    self_check_items(ROUNDS, &keys_on_device, &mut out).run(queue.executor(), items, trust)?;
+    let period = [0, 1, 2].map(|i| diverge(i, ROUNDS, &keys));
+    let period = period.as_flattened();
+    Ok(out.to_vec()?.chunks(period.len()).all(|part| period.starts_with(part)))
+}
+
+/// A loop that is the same for all items, with a store and an early exit.
+#[device]
+fn stir(seed: u32, last: u32, slot: &mut u32) -> u32 {
+    let mut state = 11u32;
+    for round in 0..4 {
+        *slot = seed.min(state) / 4;
+        if round > last {
+            break;
+        }
+        state = state.rotate_left(5) ^ *slot ^ seed;
+    }
+    state
+}
+
+/// Each item gets the running total of its group's stirred values, through a loop with barriers.
+#[kernel]
+fn self_check_groups(it: NdItem, last: u32, mut totals: Local<[u32]>, slots: &mut [u32], out: &mut [u32]) {
+    let i = it.global_id(0);
+    let lane = it.local_id(0);
+    let mut total = stir(i as u32, last, &mut slots[i]);
+    let mut distance = 1;
+    while distance < it.local_size(0) {
+        totals[lane] = total;
+        it.barrier();
+        if lane >= distance {
+            total = total.wrapping_add(totals[lane - distance]);
+        }
+        it.barrier();
+        distance *= 2;
+    }
+    out[i] = total;
+}
+
+fn probe_groups(queue: &Queue, trust: Trust) -> Result<bool> {
+    let group = GROUP.min(queue.device().max_group_size());
+    let items = 2 * group;
+    let mut slots = queue.zeroed(items)?;
+    let mut out = queue.zeroed(items)?;
+    let last = ROUNDS as u32;
+    let launch = self_check_groups(last, group, &mut slots, &mut out);
+    launch.run(queue.executor(), NdRange::new(items, group), trust)?;
+    let mut expected = Vec::new();
+    for first in [0, group] {
+        let mut total = 0u32;
+        for i in first..first + group {
+            total = total.wrapping_add(stir(i as u32, last, &mut 0));
+            expected.push(total);
+        }
+    }
+    Ok(out.to_vec()? == expected)
+}
+
+#[cfg(all(test, feature = "__oracle"))]
+mod tests {
+    use super::*;
+    use cl_codegen::DeviceProfile;
+    use std::cell::Cell;
+
+    /// A probe that did not get its rewrite would pass on any driver.
+    #[test]
+    fn each_probe_gets_its_rewrite_and_passes() {
+        let cases =
+            [("pocl", Rewrite::SerialisedGroups), ("pocl", Rewrite::MergedItems), ("nvidia", Rewrite::MergedItems)];
+        for (sample, rewrite) in cases {
+            let tuning = DeviceProfile::sample(sample).unwrap().tuning;
+            let device = Device::select(|_: &Device| Some(0)).unwrap().with_profile(|profile| profile.tuning = tuning);
+            let queue = Queue::builder().device(&device).build().unwrap();
+            let asked = Cell::new(None);
+            let trust = |rewrite| {
+                asked.set(Some(rewrite));
+                true
+            };
+            assert!(probe(&queue, rewrite, &trust).unwrap(), "{rewrite:?} as for {sample}");
+            assert_eq!(asked.get(), Some(rewrite), "as for {sample}");
+        }
+    }
+}
