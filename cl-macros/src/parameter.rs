@@ -131,3 +131,12 @@ impl VisitMut for SetLifetimes<'_> {
         *lifetime = self.0.clone();
     }
 }
+
+/// What to pass to `on_host` for a parameter of the type that the user wrote, given a `&mut Inputs`.
+pub fn inputs_for(written: &Type, inputs: TokenStream) -> TokenStream {
+    if spelling::mentions(written, &|name| name == "static") {
+        quote!(unsafe { (#inputs).unbounded() })
+    } else {
+        inputs
+    }
+}

@@ -1,6 +1,7 @@
 //! Kernels that one driver or another gets wrong without its workaround. `cargo xtask drivers` runs them there.
 
 use crate::support::queue;
+use cl_codegen::DeviceProfile;
 use cl_runtime::prelude::*;
 
 #[device]
@@ -22,15 +23,18 @@ fn stir_in_groups(it: NdItem, last: u32, slots: &mut [u32], out: &mut [u32]) {
     out[i] = stir(i as u32, last, &mut slots[i]);
 }
 
+fn check_stirring(queue: &Queue, group: usize) {
+    let len = 2 * group;
+    let (mut slots, mut out) = (queue.zeroed(len).unwrap(), queue.zeroed(len).unwrap());
+    queue.parallel_for(NdRange::new(len, group), stir_in_groups(9, &mut slots, &mut out)).unwrap();
+    assert_eq!(out.to_vec().unwrap(), Vec::from_iter((0..len as u32).map(|seed| stir(seed, 9, &mut 0))));
+}
+
 /// PoCL 7.1, `hide_uniform_loops`.
 #[test]
 fn a_group_that_one_work_item_runs_keeps_its_loops() {
-    let queue = queue();
     for group in [1, 48, 64] {
-        let len = 2 * group;
-        let (mut slots, mut out) = (queue.zeroed(len).unwrap(), queue.zeroed(len).unwrap());
-        queue.parallel_for(NdRange::new(len, group), stir_in_groups(9, &mut slots, &mut out)).unwrap();
-        assert_eq!(out.to_vec().unwrap(), Vec::from_iter((0..len as u32).map(|seed| stir(seed, 9, &mut 0))));
+        check_stirring(&queue(), group);
     }
 }
 
@@ -53,4 +57,39 @@ fn a_private_array_may_be_larger_than_the_stack_of_the_thread_that_waits() {
         assert_eq!(out.to_vec().unwrap(), [120; 64]);
     };
     std::thread::Builder::new().stack_size(400 << 10).spawn(test).unwrap().join().unwrap();
+}
+
+#[kernel]
+fn every_third(it: Item, rounds: usize, keys: &[u32], out: &mut [u32]) {
+    let i = it.global_id(0);
+    let mut position = 0;
+    let mut hash = 0u32;
+    for round in 0..=rounds {
+        if i.is_multiple_of(3) {
+            position = (position + round) % 50;
+        } else {
+            hash = hash.rotate_left(3) ^ keys[rounds + round];
+        }
+    }
+    out[2 * i] = hash;
+    out[2 * i + 1] = position as u32;
+}
+
+/// Intel's CPU runtime miscompiles the merged items that a GPU gets, and the self-check has to notice.
+#[test]
+fn neighbours_that_take_different_branches_keep_their_own_values() {
+    let as_gpu = queue().device().with_profile(|profile| profile.tuning = DeviceProfile::default().tuning);
+    let queue = Queue::builder().device(&as_gpu).build().unwrap();
+    let items = (1 << 20) + 2;
+    let keys = queue.zeroed(16).unwrap();
+    let mut out = queue.zeroed(2 * items).unwrap();
+    queue.parallel_for(items, every_third(5, &keys, &mut out)).unwrap();
+    assert!(out.to_vec().unwrap().chunks(6).all(|three_items| three_items == [0, 15, 0, 0, 0, 0]));
+}
+
+/// PoCL 7.1 then gets serialised groups wrong, as a driver that we have never met might.
+#[test]
+fn the_self_check_stands_in_for_a_missing_workaround() {
+    let unknown = queue().device().with_profile(|profile| profile.workarounds.hide_uniform_loops = false);
+    check_stirring(&Queue::builder().device(&unknown).build().unwrap(), 48);
 }

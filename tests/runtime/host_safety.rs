@@ -50,9 +50,25 @@ fn handles_that_outlive_a_launch_reach_nothing_of_it() {
     assert_eq!(newcomers, [[9; 32]; 16]);
 }
 
+#[device]
+fn head(x: &'static [u32]) -> u32 {
+    x[0]
+}
+
 #[kernel]
 fn for_ever(it: Item, x: &'static [u32], out: &mut [u32]) {
-    out[it.global_id(0)] = x[0];
+    out[it.global_id(0)] = head(x);
+}
+
+#[derive(KernelParam)]
+struct Lookup<'a> {
+    table: &'static [u32],
+    out: &'a mut [u32],
+}
+
+#[kernel]
+fn for_ever_in_a_struct(_: NdItem, lookup: Lookup<'static>) {
+    lookup.out[0] += 100 * head(lookup.table);
 }
 
 #[kernel]
@@ -67,7 +83,8 @@ fn parameters_may_name_their_lifetimes() {
     let (x, y, mut out) = (queue.buffer(&[1]).unwrap(), queue.buffer(&[20, 0]).unwrap(), queue.zeroed(1).unwrap());
     queue.parallel_for(1, for_ever(&x, &mut out)).unwrap();
     queue.parallel_for(1, named(&x, &y, &mut out)).unwrap();
-    assert_eq!(out.get(0).unwrap(), 21);
+    queue.parallel_for(NdRange::new(1, 1), for_ever_in_a_struct(LookupArgs { table: &x, out: &mut out })).unwrap();
+    assert_eq!(out.get(0).unwrap(), 121);
 }
 
 /// The macros cannot see a barrier of what this gives.

@@ -46,6 +46,18 @@ fn a_sub_range_must_be_aligned() {
 }
 
 #[test]
+fn the_halves_of_a_buffer_go_to_one_launch() {
+    let queue = opencl_queue();
+    let mut whole = queue.buffer(&Vec::from_iter(0..1028)).unwrap();
+    let (mut front, mut back) = whole.split_at_mut(1024).unwrap();
+    reverse(&queue, &front, &mut back, 4).unwrap();
+    reverse(&queue, &back, &mut front, 4).unwrap();
+    let values = whole.to_vec().unwrap();
+    assert_eq!(values[..5], [11, 111, 211, 311, 4]);
+    assert_eq!(values[1023..], [1023, 31, 21, 11, 1]);
+}
+
+#[test]
 fn mistakes_are_errors() {
     let queue = opencl_queue();
     let error = refused(queue.build_raw("kernel void k(global int* x) { *x = missing; }", "k", ""), &["missing"]);

@@ -3,7 +3,7 @@
 use super::data::{describe, refuse_drop, variants};
 use crate::errors::Errors;
 use crate::options::Options;
-use crate::parameter::{Kind, SetLifetimes};
+use crate::parameter::{Kind, SetLifetimes, inputs_for};
 use crate::subset;
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote};
@@ -51,6 +51,7 @@ pub fn kernel_param(item: &DeriveInput) -> syn::Result<TokenStream> {
         params.push(param);
     }
     let (arguments_name, members) = (format_ident!("{name}Args"), fields.members());
+    let sources = fields.iter().map(|field| inputs_for(&field.ty, quote!(inputs)));
     let no_drop = refuse_drop(item, &options);
     let doc = format!("What a launch passes for a [`{name}`].");
     let ((impl_generics, arguments, where_clause), launch_arguments) =
@@ -77,7 +78,7 @@ pub fn kernel_param(item: &DeriveInput) -> syn::Result<TokenStream> {
             }
 
             fn on_host<#launch>(inputs: &mut #private::Inputs<#launch>) -> Self::Borrowed<#launch> {
-                #name { #(#members: #params::on_host(inputs)),* }
+                #name { #(#members: #params::on_host(#sources)),* }
             }
 
             fn refresh(&mut self) {

@@ -281,9 +281,14 @@ impl<'a> Kernel<'a> {
         generics.params.extend(signature.generics.lifetimes().cloned().map(GenericParam::Lifetime));
         generics.params.push(parse_quote!('__inputs: #(#own_lifetimes)+*));
         let [work_item, inputs] = ["item", "inputs"].map(|name| Ident::new(name, Span::mixed_site()));
-        let values = self.parameters.iter().map(|(_, ty)| {
-            let param = self.param(ty);
-            quote_spanned!(parameter::blame(ty)=> #param::on_host(&mut #inputs))
+        let written_types = signature.inputs.iter().skip(1).filter_map(|input| match input {
+            FnArg::Typed(typed) => Some(&*typed.ty),
+            FnArg::Receiver(_) => None,
+        });
+        let values = self.parameters.iter().zip(written_types).map(|((_, ty), written)| {
+            let (param, span) = (self.param(ty), parameter::blame(ty));
+            let source = parameter::inputs_for(written, quote_spanned!(span=> &mut #inputs));
+            quote_spanned!(span=> #param::on_host(#source))
         });
         // Only its lifetime shows that a struct must be borrowed anew at each barrier.
         let lifetimes = spelling::is_named(item, "NdItem").then(|| quote!(#[deny(elided_lifetimes_in_paths)]));
@@ -291,7 +296,7 @@ impl<'a> Kernel<'a> {
             signature.inputs.iter().zip([quote!(#work_item)].into_iter().chain(values)).map(|(input, value)| {
                 let FnArg::Typed(syn::PatType { attrs, pat, colon_token, ty }) = input else { return quote!() };
                 let lifetimes = lifetimes.as_ref().filter(|_| matches!(Kind::of(ty), Kind::Other));
-                // Only the lint needs the type. Elsewhere it is left out, since it may say `'static`.
+                // Only the lint needs the type. Elsewhere it is left out, since an alias may hide a `'static`.
                 let annotation = (lifetimes.is_some() && !self.is_closure(ty)).then(|| quote!(#colon_token #ty));
                 quote!(#(#attrs)* #lifetimes #[allow(clippy::no_effect_underscore_binding)] let #pat #annotation = #value;)
             });

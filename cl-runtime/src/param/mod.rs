@@ -45,6 +45,16 @@ impl<'a> Inputs<'a> {
         Self(inputs.iter())
     }
 
+    /// For a parameter whose type says `'static`.
+    ///
+    /// # Safety
+    ///
+    /// What is taken must not be used after the launch. Device code has nowhere to keep it.
+    pub unsafe fn unbounded(&mut self) -> &mut Inputs<'static> {
+        // SAFETY: the types differ only in a lifetime, for which the caller vouches.
+        unsafe { NonNull::from(self).cast().as_mut() }
+    }
+
     #[inline]
     fn next<T>(&mut self) -> NonNull<[T]> {
         let input = self.0.next().and_then(|input| Some((NonNull::new(input.pointer)?.cast(), input.len)));
