@@ -41,8 +41,8 @@
 //! # Features
 //!
 //! `glam-0_34`, `half-2`, `mpi-0_8`, `ndarray-0_17` and `ocl-0_19` each bring the types of that crate and version into
-//! the API; the manual's `ecosystem.md` says which. `link-opencl` links to libOpenCL, which on Linux is otherwise looked
-//! for at run time. None is on by default.
+//! the API; the manual's `ecosystem.md` says which. `link-opencl` links to the OpenCL library, which on Linux, Android
+//! and 64-bit Windows is otherwise looked for at run time. None is on by default.
 //!
 //! # Environment
 //!

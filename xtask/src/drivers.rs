@@ -3,12 +3,12 @@
 //! Each test gets a process of its own, so that a driver that crashes takes only that test with it.
 
 use crate::binaries::TestBinaries;
+use crate::conda;
 use crate::driver::DEVICE_VARIABLE;
-use crate::process::{cargo, is_on_path, output_of, run as run_command, workspace};
-use anyhow::{Context, Result, bail, ensure};
+use crate::process::{cargo, output_of, run as run_command};
+use anyhow::{Context, Result, ensure};
 use std::ffi::OsString;
 use std::num::NonZero;
-use std::process::Command;
 use std::sync::Mutex;
 use std::thread;
 
@@ -62,19 +62,8 @@ impl Driver {
     }
 }
 
-/// Installs a package into a folder of its own under `target`, and leaves the system's drivers as they are.
 fn from_conda_forge(name: &str, package: &str) -> Result<Environment> {
-    let prefix = workspace().canonicalize()?.join("target/drivers").join(name);
-    let vendors = prefix.join("etc/OpenCL/vendors");
-    if !vendors.is_dir() {
-        let Some(installer) = ["micromamba", "mamba", "conda"].into_iter().find(|program| is_on_path(program)) else {
-            bail!("`{package}` comes from conda-forge; install micromamba, mamba or conda, then try again");
-        };
-        let mut create = Command::new(installer);
-        run_command(
-            create.args(["create", "--yes", "--quiet", "-c", "conda-forge", package, "--prefix"]).arg(&prefix),
-        )?;
-    }
+    let vendors = conda::fetch(name, &[package])?.join("etc/OpenCL/vendors");
     Ok(vec![("OCL_ICD_VENDORS", vendors.into()), (DEVICE_VARIABLE, "cpu".into())])
 }
 

@@ -3,6 +3,7 @@
 mod api;
 mod binaries;
 mod compile_time;
+mod conda;
 mod driver;
 mod drivers;
 mod fuzz;
@@ -12,6 +13,7 @@ mod mutants;
 mod oclgrind;
 mod package;
 mod process;
+mod systems;
 
 use anyhow::Result;
 use binaries::TestBinaries;
@@ -30,8 +32,10 @@ enum Task {
     Setup,
     /// Run every test on an OpenCL CPU device (or on CL_RUNTIME_DEVICE), fuzz briefly, then look for data races with Oclgrind
     Test,
-    /// Fetch other OpenCL drivers into target/drivers, and run the tests and the fuzzer on each
+    /// Fetch other OpenCL drivers into target/conda, and run the tests and the fuzzer on each
     Drivers(drivers::Options),
+    /// Fetch a compiler into target/conda, and type-check the libraries for Windows and macOS
+    Systems,
     /// Check that the public API still has all that each release had
     Api(api::Options),
     /// Package the libraries, and run a kernel from a crate outside the checkout, from the packages and from git
@@ -68,6 +72,7 @@ fn main() -> ExitCode {
         Task::Setup => setup().map(drop),
         Task::Test => test(),
         Task::Drivers(options) => setup().and_then(|_| drivers::run(&options)),
+        Task::Systems => systems::check(),
         Task::Api(options) => api::run(&options),
         Task::Package => package(),
         Task::CompileTime { runs } => compile_time::measure(runs),
