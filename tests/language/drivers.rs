@@ -23,18 +23,15 @@ fn stir_in_groups(it: NdItem, last: u32, slots: &mut [u32], out: &mut [u32]) {
     out[i] = stir(i as u32, last, &mut slots[i]);
 }
 
-fn check_stirring(queue: &Queue, group: usize) {
-    let len = 2 * group;
-    let (mut slots, mut out) = (queue.zeroed(len).unwrap(), queue.zeroed(len).unwrap());
-    queue.parallel_for(NdRange::new(len, group), stir_in_groups(9, &mut slots, &mut out)).unwrap();
-    assert_eq!(out.to_vec().unwrap(), Vec::from_iter((0..len as u32).map(|seed| stir(seed, 9, &mut 0))));
-}
-
 /// PoCL 7.1, `hide_uniform_loops`.
 #[test]
 fn a_group_that_one_work_item_runs_keeps_its_loops() {
+    let queue = queue();
     for group in [1, 48, 64] {
-        check_stirring(&queue(), group);
+        let len = 2 * group;
+        let (mut slots, mut out) = (queue.zeroed(len).unwrap(), queue.zeroed(len).unwrap());
+        queue.parallel_for(NdRange::new(len, group), stir_in_groups(9, &mut slots, &mut out)).unwrap();
+        assert_eq!(out.to_vec().unwrap(), Vec::from_iter((0..len as u32).map(|seed| stir(seed, 9, &mut 0))));
     }
 }
 
@@ -87,9 +84,31 @@ fn neighbours_that_take_different_branches_keep_their_own_values() {
     assert!(out.to_vec().unwrap().chunks(6).all(|three_items| three_items == [0, 15, 0, 0, 0, 0]));
 }
 
+#[kernel]
+fn sum_by_halving(it: NdItem, x: &[u32], mut tile: Local<[u32]>, sums: &mut [u32]) {
+    let lane = it.local_id(0);
+    tile[lane] = x[it.global_id(0)];
+    it.barrier();
+    let mut half = it.local_size(0) / 2;
+    while half > 0 {
+        if lane < half {
+            tile[lane] += tile[lane + half];
+        }
+        it.barrier();
+        half /= 2;
+    }
+    if lane == 0 {
+        sums[it.group_id(0)] = tile[0];
+    }
+}
+
 /// PoCL 7.1 then gets serialised groups wrong, as a driver that we have never met might.
 #[test]
 fn the_self_check_stands_in_for_a_missing_workaround() {
     let unknown = queue().device().with_profile(|profile| profile.workarounds.hide_uniform_loops = false);
-    check_stirring(&Queue::builder().device(&unknown).build().unwrap(), 48);
+    let queue = Queue::builder().device(&unknown).build().unwrap();
+    let x = queue.buffer(&Vec::from_iter(0..16)).unwrap();
+    let mut sums = queue.zeroed(2).unwrap();
+    queue.parallel_for(NdRange::new(16, 8), sum_by_halving(&x, 8, &mut sums)).unwrap();
+    assert_eq!(sums.to_vec().unwrap(), [28, 92]);
 }

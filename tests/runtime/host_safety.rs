@@ -160,6 +160,23 @@ fn a_reference_that_ends_before_the_barrier_is_allowed() {
     assert_eq!(out.to_vec().unwrap(), [25; 2]);
 }
 
+const PAIRS: [(u32, [u32; 2]); 2] = [(1, [2, 3]), (4, [5, 6])];
+
+#[kernel]
+fn looks_up_after_a_barrier(it: NdItem, out: &mut [u32]) {
+    it.barrier();
+    let (first, rest) = &PAIRS[it.local_id(0)];
+    out[it.local_id(0)] = first * rest[1];
+}
+
+#[test]
+fn the_check_of_references_takes_a_table_of_compound_values() {
+    let queue = Queue::host();
+    let mut out = queue.zeroed(2).unwrap();
+    queue.parallel_for(NdRange::new(2, 2), looks_up_after_a_barrier(&mut out)).unwrap();
+    assert_eq!(out.to_vec().unwrap(), [3, 24]);
+}
+
 const LONG: usize = 300_000;
 
 #[allow(clippy::large_const_arrays)]

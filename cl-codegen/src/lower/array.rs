@@ -117,11 +117,14 @@ impl Lowering {
         // Write the array as any other, and turn the stores into initial values.
         let mut location = None;
         let elements = spelled_out(array);
+        // A table holds no loans, and their marks would come between its stores.
+        let loan_marks = self.loan_marks.take();
         let stores = self.branch(|l| {
             location = Some(l.variable("table", &elements)?);
             Ok(())
-        })?;
-        for stmt in stores {
+        });
+        self.loan_marks = loan_marks;
+        for stmt in stores? {
             let Stmt::Store(address, Operand::Const(value)) = stmt else { return self.expected("a constant") };
             let memory = &mut self.symbols.memories[address.memory.0];
             let mut ty = &memory.ty;

@@ -41,7 +41,8 @@ impl Compiled {
         site.variant(self.key(&plan), self.module.name, || {
             let program = self.program(profile, &plan)?;
             let is_rewritten = program.mapping.items_in_group([1; 3]) != [1; 3];
-            let rewrite = if launch.grid.local.is_some() { Rewrite::SerialisedGroups } else { Rewrite::MergedItems };
+            let works_in_groups = launch.grid.local.is_some() || !launch.arguments.reducers.is_empty();
+            let rewrite = if works_in_groups { Rewrite::SerialisedGroups } else { Rewrite::MergedItems };
             if !is_rewritten || trust(rewrite) {
                 return Ok(program);
             }

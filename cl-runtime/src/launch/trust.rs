@@ -5,7 +5,7 @@
 pub(crate) enum Rewrite {
     /// Neighbouring items of an `Item` kernel.
     MergedItems,
-    /// A whole group of an `NdItem` kernel.
+    /// A whole group of a kernel with barriers.
     SerialisedGroups,
 }
 

@@ -20,6 +20,9 @@ const FAILED: &[u8] = b"failed";
 const GROUP: usize = 48;
 const ROUNDS: usize = 5;
 
+/// The results of the probe for items repeat after this many, so the host need not compute them all.
+const PERIOD: usize = 3;
+
 impl Queue {
     /// Whether the driver runs programs with this rewrite correctly. A verdict is kept in memory and in the disk cache.
     pub(super) fn driver_handles(&self, rewrite: Rewrite) -> bool {
@@ -59,12 +62,12 @@ impl Queue {
 
 fn warn(device: &Device, rewrite: Rewrite) {
     let kind = match rewrite {
-        Rewrite::MergedItems => "Item",
-        Rewrite::SerialisedGroups => "NdItem",
+        Rewrite::MergedItems => "`Item`",
+        Rewrite::SerialisedGroups => "`NdItem` or a `Reducer`",
     };
     let _ = writeln!(
         std::io::stderr(),
-        "warning: the driver of {device} gets a test kernel wrong, so kernels that take `{kind}` will use plainer code, \
+        "warning: the driver of {device} gets a test kernel wrong, so kernels that take {kind} will use plainer code, \
          which may be slower"
     );
 }
@@ -77,13 +80,16 @@ fn probe(queue: &Queue, rewrite: Rewrite, trust: Trust) -> Result<bool> {
     }
 }
 
-/// A loop in which neighbouring items take different branches, and each branch keeps a value of its own.
+/// A loop that neighbouring items can go through together, and one in which they take different branches.
 #[device]
-fn diverge(i: usize, rounds: usize, keys: &[u32]) -> [u32; 2] {
-    let mut position = 0;
+fn mix(i: usize, rounds: usize, keys: &[u32]) -> [u32; 2] {
     let mut hash = 0u32;
+    for round in 0..rounds {
+        hash = hash.rotate_left(1) ^ keys[i + round] ^ keys[round];
+    }
+    let mut position = 0;
     for round in 0..=rounds {
-        if i.is_multiple_of(3) {
+        if i.is_multiple_of(PERIOD) {
             position = (position + round) % 50;
         } else {
             hash = hash.rotate_left(3) ^ keys[rounds + round];
@@ -95,7 +101,7 @@ fn diverge(i: usize, rounds: usize, keys: &[u32]) -> [u32; 2] {
 #[kernel]
 fn self_check_items(it: Item, rounds: usize, keys: &[u32], out: &mut [u32]) {
     let i = it.global_id(0);
-    let [hash, position] = diverge(i, rounds, keys);
+    let [hash, position] = mix(i, rounds, keys);
     out[2 * i] = hash;
     out[2 * i + 1] = position;
 }
@@ -104,13 +110,14 @@ fn probe_items(queue: &Queue, trust: Trust) -> Result<bool> {
     let Some(merging) = queue.device().profile().tuning.merging else { return Ok(true) };
     // One more than the least, so that the last work-item has idle lanes.
     let items = merging.min_items as usize + 1;
-    let keys: Vec<u32> = (1..=16).collect();
+    let first_keys: [u32; PERIOD] = [3, 50, 700];
+    let keys = first_keys.repeat(items.div_ceil(PERIOD) + ROUNDS);
     let keys_on_device = queue.buffer(&keys)?;
     let mut out = queue.filled(2 * items, u32::MAX)?;
     self_check_items(ROUNDS, &keys_on_device, &mut out).run(queue.executor(), items, trust)?;
-    let period = [0, 1, 2].map(|i| diverge(i, ROUNDS, &keys));
-    let period = period.as_flattened();
-    Ok(out.to_vec()?.chunks(period.len()).all(|part| period.starts_with(part)))
+    let first_items: [_; PERIOD] = std::array::from_fn(|i| mix(i, ROUNDS, &keys));
+    let expected = first_items.as_flattened();
+    Ok(out.to_vec()?.chunks(expected.len()).all(|part| expected.starts_with(part)))
 }
 
 /// A loop that is the same for all items, with a store and an early exit.

@@ -171,14 +171,14 @@ typedef char layout_of_S_Atomic[sizeof(S_Atomic) == 4 ? 1 : -1];
 static uint shuffle_lanes(uint x, uint lane)
 {
     uint got;
-    asm volatile("shfl.sync.idx.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(got) : "r"(x), "r"(lane));
+    __asm__ volatile("shfl.sync.idx.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(got) : "r"(x), "r"(lane));
     return got;
 }
 
 static uint add_global_f32(volatile global uint* at, uint x)
 {
     float old;
-    asm volatile("atom.global.add.f32 %0, [%1], %2;" : "=f"(old) : "l"((ulong)at), "f"(as_float(x)) : "memory");
+    __asm__ volatile("atom.global.add.f32 %0, [%1], %2;" : "=f"(old) : "l"((ulong)at), "f"(as_float(x)) : "memory");
     return as_uint(old);
 }
 

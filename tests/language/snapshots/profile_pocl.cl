@@ -19,6 +19,7 @@ kernel void k_smooth(
     global const float* restrict v_x,
     global float* restrict v_y)
 {
+    if (get_local_id(0) >= get_local_size(0)) return;
     float v_all_sum[64];
     ulong t1 = (ulong)get_global_id(0) * 64UL;
     ulong v_k = 0UL;
@@ -75,6 +76,7 @@ kernel void k_gather(
     global ulong* faults,
     uint fault_at)
 {
+    if (get_local_id(0) >= get_local_size(0)) return;
     float v_sum = 0.0f;
     for (ulong v_i = 0UL; v_i < v_count; v_i = v_i + 1UL) {
         ulong t1 = (ulong)v_from[v_i];
@@ -104,6 +106,7 @@ kernel void k_quads(
     local float* v_tile,
     local float* v_scratch)
 {
+    if (get_local_id(0) >= get_local_size(0)) return;
     float v_all_total[64];
     float v_all_values[64];
     ulong t1 = (ulong)get_group_id(0) * 64UL;

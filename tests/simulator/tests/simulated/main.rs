@@ -162,7 +162,7 @@ fn faulty() {
     for is_first_run in [true, false] {
         let stderr = run_child("faulty", &settings);
         assert_says(&stderr, "kernels that take `Item` will use plainer code");
-        assert_says(&stderr, "kernels that take `NdItem` will use plainer code");
+        assert_says(&stderr, "kernels that take `NdItem` or a `Reducer` will use plainer code");
         assert_eq!(stderr.contains("k_self_check"), is_first_run, "{stderr}");
     }
 }
