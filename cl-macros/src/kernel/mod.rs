@@ -295,9 +295,11 @@ impl<'a> Kernel<'a> {
         let bindings =
             signature.inputs.iter().zip([quote!(#work_item)].into_iter().chain(values)).map(|(input, value)| {
                 let FnArg::Typed(syn::PatType { attrs, pat, colon_token, ty }) = input else { return quote!() };
-                let lifetimes = lifetimes.as_ref().filter(|_| matches!(Kind::of(ty), Kind::Other));
-                // Only the lint needs the type. Elsewhere it is left out, since an alias may hide a `'static`.
-                let annotation = (lifetimes.is_some() && !self.is_closure(ty)).then(|| quote!(#colon_token #ty));
+                let is_opaque = matches!(Kind::of(ty), Kind::Other);
+                let lifetimes = lifetimes.as_ref().filter(|_| is_opaque);
+                // An alias may hide a `'static`, so such a type is written only where the lint needs it.
+                let is_written = !self.is_closure(ty) && (!is_opaque || lifetimes.is_some());
+                let annotation = is_written.then(|| quote!(#colon_token #ty));
                 quote!(#(#attrs)* #lifetimes #[allow(clippy::no_effect_underscore_binding)] let #pat #annotation = #value;)
             });
         let is_lint = |attribute: &&syn::Attribute| {

@@ -83,11 +83,12 @@ fn probe(queue: &Queue, rewrite: Rewrite, trust: Trust) -> Result<bool> {
 /// A loop that neighbouring items can go through together, and one in which they take different branches.
 #[device]
 fn mix(i: usize, rounds: usize, keys: &[u32]) -> [u32; 2] {
-    let mut hash = 0u32;
+    let mut window = 0u32;
     for round in 0..rounds {
-        hash = hash.rotate_left(1) ^ keys[i + round] ^ keys[round];
+        window = window.rotate_left(1) ^ keys[i + round];
     }
     let mut position = 0;
+    let mut hash = 0u32;
     for round in 0..=rounds {
         if i.is_multiple_of(PERIOD) {
             position = (position + round) % 50;
@@ -95,7 +96,7 @@ fn mix(i: usize, rounds: usize, keys: &[u32]) -> [u32; 2] {
             hash = hash.rotate_left(3) ^ keys[rounds + round];
         }
     }
-    [hash, position as u32]
+    [hash ^ window, position as u32]
 }
 
 #[kernel]
