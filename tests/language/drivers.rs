@@ -1,7 +1,6 @@
 //! Kernels that one driver or another gets wrong without its workaround. `cargo xtask drivers` runs them there.
 
 use crate::support::queue;
-use cl_codegen::DeviceProfile;
 use cl_runtime::prelude::*;
 
 #[device]
@@ -57,26 +56,25 @@ fn a_private_array_may_be_larger_than_the_stack_of_the_thread_that_waits() {
 }
 
 #[kernel]
-fn every_third(it: Item, rounds: usize, keys: &[u32], out: &mut [u32]) {
+fn every_third(it: Item, rounds: u32, keys: &[u32], out: &mut [u32]) {
     let i = it.global_id(0);
-    let mut position = 0;
+    let mut position = 0u32;
     let mut hash = 0u32;
     for round in 0..=rounds {
         if i.is_multiple_of(3) {
-            position = (position + round) % 50;
+            position = ((position as u64 + round as u64) % 50) as u32;
         } else {
-            hash = hash.rotate_left(3) ^ keys[rounds + round];
+            hash = hash.rotate_left(3) ^ keys[(rounds + round) as usize];
         }
     }
     out[2 * i] = hash;
-    out[2 * i + 1] = position as u32;
+    out[2 * i + 1] = position;
 }
 
-/// Intel's CPU runtime miscompiles the merged items that a GPU gets, and the self-check has to notice.
+/// Intel's CPU runtime, `keep_divergent_loops_scalar`.
 #[test]
 fn neighbours_that_take_different_branches_keep_their_own_values() {
-    let as_gpu = queue().device().with_profile(|profile| profile.tuning = DeviceProfile::default().tuning);
-    let queue = Queue::builder().device(&as_gpu).build().unwrap();
+    let queue = queue();
     let items = (1 << 20) + 2;
     let keys = queue.zeroed(16).unwrap();
     let mut out = queue.zeroed(2 * items).unwrap();
@@ -111,4 +109,64 @@ fn the_self_check_stands_in_for_a_missing_workaround() {
     let mut sums = queue.zeroed(2).unwrap();
     queue.parallel_for(NdRange::new(16, 8), sum_by_halving(&x, 8, &mut sums)).unwrap();
     assert_eq!(sums.to_vec().unwrap(), [28, 92]);
+}
+
+/// Where the first sum overflows, a debug build faults. The second is a test for a carry as users write it.
+#[device]
+fn count_carries(start: usize, end: usize, x: &[u64]) -> u64 {
+    let mut total = 0u64;
+    let mut k = 7;
+    loop {
+        total = total.wrapping_add(x[start + k]);
+        k += 4;
+        if k >= end {
+            break;
+        }
+    }
+    let near_the_top = usize::MAX - start;
+    for k in 0..end {
+        if near_the_top.wrapping_add(k) < near_the_top {
+            total = total.wrapping_add(x[k]);
+        }
+        if start.wrapping_add(k) < start {
+            break;
+        }
+        total = total.rotate_left(1) ^ x[start + k];
+    }
+    total
+}
+
+#[kernel]
+fn carries(it: Item, ends: &[usize], x: &[u64], out: &mut [u64]) {
+    let i = it.global_id(0);
+    out[i] = count_carries(i, ends[i], x);
+}
+
+/// NVIDIA, `find_carries_from_bits`.
+#[test]
+fn a_sum_with_a_counter_carries_only_when_it_wraps() {
+    let queue = queue();
+    let ends = Vec::from_iter((0..24).map(|i| 12 + i % 7));
+    let x = Vec::from_iter(1..=64);
+    let mut out = queue.zeroed(24).unwrap();
+    queue.parallel_for(24, carries(&queue.buffer(&ends).unwrap(), &queue.buffer(&x).unwrap(), &mut out)).unwrap();
+    assert_eq!(out.to_vec().unwrap(), Vec::from_iter((0..24).map(|i| count_carries(i, ends[i], &x))));
+}
+
+const EXTREMES: [f32; 4] = [f32::NEG_INFINITY, f32::INFINITY, f32::NAN, 1.5];
+const WIDE_EXTREMES: [f64; 4] = [f64::INFINITY, 2.5, f64::NEG_INFINITY, f64::NAN];
+
+#[kernel]
+fn look_up_extremes(it: Item, out: &mut [(f32, f64)]) {
+    let i = it.global_id(0);
+    out[i] = (EXTREMES[i], WIDE_EXTREMES[i]);
+}
+
+/// NVIDIA's `INFINITY` cannot initialise a table.
+#[test]
+fn a_table_may_hold_infinities() {
+    let queue = queue();
+    let mut out = queue.filled(4, (0.0, 0.0)).unwrap();
+    queue.parallel_for(4, look_up_extremes(&mut out)).unwrap();
+    assert_eq!(format!("{:?}", out.to_vec().unwrap()), "[(-inf, inf), (inf, 2.5), (NaN, -inf), (1.5, NaN)]");
 }

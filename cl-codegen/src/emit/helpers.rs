@@ -146,7 +146,7 @@ impl Helper {
         let test = match (operator, ty.is_signed()) {
             ('+', false) => "r < a",
             ('+', true) => "((a ^ r) & (b ^ r)) < 0",
-            ('-', false) => "r > a",
+            ('-', false) => "a < b",
             ('-', true) => "((a ^ b) & (a ^ r)) < 0",
             (_, false) => "mul_hi(a, b) != 0",
             (_, true) => "mul_hi(a, b) != (r >> 63)",

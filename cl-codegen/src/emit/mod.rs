@@ -11,7 +11,7 @@ mod types;
 mod wide_copies;
 mod wide_loads;
 
-use crate::analysis::liveness;
+use crate::analysis::{divergence, liveness};
 use crate::definition::FloatMode;
 use crate::ir::{Kernel, Label, Symbols};
 use crate::{Argument, DeviceProfile, Plan, Program};
@@ -41,6 +41,8 @@ struct Emitter<'a> {
     breaks: Vec<Label>,
     continues: Vec<Label>,
     gotos: Vec<Label>,
+    /// Whether the next loop without barriers must go behind a branch on the local id.
+    hides_next_loop: bool,
 }
 
 pub fn emit(kernel: &Kernel, profile: &DeviceProfile, plan: &Plan) -> Program {
@@ -61,6 +63,7 @@ pub fn emit(kernel: &Kernel, profile: &DeviceProfile, plan: &Plan) -> Program {
         breaks: Vec::new(),
         continues: Vec::new(),
         gotos: Vec::new(),
+        hides_next_loop: profile.workarounds.hide_loops_between_barriers && kernel.has_barrier(),
     };
     emitter.body();
     let signature = emitter.signature();
@@ -108,7 +111,10 @@ impl Emitter<'_> {
         if let Some([x, y, z]) = self.kernel.mapping.group_size {
             attributes += &format!("__attribute__((reqd_work_group_size({x}, {y}, {z})))\n");
         }
-        if workarounds.keep_large_arrays_scalar && self.kernel.private_bytes() > LARGEST_VECTORISED_ARRAYS {
+        let has_large_arrays = self.kernel.private_bytes() > LARGEST_VECTORISED_ARRAYS;
+        if (workarounds.keep_large_arrays_scalar && has_large_arrays)
+            || (workarounds.keep_divergent_loops_scalar && divergence::splits_an_iteration(self.kernel))
+        {
             attributes += "__attribute__((intel_vec_len_hint(1)))\n";
         }
         let hides_loops = workarounds.hide_uniform_loops && self.kernel.has_loop() && !self.kernel.has_barrier();

@@ -172,10 +172,10 @@ fn initialiser(ty: &Type, values: &[Const]) -> String {
             let rows: Vec<String> = values.chunks(values.len() / len).map(|row| initialiser(element, row)).collect();
             format!("{{{}}}", rows.chunks(8).map(|line| line.join(", ")).collect::<Vec<_>>().join(",\n    "))
         }
-        // `as_float` is not a constant expression.
+        // `as_float` is not a constant expression, and nor is NVIDIA's `INFINITY`.
         (TypeKind::Scalar(Scalar::F32 | Scalar::F64), [value]) if !value.real().is_finite() => {
             let sign = if value.real().is_sign_negative() { "-" } else { "" };
-            format!("{sign}{}", if value.real().is_nan() { "__builtin_nanf(\"\")" } else { "INFINITY" })
+            format!("{sign}{}", if value.real().is_nan() { "__builtin_nanf(\"\")" } else { "__builtin_inff()" })
         }
         _ => values.iter().map(|value| constant(*value).0).collect(),
     }

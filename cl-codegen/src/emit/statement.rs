@@ -107,6 +107,14 @@ impl<'a> Emitter<'a> {
                 self.line(depth, text);
             }
             Stmt::If(condition, then, otherwise) => self.branch("if", *condition, then, otherwise, depth, &after),
+            Stmt::Loop(body, hint) if self.hides_next_loop && !stmt.has_barrier() => {
+                self.line(depth, "if (get_local_id(0) < get_local_size(0)) {");
+                // That hides the loops inside it too.
+                self.hides_next_loop = false;
+                self.repeat(body, *hint, depth + 1, after, start);
+                self.hides_next_loop = true;
+                self.line(depth, "}");
+            }
             Stmt::Loop(body, hint) => self.repeat(body, *hint, depth, after, start),
             Stmt::Labelled(label, body) => {
                 after.labels.push(*label);

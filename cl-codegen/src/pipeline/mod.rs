@@ -9,7 +9,7 @@ use crate::ir::{Kernel, Phase};
 use crate::passes::mapping::{converge, groups, items, wide_groups};
 use crate::passes::optimise::{counters, dead_code, flatten_loops, merge_branches, narrow, offsets, peel, scalarise};
 use crate::passes::optimise::{simplify, specialise, structure, unroll, vectorise, versions, wide};
-use crate::passes::workarounds::{back_edges, joins};
+use crate::passes::workarounds::{back_edges, carries, joins};
 use crate::plan::Plan;
 
 /// What a program is being made for.
@@ -211,6 +211,13 @@ pub const PIPELINE: &[Stage] = &[
         applies: |_, context| context.profile.workarounds.end_joining_paths_with_barrier,
         phase: Phase::Converged,
         passes: &[Pass { name: "joins", run: |kernel, _| joins::run(kernel) }],
+    },
+    // After every pass that reasons about comparisons or overflow, which it turns into operations on bits.
+    Stage {
+        name: "carries",
+        applies: |_, context| context.profile.workarounds.find_carries_from_bits,
+        phase: Phase::Converged,
+        passes: &[Pass { name: "carries", run: |kernel, _| carries::run(kernel) }],
     },
     // After every pass that looks for checks or learns from branches, which it hides in conditions and selections.
     Stage {

@@ -16,16 +16,24 @@ pub struct Workarounds {
     /// PoCL 7.1 gives wrong values, or crashes, on the uniform loops of a group of one. A branch on the local id, which
     /// no work-item takes, makes it leave them alone. PoCL 3.1 and 5.0 are right.
     pub hide_uniform_loops: bool,
+    /// PoCL 3.1, 5.0 and 7.1 give wrong values on some uniform loops without barriers, in a kernel that has barriers.
+    /// They too leave a loop alone that is behind a branch on the local id.
+    pub hide_loops_between_barriers: bool,
     /// PoCL 3.1 allocates a buffer at its first use, and aborts if it cannot. Asked for host memory, it allocates at once.
     pub allocate_at_once: bool,
     /// Intel's CPU runtime 2026.2 gives each lane of a vector its own private arrays on the stack, even in a group of
     /// one, and overflows that stack.
     pub keep_large_arrays_scalar: bool,
+    /// Intel's CPU runtime 2026.2 may vectorise a loop so that work-items which skip a branch in it get the values of
+    /// those that take it.
+    pub keep_divergent_loops_scalar: bool,
     /// Intel's CPU runtime 2026.2 runs kernels on a thread that waits for them, whose stack may be too small.
     pub call_on_own_stack: bool,
     /// NVIDIA 580 places a `local` argument by the alignment of its type without the `typedef`, and yet accesses it by
     /// the alignment with it. Passing a vector costs nothing, so drivers that we do not know get one too.
     pub pass_local_memory_as_vectors: bool,
+    /// NVIDIA 580 gives a wrong answer to `a + k < a` for unsigned numbers, in some loops that count with `k`.
+    pub find_carries_from_bits: bool,
     /// NVIDIA 580 reports a limit of 256 work-items for every kernel. It runs larger groups when the registers allow,
     /// and refuses them cleanly when not.
     pub ignore_kernel_group_limit: bool,
@@ -51,10 +59,13 @@ impl Workarounds {
             end_iterations_with_barrier: driver == Driver::Pocl,
             end_joining_paths_with_barrier: driver == Driver::Pocl,
             hide_uniform_loops: driver == Driver::Pocl,
+            hide_loops_between_barriers: driver == Driver::Pocl,
             allocate_at_once: driver == Driver::Pocl,
             keep_large_arrays_scalar: driver == Driver::IntelCpu,
+            keep_divergent_loops_scalar: driver == Driver::IntelCpu,
             call_on_own_stack: driver == Driver::IntelCpu,
             pass_local_memory_as_vectors: !matches!(driver, Driver::Oclgrind | Driver::Pocl),
+            find_carries_from_bits: driver == Driver::Nvidia,
             ignore_kernel_group_limit: driver == Driver::Nvidia,
             limit_dimensions_to_32_bits: driver == Driver::Amd,
             skip_flush: cfg!(target_os = "linux") && matches!(driver, Driver::Nvidia | Driver::Pocl),

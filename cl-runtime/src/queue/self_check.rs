@@ -1,7 +1,6 @@
 //! Tries a driver on a small kernel before it gets its first program with a [`Rewrite`].
 //!
-//! Each probe has the shapes that some driver has got wrong. A driver that crashes on a probe takes the process with it,
-//! as it would on the user's kernel.
+//! A driver that crashes on a probe takes the process with it, as it would on the user's kernel.
 
 use super::Queue;
 use crate::launch::{Rewrite, Trust};
@@ -80,18 +79,19 @@ fn probe(queue: &Queue, rewrite: Rewrite, trust: Trust) -> Result<bool> {
     }
 }
 
-/// A loop that neighbouring items can go through together, and one in which they take different branches.
+/// A loop that neighbouring items can go through together, and one in which they take different branches. No check may
+/// stay in it, or its items would not be merged.
 #[device]
 fn mix(i: usize, rounds: usize, keys: &[u32]) -> [u32; 2] {
     let mut window = 0u32;
     for round in 0..rounds {
-        window = window.rotate_left(1) ^ keys[i + round];
+        window = window.rotate_left(1) ^ keys[i + round].wrapping_mul(keys[round]);
     }
-    let mut position = 0;
+    let mut position = 0usize;
     let mut hash = 0u32;
     for round in 0..=rounds {
         if i.is_multiple_of(PERIOD) {
-            position = (position + round) % 50;
+            position = position.wrapping_add(round) % 50;
         } else {
             hash = hash.rotate_left(3) ^ keys[rounds + round];
         }

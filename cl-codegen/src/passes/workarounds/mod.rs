@@ -2,6 +2,7 @@
 //! [`Workarounds`](crate::Workarounds) ask for it, which also name the driver and its fault.
 
 pub mod back_edges;
+pub mod carries;
 pub mod joins;
 
 #[cfg(test)]

@@ -85,3 +85,31 @@ fn other_joins_and_other_drivers_get_no_barrier() {
     on_pocl("joins", &format!("barrier(0); {STORE}")).stays();
     on_pocl("joins", &format!("if 0 < n {{ barrier(0); {STORE} }}")).on("cpu").stays();
 }
+
+fn on_nvidia(body: &str) -> Case {
+    let text = format!("fn k(it: Item, n: u64, x: &[u64], out: &mut [u64]) {{ let i = global_id(0); {body} }}");
+    Case::new("carries", &text).on("nvidia")
+}
+
+const CARRY_TEST: &str = "let sum = n + i; if sum < i { out[i] = sum; }";
+
+#[test]
+fn a_sum_is_not_compared_with_its_own_term() {
+    on_nvidia(CARRY_TEST).becomes(expect![[r#"
+        fn k(it: Item, n: u64, x: &[u64], out: &mut [u64]) {
+            let i = global_id(0);
+            let sum = n + i;
+            let t1 = sum ^ 18446744073709551615;
+            if (((t1 & i) | ((t1 | i) & (sum - i))) >> 63u32) == 1 {
+                out[i] = sum;
+            }
+        }
+    "#]]);
+}
+
+#[test]
+fn other_comparisons_and_other_drivers_keep_theirs() {
+    on_nvidia("let sum = n + i; if sum < x[i] { out[i] = sum; }").stays();
+    on_nvidia("let sum = exact(n + i); if i < sum { out[i] = sum; }").stays();
+    on_nvidia(CARRY_TEST).on("gpu").stays();
+}

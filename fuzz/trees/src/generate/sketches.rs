@@ -18,10 +18,11 @@ pub enum Sketch {
     ReturnBeforeBarrier,
     PrivateArray,
     OverlappingRuns,
+    CarryInLoop,
 }
 
 impl Sketch {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::SharedVariableUnderLock,
         Self::StateAcrossPause,
         Self::IndexFromChangedVariable,
@@ -29,10 +30,11 @@ impl Sketch {
         Self::ReturnBeforeBarrier,
         Self::PrivateArray,
         Self::OverlappingRuns,
+        Self::CarryInLoop,
     ];
 
     pub fn is_grouped(self) -> bool {
-        !matches!(self, Self::PrivateArray | Self::OverlappingRuns)
+        !matches!(self, Self::PrivateArray | Self::OverlappingRuns | Self::CarryInLoop)
     }
 }
 
@@ -57,6 +59,7 @@ impl Generator {
                 body.push(self.store_of_element(array));
             }
             Sketch::OverlappingRuns => self.overlapping_runs(&mut body),
+            Sketch::CarryInLoop => self.carry_in_loop(&mut body),
         }
         if self.random.percent(30) {
             self.statement(&mut body);
@@ -96,6 +99,25 @@ impl Generator {
     fn store_of_element(&mut self, array: Array) -> Stmt {
         let element = Expr::from(array.local).at(self.item() % Expr::usize(array.len));
         self.store_of(Variable::new(element, array.ty, Size::Any))
+    }
+
+    /// A sum or a difference is compared with its own term, which lies near where the counter makes it wrap.
+    fn carry_in_loop(&mut self, out: &mut Block) {
+        let ty = self.random.pick(&[U32, Usize]);
+        let op = self.random.pick(&[BinaryOp::Add, BinaryOp::Sub]);
+        let term = self.new_local("v", false);
+        out.push(Stmt::Let(term, wrapping(BinaryOp::Sub, ty, self.literal(ty, 0, 9), self.item().cast(Usize, ty))));
+        let carries = Variable::new(self.new_local("carries", true), U32, Size::Any);
+        out.push(Stmt::Let(carries.place.locals()[0], Expr::whole(U32, 0)));
+
+        let counter = self.new_local("k", false);
+        let result = wrapping(op, ty, term.into(), Expr::from(counter).cast(Usize, ty));
+        let comparison = self.random.pick(&[BinaryOp::Lt, BinaryOp::Le, BinaryOp::Gt, BinaryOp::Ge]);
+        let count = Stmt::Assign(carries.place.clone(), mixed(U32, carries.place.clone(), Expr::whole(U32, 1)));
+        let rounds = self.count(Usize);
+        let body = vec![Stmt::when(result.binary(comparison, term.into()), vec![count])];
+        out.push(self.plain_loop(counter, rounds, Unroll::Auto, body));
+        out.push(self.store_of(carries));
     }
 
     /// Lanes could share the variable, but changing it must not make them take turns.
