@@ -1,4 +1,4 @@
-//! Makes a CPU's driver stand in for a GPU. Load it with `LD_PRELOAD`, and name a [model](models) in `CL_SIMULATE`.
+//! Makes a CPU's driver stand in for a GPU. Load it with `LD_PRELOAD`, and name a model in `CL_SIMULATE`.
 //!
 //! It changes the answers to queries, and refuses what the model would refuse. The real driver runs the kernels, and
 //! keeps its name, so that it still gets its workarounds. Launching a kernel whose name holds `lose_device` kills its
