@@ -7,7 +7,7 @@ use crate::info::{self, FloatFlags, TypeFlags, sealed::Code};
 use cl_codegen::{DeviceProfile, Driver, Hardware, Workarounds};
 use std::fmt;
 
-/// What sort of thing a [`Device`] is.
+/// What sort of thing a [`Device`](crate::Device) is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum DeviceKind {
@@ -37,7 +37,7 @@ impl fmt::Display for DeviceKind {
     }
 }
 
-/// An optional feature of a [`Device`].
+/// An optional feature of a [`Device`](crate::Device).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Aspect {
