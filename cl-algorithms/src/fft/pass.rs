@@ -12,6 +12,8 @@ use crate::refusal;
 use cl_runtime::Parallelism;
 use cl_runtime::prelude::*;
 use cl_runtime::{Error, Result};
+use std::any::Any;
+use std::panic::AssertUnwindSafe;
 use std::sync::OnceLock;
 
 /// No pass transforms more points at a time.
@@ -135,7 +137,22 @@ pub struct Pass<T> {
     position: Position,
     setting: Setting,
     /// Passes with smaller groups that do the same work, once the device has refused this one's.
-    substitutes: OnceLock<Vec<Self>>,
+    substitutes: Substitutes,
+}
+
+/// A `Vec<Pass<T>>` with its type erased. A lock around a `T` would add bounds to the auto traits of `Fft<T>`.
+#[derive(Default)]
+struct Substitutes(AssertUnwindSafe<OnceLock<Box<dyn Any + Send + Sync>>>);
+
+impl Substitutes {
+    fn get<T: DeviceFloat>(&self) -> Option<&[Pass<T>]> {
+        self.0.get()?.downcast_ref::<Vec<Pass<T>>>().map(Vec::as_slice)
+    }
+
+    /// If another thread has set them meanwhile, its passes stay.
+    fn set<T: DeviceFloat>(&self, passes: Vec<Pass<T>>) {
+        self.0.get_or_init(|| Box::new(passes));
+    }
 }
 
 impl<T: DeviceFloat> Pass<T> {
@@ -156,7 +173,7 @@ impl<T: DeviceFloat> Pass<T> {
             Method::Shared => Kernel::Shared(jobs()?, setting.group.min(SHARING_GROUP)),
             Method::Tiled => Kernel::Tiled { candidates: tilings, tuned: OnceLock::new() },
         };
-        Ok(Self { lines, factors, kernel, position, setting, substitutes: OnceLock::new() })
+        Ok(Self { lines, factors, kernel, position, setting, substitutes: Substitutes::default() })
     }
 
     /// Without a `source` it works in place, which only the last pass of an axis can.
@@ -168,13 +185,11 @@ impl<T: DeviceFloat> Pass<T> {
         target: &mut Slice<Complex<T>>,
     ) -> Result<()> {
         let Err(error) = self.run_kernel(queue, inverse, source, target) else { return Ok(()) };
-        let substitutes = match self.substitutes.get() {
-            Some(substitutes) if refusal::group_limit(&error).is_some() => substitutes,
-            _ => {
-                let substitutes = self.substitutes_after(queue, error)?;
-                self.substitutes.get_or_init(|| substitutes)
-            }
-        };
+        if self.substitutes.get::<T>().is_none() {
+            self.substitutes.set(self.substitutes_after(queue, error.clone())?);
+        }
+        let substitutes = self.substitutes.get::<T>().filter(|_| refusal::group_limit(&error).is_some());
+        let substitutes = substitutes.ok_or(error)?;
         let mut points = queue.scratch(target.len())?;
         points.copy_from(source.unwrap_or(target))?;
         for pass in substitutes {
