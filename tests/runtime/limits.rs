@@ -197,7 +197,7 @@ struct Four<T>(T, T, T, T);
 
 #[device]
 fn each_of_four<T>(Four(a, b, c, d): Four<T>, digest: impl Fn(T) -> u64) -> u64 {
-    digest(a) ^ digest(b).rotate_left(1) ^ digest(c).rotate_left(2) ^ digest(d).rotate_left(3)
+    digest(a) ^ digest(b).wrapping_mul(3) ^ digest(c).wrapping_mul(5) ^ digest(d).wrapping_mul(7)
 }
 
 #[kernel]

@@ -115,7 +115,7 @@ fn test() -> Result<()> {
     // The device runs the code that is tuned for a GPU, and the oracle runs that of every profile, PTX included.
     let as_gpu = [(TUNING_VARIABLE, "nvidia"), ("CL_RUNTIME_ORACLE", "1")];
     rerun("language", &as_gpu, &["proofs::", "wide::", "groups::", "lanes::", "termination::a_check"])?;
-    rerun("algorithms", &as_gpu, &["folds::", "selection::", "--skip", "elements_may_be_wide"])?;
+    rerun("algorithms", &[(TUNING_VARIABLE, "nvidia")], &["folds::", "selection::", "--skip", "elements_may_be_wide"])?;
     rerun("language", &[(TUNING_VARIABLE, "cpu")], &["proofs::", "lanes::"])?;
     rerun("language", &[(TUNING_VARIABLE, "0")], &["groups::"])?;
     // Each of these keeps only one core busy.

@@ -47,7 +47,7 @@ struct Options {
     /// How many kernels to check
     #[arg(long, default_value_t = 1000)]
     count: u64,
-    /// Check as many as `cargo xtask test` does. In the interpreter, it is a failure if some pass never fires
+    /// Check as many as `cargo xtask mutants` does. In the interpreter, it is a failure if some pass never fires
     #[arg(long, conflicts_with = "count")]
     quick: bool,
     /// How many kernels to check at a time [default: the number of cores]

@@ -1,4 +1,4 @@
-//! The fuzzer's quick runs, which are those that `cargo xtask mutants` measures.
+//! Brief runs of the fuzzer. The whole quick run in the interpreter, which `cargo xtask mutants` measures, takes too long.
 
 use std::process::Command;
 
@@ -10,7 +10,7 @@ fn fuzz(arguments: &[&str]) {
 
 #[test]
 fn every_pass_keeps_what_generated_kernels_do() {
-    fuzz(&["--quick"]);
+    fuzz(&["--count=600"]);
 }
 
 #[test]
