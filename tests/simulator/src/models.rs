@@ -21,57 +21,38 @@ pub struct Model {
     pub mishandles_groups_of_one: bool,
 }
 
+/// A GPU with no optional feature and no fault. Each model says how it differs.
+const BASIC: Model = Model {
+    name: "basic",
+    version: "1.2",
+    extensions: &[],
+    local_bytes: 32 << 10,
+    device_group: 256,
+    kernel_group: 256,
+    required_group: 256,
+    mishandles_groups_of_one: false,
+};
+
 const MODELS: [Model; 5] = [
-    Model {
-        name: "apple",
-        version: "1.2",
-        extensions: &[],
-        local_bytes: 32 << 10,
-        device_group: 256,
-        kernel_group: 256,
-        required_group: 256,
-        mishandles_groups_of_one: false,
-    },
+    Model { name: "apple", ..BASIC },
     Model {
         name: "amd",
         version: "2.0",
         extensions: &[FP64, ATOMIC64, "cl_khr_int64_extended_atomics", "cl_amd_device_attribute_query"],
         local_bytes: 64 << 10,
-        device_group: 256,
-        kernel_group: 256,
         required_group: 1024,
-        mishandles_groups_of_one: false,
+        ..BASIC
     },
     Model {
         name: "mali",
-        version: "1.2",
         extensions: &[ATOMIC64],
         local_bytes: 4 << 10,
-        device_group: 256,
         kernel_group: 32,
         required_group: 32,
-        mishandles_groups_of_one: false,
+        ..BASIC
     },
-    Model {
-        name: "clover",
-        version: "1.1",
-        extensions: &[FP64],
-        local_bytes: 32 << 10,
-        device_group: 256,
-        kernel_group: 256,
-        required_group: 256,
-        mishandles_groups_of_one: false,
-    },
-    Model {
-        name: "faulty",
-        version: "1.2",
-        extensions: &[],
-        local_bytes: 32 << 10,
-        device_group: 256,
-        kernel_group: 256,
-        required_group: 256,
-        mishandles_groups_of_one: true,
-    },
+    Model { name: "clover", version: "1.1", extensions: &[FP64], ..BASIC },
+    Model { name: "faulty", mishandles_groups_of_one: true, ..BASIC },
 ];
 
 pub static MODEL: LazyLock<&Model> = LazyLock::new(|| {
