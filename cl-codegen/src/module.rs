@@ -102,7 +102,7 @@ impl Module {
 
     /// What can be assumed in a launch. Launches that are alike get the same plan, and then cost only a lookup.
     pub fn plan(&self, profile: &DeviceProfile, launch: &impl LaunchFacts) -> Result<Arc<Plan>, CompileError> {
-        self.planner.plan(&self.kernel, &profile.tuning, launch)
+        self.planner.plan(&self.kernel, profile, launch)
     }
 
     /// How many proofs [`plan`](Self::plan) has needed so far.

@@ -1,6 +1,7 @@
 //! What a program may assume of the launches that it is used for. The [planner](crate::planner) makes plans, and the
 //! passes apply them.
 
+use crate::Scalar;
 use crate::ir::{Axis, Const, Query, Rvalue, Var};
 use std::collections::BTreeSet;
 
@@ -48,6 +49,14 @@ pub enum Property {
 }
 
 impl Plan {
+    /// It fits any launch with groups of this size.
+    pub(crate) fn for_group_size(number: usize, size: [usize; 3]) -> Self {
+        let fix = |(dimension, extent): (u8, usize)| {
+            (Rvalue::Query(Query::Axis(Axis::LocalSize, dimension)), Const::int(Scalar::USIZE, extent as i128))
+        };
+        Self { number, fixed: (0..).zip(size).map(fix).collect(), ..Self::default() }
+    }
+
     pub(crate) fn assumes_values(&self) -> bool {
         !self.proved.is_empty() || !self.fixed.is_empty()
     }

@@ -191,7 +191,7 @@ pub const PIPELINE: &[Stage] = &[
     // After `converge`, since all lanes must agree on the control flow around the barriers.
     Stage {
         name: "groups",
-        applies: |_, context| context.profile.tuning.serialises_groups,
+        applies: |_, context| context.profile.serialises_groups(),
         phase: Phase::Converged,
         passes: &[Pass {
             name: "groups",

@@ -18,11 +18,11 @@ use crate::analysis::interval::Interval;
 use crate::ir::{Const, Kernel, Rvalue, WIDE_BYTES};
 use crate::module::with_deep_stack;
 use crate::plan::{LaunchClass, Plan};
-use crate::profile::{MergeStyle, Tuning};
+use crate::profile::{DeviceProfile, MergeStyle, Tuning};
 use coverage::{Coverage, Point};
 use facts::Fact;
 use proof::{Proof, Prover};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// Each plan is a program to build.
@@ -42,6 +42,8 @@ pub(crate) struct Planner {
 #[derive(Debug, Default)]
 struct Memory {
     plans: Vec<Arc<Plan>>,
+    /// The plans that assume nothing but the size of the group.
+    by_group_size: BTreeMap<[usize; 3], Arc<Plan>>,
     coverage: Coverage,
     /// The launch at hand. It is kept so that a lookup allocates nothing.
     point: Point,
@@ -60,11 +62,33 @@ impl Planner {
         }
     }
 
-    pub fn plan(&self, kernel: &Kernel, tuning: &Tuning, launch: &impl LaunchFacts) -> Result<Arc<Plan>, CompileError> {
-        if !tuning.plans_launches {
-            return Ok(Arc::default());
-        }
+    pub fn plan(
+        &self,
+        kernel: &Kernel,
+        profile: &DeviceProfile,
+        launch: &impl LaunchFacts,
+    ) -> Result<Arc<Plan>, CompileError> {
         let memory = &mut *self.memory.lock().unwrap_or_else(PoisonError::into_inner);
+        let plan = if profile.tuning.plans_launches {
+            self.tailored_plan(kernel, &profile.tuning, launch, memory)?
+        } else {
+            Arc::default()
+        };
+        // A group can be serialised only if its size is known.
+        if !plan.is_tailored && profile.workarounds.serialise_groups && self.grouped && kernel.has_barrier() {
+            return Ok(memory.plan_for_group_size(launch.local_size()));
+        }
+        Ok(plan)
+    }
+
+    /// Gives the default plan once there are too many.
+    fn tailored_plan(
+        &self,
+        kernel: &Kernel,
+        tuning: &Tuning,
+        launch: &impl LaunchFacts,
+        memory: &mut Memory,
+    ) -> Result<Arc<Plan>, CompileError> {
         memory.point.class = self.class(tuning, launch);
         memory.point.values.clear();
         memory.point.values.extend(self.facts.iter().map(|fact| fact.value(launch)));
@@ -121,10 +145,19 @@ impl Planner {
 }
 
 impl Memory {
+    fn next_number(&self) -> usize {
+        self.plans.len() + self.by_group_size.len() + 1
+    }
+
+    fn plan_for_group_size(&mut self, size: [usize; 3]) -> Arc<Plan> {
+        let number = self.next_number();
+        Arc::clone(self.by_group_size.entry(size).or_insert_with(|| Arc::new(Plan::for_group_size(number, size))))
+    }
+
     /// An existing plan that the proof allows and that is good enough, or else a new one.
     fn choose_plan(&mut self, class: LaunchClass, fixed: Vec<(Rvalue, Const)>, proof: &Proof) -> Arc<Plan> {
         let proved = proof.properties(class.narrows);
-        let mut ideal = Plan { number: self.plans.len() + 1, is_tailored: true, class, fixed, proved };
+        let mut ideal = Plan { number: self.next_number(), is_tailored: true, class, fixed, proved };
         let alike: Vec<_> = self.plans.iter().filter(|plan| plan.class == class && plan.fixed == ideal.fixed).collect();
         let is_full = self.plans.len() >= MAX_PLANS || alike.len() >= MAX_ALIKE_PLANS;
         let allowed = alike.into_iter().filter(|plan| proof.allows(&plan.proved));

@@ -1,24 +1,25 @@
-use super::Planner;
+use super::{MAX_PLANS, Planner};
+use crate::DeviceProfile;
 use crate::plan::{Plan, Property};
 use crate::testing::Setup;
-use crate::{DeviceProfile, Tuning};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// Plans launches of one kernel, as the runtime does.
 struct Launches {
     setup: Setup,
     planner: Planner,
-    tuning: Tuning,
+    profile: DeviceProfile,
 }
 
 impl Launches {
     fn of(text: &str) -> Self {
         let setup = Setup::new(text);
-        Self { planner: Planner::new(&setup.kernel), setup, tuning: DeviceProfile::default().tuning }
+        Self { planner: Planner::new(&setup.kernel), setup, profile: DeviceProfile::default() }
     }
 
     fn plan(&self, change: impl FnOnce(Setup) -> Setup) -> Arc<Plan> {
-        self.planner.plan(&self.setup.kernel, &self.tuning, &change(self.setup.clone()).launch()).unwrap()
+        self.planner.plan(&self.setup.kernel, &self.profile, &change(self.setup.clone()).launch()).unwrap()
     }
 
     fn removes_check(&self, change: impl FnOnce(Setup) -> Setup) -> bool {
@@ -100,7 +101,40 @@ fn a_proof_computes_no_float_that_the_device_may_round_otherwise() {
 #[test]
 fn a_device_that_wants_no_plans_gets_the_general_one() {
     let mut launches = Launches::of(SHIFTED);
-    launches.tuning.plans_launches = false;
+    launches.profile.tuning.plans_launches = false;
     let plan = launches.plan(|setup| setup);
     assert!(!plan.is_tailored && !plan.assumes_values());
+}
+
+const WITH_BARRIER: &str = "fn k(it: NdItem, out: &mut [u32]) { barrier(0); out[global_id(0)] = 1u32; }";
+
+#[test]
+fn without_plans_only_a_driver_that_mishandles_barriers_learns_the_size_of_the_group() {
+    let known_size = |sample: &str, text: &str| {
+        let mut launches = Launches::of(text);
+        launches.profile = DeviceProfile::sample(sample).unwrap();
+        launches.profile.tuning.plans_launches = false;
+        launches.plan(|setup| setup).group_size()
+    };
+    assert_eq!(known_size("pocl", WITH_BARRIER), Some([4, 1, 1]));
+    assert_eq!(known_size("pocl", &WITH_BARRIER.replace("barrier(0);", "")), None);
+    assert_eq!(known_size("pocl", SHIFTED), None);
+    assert_eq!(known_size("cpu", WITH_BARRIER), None);
+}
+
+#[test]
+fn past_the_last_plan_each_size_of_group_still_has_its_own() {
+    let mut launches = Launches::of(WITH_BARRIER);
+    launches.profile = DeviceProfile::sample("pocl").unwrap();
+    let numbers = || {
+        let plan_number = |size| {
+            let plan = launches.plan(|setup| setup.items(size).in_groups_of(size));
+            assert_eq!(plan.group_size(), Some([size, 1, 1]));
+            plan.number
+        };
+        BTreeSet::from_iter((1..=MAX_PLANS + 5).map(plan_number))
+    };
+    let first = numbers();
+    assert_eq!(first.len(), MAX_PLANS + 5);
+    assert_eq!(numbers(), first);
 }

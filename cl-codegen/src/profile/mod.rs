@@ -141,7 +141,23 @@ impl DeviceProfile {
             has_watchdog: false,
             private_memory,
         };
-        Self { capabilities, workarounds: Workarounds::of(driver), tuning: Tuning::of(hardware, driver) }
+        let mut workarounds = Workarounds::of(driver);
+        // PoCL drives GPUs too, and those run their groups themselves.
+        workarounds.serialise_groups &= hardware == Hardware::Cpu;
+        Self { capabilities, workarounds, tuning: Tuning::of(hardware, driver) }
+    }
+
+    /// Whether one work-item runs a whole group, for speed or because the driver mishandles barriers.
+    pub(crate) fn serialises_groups(&self) -> bool {
+        self.tuning.serialises_groups || self.workarounds.serialise_groups
+    }
+
+    /// The same device with one item in each work-item.
+    pub fn without_rewrites(mut self) -> Self {
+        self.tuning.merging = None;
+        self.tuning.serialises_groups = false;
+        self.workarounds.serialise_groups = false;
+        self
     }
 
     /// One profile, with its name, for each different way in which devices get their code.

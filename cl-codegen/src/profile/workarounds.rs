@@ -6,6 +6,12 @@ use super::Driver;
 /// of its driver that is not [known to be free](Self::spare_version) of it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Workarounds {
+    /// Any driver may miscompile a work-item that runs several items, so the runtime first tries it on a small kernel.
+    pub probe_rewrites: bool,
+    /// PoCL 3.1, 5.0 and 7.1 on a CPU give wrong values, crash or hang on some kernels whose barriers are inside
+    /// branches or loops. So under any tuning one work-item runs a whole group, and the driver sees no barrier. The other
+    /// flags about barriers are for the groups that cannot be run that way.
+    pub serialise_groups: bool,
     /// PoCL 3.1 takes a `local` array that a kernel declares to be unchanged by a barrier, and so gives stale values.
     /// It does not do that to one that is passed as an argument.
     pub pass_local_arrays: bool,
@@ -55,6 +61,8 @@ impl Workarounds {
     /// Those that a driver needs.
     pub fn of(driver: Driver) -> Self {
         Self {
+            probe_rewrites: true,
+            serialise_groups: driver == Driver::Pocl,
             pass_local_arrays: driver == Driver::Pocl,
             end_iterations_with_barrier: driver == Driver::Pocl,
             end_joining_paths_with_barrier: driver == Driver::Pocl,

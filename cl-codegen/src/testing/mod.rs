@@ -71,6 +71,11 @@ impl Setup {
         self
     }
 
+    pub fn in_groups_of(mut self, size: usize) -> Self {
+        self.group[0] = size;
+        self
+    }
+
     /// Slices hold small numbers, which can serve as indices.
     pub fn launch(&self) -> Launch {
         let encode = |ty: Scalar, number: i128| {
@@ -209,7 +214,7 @@ impl Case {
         let expected = interpret(&setup.kernel, &launch, capabilities.inline_ptx, MAX_STEPS / 100);
         let expected = expected.map_err(|_| setup.run().err().unwrap_or_default())?;
 
-        let plan = Planner::new(&setup.kernel).plan(&setup.kernel, &self.profile.tuning, &launch).unwrap();
+        let plan = Planner::new(&setup.kernel).plan(&setup.kernel, &self.profile, &launch).unwrap();
         let context = Context { profile: &self.profile, plan: &plan, dimensions: 1 };
         if (stage.applies)(&setup.kernel, &context) {
             for pass in stage.passes.iter().filter(|pass| pass.name == self.pass).take(1) {

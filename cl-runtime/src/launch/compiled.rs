@@ -43,13 +43,10 @@ impl Compiled {
             let is_rewritten = program.mapping.items_in_group([1; 3]) != [1; 3];
             let works_in_groups = launch.grid.local.is_some() || !launch.arguments.reducers.is_empty();
             let rewrite = if works_in_groups { Rewrite::SerialisedGroups } else { Rewrite::MergedItems };
-            if !is_rewritten || trust(rewrite) {
+            if !is_rewritten || !profile.workarounds.probe_rewrites || trust(rewrite) {
                 return Ok(program);
             }
-            let mut plain = profile.clone();
-            plain.tuning.merging = None;
-            plain.tuning.serialises_groups = false;
-            self.program(&plain, &plan)
+            self.program(&profile.clone().without_rewrites(), &plan)
         })
     }
 

@@ -46,6 +46,8 @@ impl Bench {
         let mut profile = DeviceProfile::default();
         let device = own.with_profile(|changed| {
             tuning.retune(changed);
+            // A failed probe would quietly take the rewrites out of the test.
+            changed.workarounds.probe_rewrites = false;
             profile = changed.clone();
         });
         Ok(Self { tuning, profile, queue: Queue::builder().device(&device).build()? })

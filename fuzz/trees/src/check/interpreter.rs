@@ -12,7 +12,7 @@ const AT_THRESHOLDS: usize = 4;
 const MAX_STEPS_AT_THRESHOLD: u64 = 12_000_000;
 
 pub fn choose_series(case: &mut Case) -> Result<Vec<Series>, Problem> {
-    let form = case.random.weighted(&[(3, Form::Real), (1, Form::Miniature), (1, Form::Unplanned)]);
+    let form = case.random.weighted(&[(3, Form::Real), (1, Form::Miniature), (1, Form::Unplanned), (1, Form::Plain)]);
     let mut all = vec![
         Series { trials: case.small_series()?, tunings: Choice::samples(form) },
         Series { trials: case.miniature.clone(), tunings: Choice::samples(Form::Miniature) },

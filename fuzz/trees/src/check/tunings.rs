@@ -14,8 +14,10 @@ pub struct Choice {
 pub enum Form {
     Real,
     Miniature,
-    /// One program serves every launch. Only then does PoCL get the barriers of every kernel.
+    /// No program is tailored to its launch.
     Unplanned,
+    /// What a driver gets that fails the self-check. Only then does PoCL get the barriers of every kernel.
+    Plain,
 }
 
 impl Choice {
@@ -30,15 +32,18 @@ impl Choice {
         [own.into(), Self::samples(Form::Miniature)].concat()
     }
 
-    /// Changes the tuning alone, since a device cannot run code without its capabilities and its workarounds.
+    /// The device keeps its capabilities and the workarounds without which it cannot run the code.
     pub fn retune(self, profile: &mut DeviceProfile) {
         let tuning =
             self.sample.map_or(profile.tuning.clone(), |sample| DeviceProfile::samples()[sample].1.tuning.clone());
         profile.tuning = match self.form {
-            Form::Real => tuning,
+            Form::Real | Form::Plain => tuning,
             Form::Miniature => tuning.miniature(),
             Form::Unplanned => Tuning { plans_launches: false, ..tuning },
         };
+        if self.form == Form::Plain {
+            *profile = profile.clone().without_rewrites();
+        }
     }
 
     /// The whole profile of its sample.
@@ -65,6 +70,7 @@ impl fmt::Display for Choice {
             Form::Real => Ok(()),
             Form::Miniature => f.write_str(" in miniature"),
             Form::Unplanned => f.write_str(" without plans"),
+            Form::Plain => f.write_str(" with one item in each work-item"),
         }
     }
 }

@@ -71,6 +71,11 @@ fn an_index_is_not_rematerialised_as_exact_without_its_guard() {
 }
 
 #[test]
+fn pocl_gets_no_barrier_under_any_tuning() {
+    groups(REVERSE).tuned_as("gpu").lacks(&["barrier"]);
+}
+
+#[test]
 fn other_groups_are_left_to_the_driver() {
     groups(REVERSE).on("cpu").stays();
     groups("out[i] = x[i];").stays();
