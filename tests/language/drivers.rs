@@ -1,7 +1,9 @@
 //! Kernels that one driver or another gets wrong without its workaround. `cargo xtask drivers` runs them there.
 
 use crate::support::queue;
+use cl_codegen::{DeviceProfile, Driver, Hardware};
 use cl_runtime::prelude::*;
+use cl_runtime::reduce::Sum;
 
 #[device]
 fn stir(seed: u32, last: u32, slot: &mut u32) -> u32 {
@@ -109,6 +111,45 @@ fn the_self_check_stands_in_for_a_missing_workaround() {
     let mut sums = queue.zeroed(2).unwrap();
     queue.parallel_for(NdRange::new(16, 8), sum_by_halving(&x, 8, &mut sums)).unwrap();
     assert_eq!(sums.to_vec().unwrap(), [28, 92]);
+}
+
+/// `serialise_groups`. Without plans, each size of group must still get a program of its own.
+#[test]
+fn pocl_on_a_cpu_gets_no_barrier_even_without_plans() {
+    let unplanned = queue().device().with_profile(|profile| profile.tuning.plans_launches = false);
+    let queue = Queue::builder().device(&unplanned).build().unwrap();
+    let x = queue.buffer(&Vec::from_iter(0..16)).unwrap();
+    let mut sums = queue.zeroed(4).unwrap();
+    for (group, expected) in [(4, [6, 22, 38, 54]), (8, [28, 92, 38, 54]), (4, [6, 22, 38, 54])] {
+        queue.parallel_for(NdRange::new(16, group), sum_by_halving(&x, group, &mut sums)).unwrap();
+        assert_eq!(sums.to_vec().unwrap(), expected);
+    }
+    for (hardware, has_barriers) in [(Hardware::Cpu, false), (Hardware::Gpu, true)] {
+        let mut profile = DeviceProfile::new(hardware, Driver::Pocl);
+        profile.tuning.plans_launches = false;
+        let source = sum_by_halving(&x, 8, &mut sums).source_for(NdRange::new(16, 8), &profile).unwrap();
+        assert_eq!(source.contains("barrier("), has_barriers, "{source}");
+    }
+}
+
+#[kernel]
+fn stir_and_count(it: Item, last: u32, slots: &mut [u32], mut total: Reducer<u32, Sum>) {
+    let i = it.global_id(0);
+    total.combine(stir(i as u32, last, &mut slots[i]) % 1000);
+}
+
+/// `hide_loops_between_barriers`. A small launch with a reducer keeps its barriers on PoCL too.
+#[test]
+fn a_uniform_loop_ahead_of_a_barrier_is_hidden_from_pocl() {
+    let queue = queue();
+    let mut slots = queue.zeroed(1500).unwrap();
+    let mut total = queue.zeroed(1).unwrap();
+    queue.parallel_for(1500, stir_and_count(9, &mut slots, &mut total)).unwrap();
+    assert_eq!(total.get(0).unwrap(), (0..1500).map(|seed| stir(seed, 9, &mut 0) % 1000).sum());
+    for (name, profile) in DeviceProfile::samples() {
+        let source = stir_and_count(9, &mut slots, &mut total).source_for(1500, &profile).unwrap();
+        assert_eq!(source.contains("if (get_local_id(0) < get_local_size(0)) {"), name == "pocl", "{source}");
+    }
 }
 
 /// Where the first sum overflows, a debug build faults. The second is a test for a carry as users write it.

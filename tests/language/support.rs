@@ -1,17 +1,25 @@
 //! Compares a device function with itself on the host.
 
 use cl_runtime::prelude::*;
-use cl_runtime::{Error, Launch};
+use cl_runtime::{Device, Error, Launch};
 use std::cell::Cell;
 use std::fmt::Debug;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
+use std::sync::{LazyLock, Once};
 
 /// A queue on an OpenCL device, since the host executor would only be compared with itself.
+///
+/// With `TEST_WITHOUT_REWRITES` set, the device is treated as after a failed self-check, so even PoCL gets barriers.
 pub fn queue() -> Queue {
-    let queue = Queue::new().unwrap();
-    assert_ne!(queue.device().kind(), DeviceKind::Host, "these tests need an OpenCL device");
-    queue
+    static DEVICE: LazyLock<Device> = LazyLock::new(|| {
+        let device = Queue::new().unwrap().device().clone();
+        assert_ne!(device.kind(), DeviceKind::Host, "these tests need an OpenCL device");
+        if std::env::var_os("TEST_WITHOUT_REWRITES").is_none() {
+            return device;
+        }
+        device.with_profile(|profile| *profile = profile.clone().without_rewrites())
+    });
+    Queue::builder().device(&DEVICE).build().unwrap()
 }
 
 pub fn fault_of(error: Error) -> cl_runtime::Fault {

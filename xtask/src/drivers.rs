@@ -7,10 +7,8 @@ use crate::conda;
 use crate::driver::DEVICE_VARIABLE;
 use crate::process::{cargo, output_of, run as run_command};
 use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
 use std::ffi::OsString;
-use std::num::NonZero;
-use std::sync::Mutex;
-use std::thread;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -123,25 +121,16 @@ fn list(binaries: &TestBinaries, binary: &str, parts: &[&str]) -> Result<Vec<Str
 
 /// Gives the names of the tests that fail.
 fn run_each(binaries: &TestBinaries, tests: &[(&str, String)], environment: &Environment) -> Result<Vec<String>> {
-    let waiting = Mutex::new(tests.iter());
-    let next = || waiting.lock().unwrap().next();
-    let work = || -> Result<Vec<String>> {
-        let mut failed = Vec::new();
-        while let Some((binary, name)) = next() {
-            let mut command = binaries.command(binary, &[])?;
-            command.args(["--exact", name]).envs(environment.iter().cloned());
-            let output = command.output().context("cannot start a test")?;
-            if !output.status.success() {
-                println!("{name} ({}):{}", output.status, String::from_utf8_lossy(&output.stdout));
-                failed.push(format!("{binary} {name}"));
-            }
+    let run_one = |(binary, name): &(&str, String)| -> Result<Option<String>> {
+        let mut command = binaries.command(binary, &[])?;
+        command.args(["--exact", name]).envs(environment.iter().cloned());
+        let output = command.output().context("cannot start a test")?;
+        if output.status.success() {
+            return Ok(None);
         }
-        Ok(failed)
+        println!("{name} ({}):{}", output.status, String::from_utf8_lossy(&output.stdout));
+        Ok(Some(format!("{binary} {name}")))
     };
-    thread::scope(|scope| {
-        let cores = thread::available_parallelism().map_or(1, NonZero::get);
-        let workers: Vec<_> = (0..cores).map(|_| scope.spawn(work)).collect();
-        let failed: Result<Vec<_>> = workers.into_iter().map(crate::process::join).collect();
-        Ok(failed?.concat())
-    })
+    // Tests differ so much in length that each core should take one at a time.
+    tests.iter().par_bridge().filter_map(|test| run_one(test).transpose()).collect()
 }

@@ -3,6 +3,7 @@
 mod api;
 mod binaries;
 mod compile_time;
+mod compilers;
 mod conda;
 mod driver;
 mod drivers;
@@ -34,6 +35,8 @@ enum Task {
     Test,
     /// Fetch other OpenCL drivers into target/conda, and run the tests and the fuzzer on each
     Drivers(drivers::Options),
+    /// Fetch clang and ptxas into target/conda, and compile the tests' kernels for AMD, 32-bit SPIR and an old NVIDIA GPU
+    Compilers,
     /// Fetch a compiler into target/conda, and type-check the libraries for Windows and macOS
     Systems,
     /// Check that the public API still has all that each release had
@@ -72,6 +75,7 @@ fn main() -> ExitCode {
         Task::Setup => setup().map(drop),
         Task::Test => test(),
         Task::Drivers(options) => setup().and_then(|_| drivers::run(&options)),
+        Task::Compilers => setup().and_then(|device| compilers::check(&device)),
         Task::Systems => systems::check(),
         Task::Api(options) => api::run(&options),
         Task::Package => package(),
@@ -117,7 +121,7 @@ fn test() -> Result<()> {
     rerun("language", &as_gpu, &["proofs::", "wide::", "groups::", "lanes::", "termination::a_check"])?;
     rerun("algorithms", &[(TUNING_VARIABLE, "nvidia")], &["folds::", "selection::", "--skip", "elements_may_be_wide"])?;
     rerun("language", &[(TUNING_VARIABLE, "cpu")], &["proofs::", "lanes::"])?;
-    rerun("language", &[(TUNING_VARIABLE, "0")], &["groups::"])?;
+    rerun("language", &[(TUNING_VARIABLE, "0"), ("TEST_WITHOUT_REWRITES", "1")], &["groups::"])?;
     // Each of these keeps only one core busy.
     std::thread::scope(|scope| {
         let fuzzing = scope.spawn(|| fuzz::run(&fuzz::Options::QUICK, &device));

@@ -4,6 +4,8 @@ mod arguments;
 mod command;
 mod compiled;
 mod explanation;
+#[cfg(feature = "__oracle")]
+mod export;
 mod facts;
 pub(crate) mod host;
 mod kernel;

@@ -31,7 +31,8 @@ pub(super) fn resolve<'a, 'k>(
 ) -> Result<Resolved<'a, 'k>> {
     let (device, module) = (&site.device, &compiled.module);
     grid.local.map_or(Ok(()), |local| limits::check_group(device, local))?;
-    let variant = compiled.variant_for(site, &Facts { module, grid, arguments }, trust)?;
+    let facts = Facts { module, grid, arguments };
+    let variant = compiled.variant_for(site, &facts, trust)?;
     let program = &variant.program;
     let local = program.mapping.group_size.or(grid.local).unwrap_or_else(|| shape::choose(device, &variant, grid));
     let global = program.mapping.work_items(grid.global, local);
@@ -41,6 +42,8 @@ pub(super) fn resolve<'a, 'k>(
 
     #[cfg(feature = "__oracle")]
     super::oracle::check(site, compiled, grid, arguments)?;
+    #[cfg(feature = "__oracle")]
+    super::export::save(compiled.define as usize, &facts)?;
 
     Ok(Resolved { module, grid, arguments, variant, global, local })
 }

@@ -27,7 +27,7 @@ fn dump(variable: &str, name: &str, extension: &str, text: impl FnOnce() -> Stri
     }
 }
 
-fn save(folder: &Path, name: &str, extension: &str, text: &str) -> io::Result<()> {
+pub(crate) fn save(folder: &Path, name: &str, extension: &str, text: &str) -> io::Result<()> {
     let name: String = name.chars().filter(|&c| c.is_ascii_alphanumeric() || c == '_').take(100).collect();
     // The hash tells the instances of a generic kernel apart.
     let hash = XxHash3_128::oneshot(text.as_bytes()) as u32;

@@ -86,7 +86,7 @@ impl Summary {
         self.failed_seeds.extend(failed_seed);
         if self.last_notice.elapsed() > TIME_BETWEEN_NOTICES {
             self.last_notice = Instant::now();
-            eprintln!("{} kernels have agreed so far, and {} failed.", self.tally.kernels, self.failed_seeds.len());
+            eprintln!("{} kernels have passed so far, and {} failed.", self.tally.kernels, self.failed_seeds.len());
         }
     }
 }

@@ -11,7 +11,10 @@ const LARGE_LAUNCH: usize = 2000;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Tally {
+    /// Those that did not fail.
     pub kernels: usize,
+    /// Those of them that were not run, because they use a feature that the device lacks.
+    unsuited: usize,
     /// Those that were built for some launch. The other launches reused one.
     pub programs: usize,
     launches: usize,
@@ -24,6 +27,10 @@ pub struct Tally {
 }
 
 impl Tally {
+    pub fn of_unsuited_kernel() -> Self {
+        Self { unsuited: 1, ..Self::default() }
+    }
+
     pub fn count(&mut self, trial: &Trial) {
         self.launches += 1;
         self.launches_with_faults += usize::from(trial.expected.has_fault());
@@ -33,6 +40,7 @@ impl Tally {
 
     pub fn add(&mut self, other: Self) {
         self.kernels += other.kernels;
+        self.unsuited += other.unsuited;
         self.programs += other.programs;
         self.launches += other.launches;
         self.launches_with_faults += other.launches_with_faults;
@@ -69,15 +77,18 @@ fn distinct_steps() -> Vec<String> {
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { kernels, programs, launches, launches_with_faults, launches_of_faults, large_launches, changes } =
-            self;
+        let Self { programs, launches, launches_with_faults, launches_of_faults, large_launches, changes, .. } = self;
         if !changes.is_empty() {
             writeln!(f, "Kernels that each pass changed:")?;
             for step in distinct_steps() {
                 writeln!(f, "{:>9}  {step}", changes.get(&step).unwrap_or(&0))?;
             }
         }
-        writeln!(f, "{kernels} kernels agreed, in {programs} programs and {launches} launches.")?;
+        if self.unsuited > 0 {
+            writeln!(f, "{} kernels were not run, because they use a feature that the device lacks.", self.unsuited)?;
+        }
+        let agreed = self.kernels - self.unsuited;
+        writeln!(f, "{agreed} kernels agreed, in {programs} programs and {launches} launches.")?;
         write!(f, "{launches_with_faults} launches had a fault, {launches_of_faults} of them in most items. ")?;
         writeln!(f, "{large_launches} were at the thresholds of a real tuning.")
     }

@@ -11,8 +11,8 @@ use crate::program::translate::PRINT_PREFIX;
 use crate::protocol::{Problem, Symptom};
 use crate::tally::Tally;
 use anyhow::ensure;
-use cl_codegen::DeviceProfile;
 use cl_codegen::oracle::{self, Execution};
+use cl_codegen::{DeviceProfile, Module};
 use cl_runtime::__private::Arguments;
 use cl_runtime::{Error, Event, Fault, Item, Launch, NdItem, NdRange, Queue};
 use std::fs::File;
@@ -69,6 +69,9 @@ impl Bench {
 
     /// `log` is where the kernel prints.
     pub fn check(&self, case: &Case, series: &Series, log: &mut File) -> Result<Tally, Problem> {
+        if self.lacks_feature_of(case.oracle.module()) {
+            return Ok(Tally::of_unsuited_kernel());
+        }
         let define = fresh_define();
         let mut tally = Tally::default();
         let mut programs = Vec::new();
@@ -93,6 +96,14 @@ impl Bench {
         }
         tally.programs = programs.len();
         Ok(tally)
+    }
+
+    fn lacks_feature_of(&self, module: &Module) -> bool {
+        let mut complete = self.profile.clone();
+        complete.capabilities.fp64 = true;
+        complete.capabilities.atomic64 = true;
+        complete.capabilities.extended_atomic64 = true;
+        complete != self.profile && module.program(&self.profile).is_err() && module.program(&complete).is_ok()
     }
 
     fn run(&self, case: &Case, define: Define, trial: &Trial, log: &mut File) -> Result<(), Problem> {
