@@ -57,6 +57,8 @@ impl Target {
                 clang.args(["--target=nvptx64-nvidia-cuda", "-nogpulib"]);
                 // Shuffles that name their lanes came with PTX 6.0.
                 clang.args(["-Xclang", "-target-feature", "-Xclang", "+ptx60"]);
+                // NVIDIA's driver has these, though clang does not know it.
+                clang.args(["-Xclang", "-cl-ext=+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics"]);
                 quietly(clang.args(["-w", "-S"]).arg(format!("-march={OLD_NVIDIA}")))?;
                 let mut ptxas = Command::new(tools.join("ptxas"));
                 ptxas.args(["--compile-only", "--gpu-name", OLD_NVIDIA]).arg(&output);
@@ -79,16 +81,27 @@ pub fn check(device: &str) -> Result<()> {
     let mut failures = 0;
     for target in TARGETS {
         let programs = files_in(&folder.join(target.subfolder()))?;
-        let fails = |program: &&PathBuf| {
-            let outcome = target.compile(&tools, program);
-            outcome.inspect_err(|error| println!("{} for {target:?}: {error:#}", program.display())).is_err()
-        };
-        let failed = programs.par_iter().filter(fails).count();
-        println!("{} of {} programs compile for {target:?}.", programs.len() - failed, programs.len());
-        failures += failed;
+        let compile = |program: &PathBuf| target.compile(&tools, program).with_context(|| format!("{program:?}"));
+        let errors: Vec<_> = programs.par_iter().filter_map(|program| compile(program).err()).collect();
+        let compiled = programs.len() - errors.len();
+        let (too_large, failed): (Vec<_>, Vec<_>) = errors.into_iter().partition(lacks_private_memory);
+        for error in &failed {
+            println!("{error:#}");
+        }
+        let total = programs.len();
+        println!(
+            "{target:?}: {compiled} of {total} programs compile, and {} need more private memory.",
+            too_large.len()
+        );
+        failures += failed.len();
     }
     ensure!(failures == 0, "{failures} compilations failed");
     Ok(())
+}
+
+/// The runtime turns this refusal into an `Error::TooLarge`.
+fn lacks_private_memory(error: &anyhow::Error) -> bool {
+    error.root_cause().to_string().contains("stack frame size (")
 }
 
 /// Runs the tests, and gives the folder with their programs.
