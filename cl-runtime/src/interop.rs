@@ -64,13 +64,16 @@ impl Queue {
             Error::unsupported("the queue belongs to another context; import that one with `Context::from_ocl`"),
         )?;
         let stream = Stream::new(Arc::clone(site), raw, flags.contains(QueueFlags::PROFILING));
+        stream.expect_foreign_commands();
         Ok(Self::on(context.clone(), Executor::OpenCl(stream)))
     }
 
     /// This queue in `ocl`.
     pub fn to_ocl(&self) -> Result<core::CommandQueue> {
+        let stream = self.executor().stream().ok_or(ON_HOST)?;
+        stream.expect_foreign_commands();
         // SAFETY: the handle is valid, and `ocl` takes a reference of its own.
-        Ok(unsafe { core::CommandQueue::from_raw_copied_ptr(self.executor().stream().ok_or(ON_HOST)?.queue.raw()) })
+        Ok(unsafe { core::CommandQueue::from_raw_copied_ptr(stream.queue.raw()) })
     }
 }
 
@@ -103,7 +106,11 @@ impl<T: Plain> Buffer<T> {
 impl Event {
     /// This event in `ocl`, which knows nothing of faults. `None` if the launch was over when its call returned.
     pub fn to_ocl(&self) -> Option<ocl::Event> {
+        let Ok(event) = self.0.queued()?.event() else {
+            self.0.wait();
+            return None;
+        };
         // SAFETY: the handle is valid, and `ocl` takes a reference of its own.
-        unsafe { core::Event::from_raw_copied_ptr(self.0.queued()?.event.raw()) }.ok().map(Into::into)
+        unsafe { core::Event::from_raw_copied_ptr(event.raw()) }.ok().map(Into::into)
     }
 }

@@ -1,5 +1,6 @@
 //! The runtime, end to end, on the device that `CL_RUNTIME_DEVICE` names.
 
+mod batches;
 mod buffers;
 mod cooperation;
 mod devices;

@@ -48,6 +48,9 @@ pub struct Workarounds {
     /// The specification lets a driver sit on a command until the queue is flushed. NVIDIA 580 and PoCL 3.1 and 5.0
     /// start it at once on Linux, so there the call is saved.
     pub skip_flush: bool,
+    /// The specification lets a command fail and those after it succeed, so each needs an event of its own. On NVIDIA 580
+    /// a failure ends the whole context, so there a run of brief launches shares one event.
+    pub share_events: bool,
     /// PoCL 3.1 compiles on its worker threads, which crash if `exit` destroys LLVM's globals under them. Intel's CPU
     /// runtime 2026.2 aborts if a kernel is running then.
     pub idle_before_exit: bool,
@@ -77,6 +80,7 @@ impl Workarounds {
             ignore_kernel_group_limit: driver == Driver::Nvidia,
             limit_dimensions_to_32_bits: driver == Driver::Amd,
             skip_flush: cfg!(target_os = "linux") && matches!(driver, Driver::Nvidia | Driver::Pocl),
+            share_events: driver == Driver::Nvidia,
             idle_before_exit: matches!(driver, Driver::IntelCpu | Driver::Pocl),
             serialise_calls: driver == Driver::Oclgrind,
             distrust_optional_features: driver == Driver::Oclgrind,

@@ -51,7 +51,7 @@ impl View {
         // SAFETY: `value` points to an element.
         unsafe { (replica.element.encode)(value, &replica.ty, &mut encoded) };
         let bytes = replica.bytes(&self.range);
-        let task = stream.submit(dependencies, None, |after, _| enqueue_fill(stream, mem, bytes, &encoded, after));
+        let task = stream.submit_transfer(dependencies, |after| enqueue_fill(stream, mem, bytes, &encoded, after));
         self.commit_overwrite(&prepared, task)
     }
 
@@ -69,7 +69,7 @@ impl View {
             if let (Some(from_mem), Some(to_mem)) = (from.replica.mem(), to.replica.mem()) {
                 let (bytes, at) = (from.replica.bytes(&source.range), to.replica.bytes(&self.range).start);
                 let task = stream
-                    .submit(dependencies, None, |after, _| stream.queue.copy(from_mem, bytes, to_mem, at, after))
+                    .submit_transfer(dependencies, |after| stream.queue.copy(from_mem, bytes, to_mem, at, after))
                     .inspect(|task| source.commit(&from, Access::Read, task));
                 return self.commit_overwrite(&to, task);
             }

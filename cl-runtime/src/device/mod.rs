@@ -163,7 +163,7 @@ impl Device {
     }
 
     /// The same device under another profile, so that a test can run the code that another would get.
-    #[cfg(feature = "__oracle")]
+    #[cfg(any(test, feature = "__oracle"))]
     #[doc(hidden)]
     pub fn with_profile(&self, change: impl FnOnce(&mut DeviceProfile)) -> Self {
         let mut properties = self.properties().clone();

@@ -20,6 +20,10 @@ impl<'a> WaitList<'a> {
         self.0.push(event.raw());
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Blocks, and tells whether all of the commands, of which there must be some, are known to have succeeded.
     pub(crate) fn have_succeeded(&self) -> bool {
         // SAFETY: the list holds this many valid events.
@@ -121,13 +125,36 @@ impl CommandQueue {
         &self,
         kernel: &mut Kernel,
         global: &[usize],
-        local: Option<&[usize]>,
+        local: &[usize],
         after: &WaitList,
     ) -> Result<Event> {
-        let (rank, global, local) = (global.len() as u32, global.as_ptr(), local.map_or(null(), <[usize]>::as_ptr));
+        let (rank, global, local) = (global.len() as u32, global.as_ptr(), local.as_ptr());
         // SAFETY: the handles are valid, both sizes have `rank` entries, and the caller vouches for the kernel.
         after.enqueue(|count, after, event| unsafe {
             call!(clEnqueueNDRangeKernel(self.raw(), kernel.raw(), rank, null(), global, local, count, after, event))
+        })
+    }
+
+    /// # Safety
+    ///
+    /// As for [`Self::launch`].
+    pub(crate) unsafe fn launch_without_event(
+        &self,
+        kernel: &mut Kernel,
+        global: &[usize],
+        local: &[usize],
+    ) -> Result<()> {
+        let (rank, global, local) = (global.len() as u32, global.as_ptr(), local.as_ptr());
+        let (queue, kernel) = (self.raw(), kernel.raw());
+        // SAFETY: the handles are valid, both sizes have `rank` entries, and the caller vouches for the kernel.
+        unsafe { call!(clEnqueueNDRangeKernel(queue, kernel, rank, null(), global, local, 0, null(), null_mut())) }
+    }
+
+    /// An event that ends once all the commands so far have.
+    pub(crate) fn marker(&self) -> Result<Event> {
+        // SAFETY: the queue is valid.
+        WaitList::default().enqueue(|count, after, event| unsafe {
+            call!(clEnqueueMarkerWithWaitList(self.raw(), count, after, event))
         })
     }
 

@@ -150,3 +150,28 @@ fn while_summing_floats() {
     let failed = fail_each_call(1, count_groups);
     assert_covers(&failed, &["clSetKernelArg", "clEnqueueNDRangeKernel", "clGetEventProfilingInfo"]);
 }
+
+#[kernel]
+fn increment(it: Item, values: &mut [u32]) {
+    values[it.global_id(0)] += 1;
+}
+
+/// The marker is enqueued after its launches, so it can fail once they are under way.
+#[test]
+fn while_launches_share_an_event() {
+    let device = opencl_device().with_profile(|profile| profile.workarounds.share_events = true);
+    let first = Queue::builder().device(&device).build().unwrap();
+    let second = Queue::builder().context(first.context()).build().unwrap();
+    let count_launches = || {
+        let mut counter = first.zeroed(1)?;
+        let mut launched = 0;
+        for queue in [&first, &second] {
+            let events = Vec::from_iter((0..12).filter_map(|_| queue.parallel_for(1, increment(&mut counter)).ok()));
+            launched += events.len() as u32;
+        }
+        assert_eq!(counter.get(0)?, launched);
+        Ok(())
+    };
+    count_launches().unwrap();
+    assert_covers(&fail_each_call(1, count_launches), &["clEnqueueNDRangeKernel", "clEnqueueMarkerWithWaitList"]);
+}

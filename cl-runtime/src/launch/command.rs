@@ -1,15 +1,20 @@
 //! Submitting a built kernel, whether it was generated or written by hand.
 
+use super::range::volume;
 use crate::Result;
 use crate::driver::{Kernel, Mem};
-use crate::schedule::{Dependencies, FaultSource, Record, Stream, Task};
+use crate::schedule::{Completion, Dependencies, FaultSource, Record, Slot, Stream, Task};
 use crate::site::{Built, exit};
 use crate::sync::lock;
 use std::sync::Arc;
 
+/// Without loops, a GPU takes only microseconds over this many work-items.
+const BRIEF_WORK_ITEMS: u64 = 1 << 18;
+
 /// A kernel and the work-items that run it, which the device's limits allow.
 pub(super) struct Command<'a> {
     pub(super) built: &'a Built,
+    pub(super) may_loop: bool,
     pub(super) rank: usize,
     pub(super) global: [usize; 3],
     pub(super) local: [usize; 3],
@@ -29,12 +34,19 @@ impl Command<'_> {
         faults: Option<FaultSource>,
         set_arguments: impl FnOnce(&mut Kernel, Option<&Record>) -> Result<Vec<Mem>>,
     ) -> Result<Arc<Task>> {
-        let Self { built, rank, global, local } = *self;
-        let task = stream.submit(dependencies, faults, |after, record| {
-            let mut kernel = lock(&built.kernel);
-            let _temporaries = set_arguments(&mut kernel, record)?;
-            // SAFETY: the caller vouches for the kernel and its arguments.
-            unsafe { stream.queue.launch(&mut kernel, &global[..rank], Some(&local[..rank]), after) }
+        let Self { built, may_loop, rank, global, local } = *self;
+        let is_brief = !may_loop && volume(global) <= BRIEF_WORK_ITEMS;
+        let task = stream.submit(dependencies, faults, is_brief, |Slot { after, record, marker }| {
+            let kernel = &mut *lock(&built.kernel);
+            let _temporaries = set_arguments(kernel, record)?;
+            let (queue, global, local) = (&stream.queue, &global[..rank], &local[..rank]);
+            let Some(marker) = marker else {
+                // SAFETY: the caller vouches for the kernel and its arguments.
+                return unsafe { queue.launch(kernel, global, local, after) }.map(Completion::Own);
+            };
+            // SAFETY: as above.
+            unsafe { queue.launch_without_event(kernel, global, local) }?;
+            Ok(Completion::Shared(marker))
         })?;
         exit::await_compilation(&stream.site, built, global, local, || _ = task.wait());
         Ok(task)

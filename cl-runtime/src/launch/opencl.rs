@@ -77,7 +77,7 @@ impl Resolved<'_, '_> {
             }
             Ok(temporaries)
         };
-        let command = Command { built: &variant.built, rank: grid.rank, global, local };
+        let command = Command { built: &variant.built, may_loop: program.loops, rank: grid.rank, global, local };
         // SAFETY: generated code checks each access, unless its plan proves it in bounds for these very arguments.
         let task = unsafe { command.submit(stream, dependencies, faults, set_arguments) }?;
         bindings.commit(&task);

@@ -6,6 +6,7 @@
 //! A thread that holds a buffer's lock may take a stream's, and then a kernel's, but never the other way round. It
 //! never holds the locks of two buffers or two streams.
 
+mod completion;
 mod dependencies;
 mod executor;
 mod profile;
@@ -15,10 +16,11 @@ mod task;
 mod wakers;
 mod zeroed;
 
+pub(crate) use completion::Completion;
 pub(crate) use dependencies::Dependencies;
 pub(crate) use executor::{Executor, HostExecutor};
 pub use profile::Profile;
 pub(crate) use records::{FaultSource, Record};
-pub(crate) use stream::Stream;
+pub(crate) use stream::{Slot, Stream};
 pub(crate) use task::Task;
 pub(crate) use zeroed::ZeroedBlock;

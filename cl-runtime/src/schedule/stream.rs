@@ -1,10 +1,11 @@
 //! An in-order OpenCL queue and the commands in flight on it.
 
-use super::Dependencies;
+use super::completion::{Batches, Marker};
 use super::records::{FaultSource, Record, Ring};
 use super::task::{Queued, Task};
 use super::wakers::Wakers;
 use super::zeroed::ZeroedBlock;
+use super::{Completion, Dependencies};
 use crate::driver::{self, CommandQueue, WaitList};
 use crate::site::{Site, exit};
 use crate::sync::lock;
@@ -26,7 +27,6 @@ pub(crate) struct Stream {
     state: Mutex<State>,
 }
 
-#[derive(Default)]
 struct State {
     /// Oldest first. A task leaves only once it has settled.
     entries: VecDeque<Entry>,
@@ -35,6 +35,7 @@ struct State {
     /// The sequence number of the first task that has not ended.
     collected: u64,
     ring: Ring,
+    batches: Batches,
     /// The first failure since the last `finish`.
     unreported: Option<Error>,
 }
@@ -44,35 +45,67 @@ struct Entry {
     record: Option<Record>,
 }
 
+/// What a command is enqueued with.
+pub(crate) struct Slot<'a> {
+    pub(crate) after: &'a WaitList<'a>,
+    /// A zeroed record to pass to the kernel.
+    pub(crate) record: Option<&'a Record>,
+    /// If there is one, the command needs no event, and `after` is empty.
+    pub(crate) marker: Option<Marker>,
+}
+
 impl Stream {
     pub(crate) fn new(site: Arc<Site>, queue: CommandQueue, profiling: bool) -> Arc<Self> {
         let queue = Arc::new(queue);
         exit::watch(&site, &queue);
+        let batches = Batches::new(site.device.profile().workarounds.share_events && !profiling);
+        let state = State {
+            entries: VecDeque::new(),
+            first: 0,
+            collected: 0,
+            ring: Ring::default(),
+            batches,
+            unreported: None,
+        };
         Arc::new(Self {
             queue,
             site,
             profiling,
             zeroed_blocks: Mutex::default(),
             wakers: Mutex::default(),
-            state: Mutex::default(),
+            state: Mutex::new(state),
         })
     }
 
-    /// Enqueues a command after its dependencies. With `faults`, `enqueue` gets a zeroed record to pass to the kernel.
+    /// Enqueues a fill or a copy after its dependencies.
+    pub(crate) fn submit_transfer(
+        self: &Arc<Self>,
+        dependencies: Dependencies,
+        enqueue: impl FnOnce(&WaitList) -> Result<driver::Event>,
+    ) -> Result<Arc<Task>> {
+        self.submit(dependencies, None, false, |slot| enqueue(slot.after).map(Completion::Own))
+    }
+
+    /// Enqueues a command after its dependencies. Its slot has a record if there are `faults`, and may have a marker if
+    /// it `is_brief`.
     pub(crate) fn submit(
         self: &Arc<Self>,
         dependencies: Dependencies,
         faults: Option<FaultSource>,
-        enqueue: impl FnOnce(&WaitList, Option<&Record>) -> Result<driver::Event>,
+        is_brief: bool,
+        enqueue: impl FnOnce(Slot) -> Result<Completion>,
     ) -> Result<Arc<Task>> {
         let Dependencies { after, causes } = dependencies;
         let mut wait_list = WaitList::default();
         for task in &after {
             match task.in_flight() {
                 Some(other) if Arc::ptr_eq(&other.stream, self) => {}
-                Some(other) if Arc::ptr_eq(&other.stream.site, &self.site) => {
+                Some(other)
+                    if Arc::ptr_eq(&other.stream.site, &self.site)
+                        && let Ok(event) = other.event() =>
+                {
                     other.stream.queue.flush()?;
-                    wait_list.push(&other.event);
+                    wait_list.push(event);
                 }
                 // Events do not cross contexts.
                 _ => _ = task.wait(),
@@ -82,12 +115,14 @@ impl Stream {
         let mut state = self.make_room();
         let _not_exiting = exit::hold_off(&self.site)?;
         let record = faults.map(|source| state.ring.peek(&self.site, source)).transpose()?;
-        let event = enqueue(&wait_list, record.as_ref())?;
+        // A launch that waits for another queue may take as long as that does.
+        let marker = state.batches.admit(&self.queue, is_brief && wait_list.is_empty());
+        let completion = enqueue(Slot { after: &wait_list, record: record.as_ref(), marker })?;
         if record.is_some() {
             state.ring.advance();
         }
         let sequence = state.first + state.entries.len() as u64;
-        let task = Task::new(Queued { event, stream: Arc::clone(self), sequence }, causes);
+        let task = Task::new(Queued { completion, stream: Arc::clone(self), sequence }, causes);
         state.entries.push_back(Entry { task: Arc::clone(&task), record });
         drop(state);
 
@@ -136,24 +171,33 @@ impl Stream {
         lock(&self.state).unreported.get_or_insert_with(|| error.clone());
     }
 
+    pub(super) fn close_batch(&self) {
+        lock(&self.state).batches.end_run(&self.queue);
+    }
+
+    /// Other code may enqueue anything behind a launch, and a marker would then wait for that too.
+    #[cfg(feature = "ocl-0_19")]
+    pub(crate) fn expect_foreign_commands(&self) {
+        lock(&self.state).batches.forbid(&self.queue);
+    }
+
     /// Waits for `last`, and ends it and every task before it.
     pub(super) fn collect(&self, last: &Queued) {
-        self.queue.wait(&last.event);
-        let State { entries, first, collected, ring, unreported } = &mut *lock(&self.state);
+        match last.event() {
+            Ok(event) => self.queue.wait(event),
+            Err(_) => self.queue.finish(),
+        }
+        let State { entries, first, collected, ring, unreported, .. } = &mut *lock(&self.state);
         if last.sequence < *collected {
             return;
         }
         let ended = (*collected - *first) as usize..=(last.sequence - *first) as usize;
         let records: Vec<_> = entries.range(ended.clone()).filter_map(|entry| entry.record.as_ref()).collect();
         let mut faults = ring.read(&self.site, &records).into_iter();
-        // One call for all costs less than asking about each, which is then needed only to place a failure.
-        let mut events = WaitList::default();
-        entries.range(ended.clone()).filter_map(|entry| entry.task.queued()).for_each(|it| events.push(&it.event));
-        let all_ran = events.have_succeeded() && self.queue.outcome(&last.event, WORK).is_ok();
-        drop(events);
+        let all_ran = self.have_run(entries.range(ended.clone()).filter_map(|entry| entry.task.queued()));
         for Entry { task, record } in entries.range_mut(ended) {
             let fault = record.take().and_then(|_| faults.next()).unwrap_or(Ok(()));
-            let ran = task.queued().filter(|_| !all_ran).map_or(Ok(()), |it| self.queue.outcome(&it.event, WORK));
+            let ran = task.queued().filter(|_| !all_ran).map_or(Ok(()), |it| self.outcome(it));
             let outcome = ran.and(fault);
             if let Err(error) = &outcome {
                 unreported.get_or_insert_with(|| error.clone());
@@ -161,5 +205,20 @@ impl Stream {
             task.end(outcome);
         }
         *collected = last.sequence + 1;
+    }
+
+    /// One call for all costs less than asking about each, which is then needed only to place a failure.
+    fn have_run<'a>(&self, ended: impl Iterator<Item = &'a Queued>) -> bool {
+        let events: Result<Vec<_>> = ended.map(|queued| queued.completion.event()).collect();
+        let Ok(mut events) = events else { return false };
+        events.dedup();
+        let mut list = WaitList::default();
+        events.iter().for_each(|event| list.push(event));
+        list.have_succeeded() && events.last().is_some_and(|last| self.queue.outcome(last, WORK).is_ok())
+    }
+
+    /// Its batch, if it has one, must be closed.
+    fn outcome(&self, ended: &Queued) -> Result<()> {
+        self.queue.outcome(ended.completion.event()?, WORK)
     }
 }

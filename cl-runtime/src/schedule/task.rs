@@ -1,6 +1,6 @@
 //! One command, and the faults that it inherits.
 
-use super::{Profile, Stream};
+use super::{Completion, Profile, Stream};
 use crate::sync::lock;
 use crate::{Error, Result, driver};
 use smallvec::{SmallVec, smallvec};
@@ -26,10 +26,20 @@ enum Origin {
 }
 
 pub(crate) struct Queued {
-    pub(crate) event: driver::Event,
+    pub(super) completion: Completion,
     pub(crate) stream: Arc<Stream>,
     /// Rises along the stream.
     pub(crate) sequence: u64,
+}
+
+impl Queued {
+    /// An event that ends with the command, or just after it. The caller must not hold the stream's lock.
+    pub(crate) fn event(&self) -> Result<&driver::Event> {
+        if self.completion.is_in_open_batch() {
+            self.stream.close_batch();
+        }
+        self.completion.event()
+    }
 }
 
 impl Task {
@@ -133,7 +143,7 @@ impl Task {
             Origin::Immediate(Some(profile)) => Ok(*profile),
             Origin::Queued(queued) if queued.stream.profiling => {
                 self.wait();
-                queued.event.times().map(Profile::from_times)
+                queued.event()?.times().map(Profile::from_times)
             }
             _ => Err(Error::unsupported(
                 "this queue does not time its launches; make it with `Queue::builder().profiling(true)`",
