@@ -2,6 +2,7 @@
 
 use crate::support::queue;
 use cl_codegen::{DeviceProfile, Driver, Hardware};
+use cl_runtime::Launch;
 use cl_runtime::prelude::*;
 use cl_runtime::reduce::Sum;
 
@@ -152,12 +153,29 @@ fn a_uniform_loop_ahead_of_a_barrier_is_hidden_from_pocl() {
     }
 }
 
-/// Where the first sum overflows, a debug build faults. The second is a test for a carry as users write it.
+/// The ways in which people ask whether `start + k` is too large.
 #[device]
-fn count_carries(start: usize, end: usize, x: &[u64]) -> u64 {
+fn has_carry<const SPELLING: u32>(start: usize, k: usize) -> bool {
+    match SPELLING {
+        0 => start.wrapping_add(k) < start,
+        1 => start.wrapping_add(k) < k,
+        2 => start > usize::MAX - k,
+        3 => k > !start,
+        4 => start.checked_add(k).is_none(),
+        5 => start.saturating_add(k) == usize::MAX,
+        _ => (start as u32).wrapping_add(k as u32) < start as u32,
+    }
+}
+
+/// A debug build also tests `start + k` for overflow.
+#[device]
+fn count_carries<const SPELLING: u32>(start: usize, end: usize, x: &[u64]) -> u64 {
     let mut total = 0u64;
     let mut k = 7;
     loop {
+        if has_carry::<SPELLING>(start, k) {
+            return 0;
+        }
         total = total.wrapping_add(x[start + k]);
         k += 4;
         if k >= end {
@@ -166,10 +184,10 @@ fn count_carries(start: usize, end: usize, x: &[u64]) -> u64 {
     }
     let near_the_top = usize::MAX - start;
     for k in 0..end {
-        if near_the_top.wrapping_add(k) < near_the_top {
+        if has_carry::<SPELLING>(near_the_top, k) {
             total = total.wrapping_add(x[k]);
         }
-        if start.wrapping_add(k) < start {
+        if has_carry::<SPELLING>(start, k) {
             break;
         }
         total = total.rotate_left(1) ^ x[start + k];
@@ -178,20 +196,28 @@ fn count_carries(start: usize, end: usize, x: &[u64]) -> u64 {
 }
 
 #[kernel]
-fn carries(it: Item, ends: &[usize], x: &[u64], out: &mut [u64]) {
+fn carries<const SPELLING: u32>(it: Item, ends: &[usize], x: &[u64], out: &mut [u64]) {
     let i = it.global_id(0);
-    out[i] = count_carries(i, ends[i], x);
+    out[i] = count_carries::<SPELLING>(i, ends[i], x);
+}
+
+fn are_carries_right<const SPELLING: u32>(queue: &Queue) -> bool {
+    let ends = Vec::from_iter((0..24).map(|i| 12 + i % 7));
+    let x = Vec::from_iter(1..=64);
+    let (given_ends, given_x) = (queue.buffer(&ends).unwrap(), queue.buffer(&x).unwrap());
+    let mut out = queue.zeroed(24).unwrap();
+    queue.parallel_for(24, carries::<SPELLING>(&given_ends, &given_x, &mut out)).unwrap();
+    let expected = Vec::from_iter((0..24).map(|i| count_carries::<SPELLING>(i, ends[i], &x)));
+    out.to_vec().is_ok_and(|out| out == expected)
 }
 
 /// NVIDIA, `find_carries_from_bits`.
 #[test]
 fn a_sum_with_a_counter_carries_only_when_it_wraps() {
-    let queue = queue();
-    let ends = Vec::from_iter((0..24).map(|i| 12 + i % 7));
-    let x = Vec::from_iter(1..=64);
-    let mut out = queue.zeroed(24).unwrap();
-    queue.parallel_for(24, carries(&queue.buffer(&ends).unwrap(), &queue.buffer(&x).unwrap(), &mut out)).unwrap();
-    assert_eq!(out.to_vec().unwrap(), Vec::from_iter((0..24).map(|i| count_carries(i, ends[i], &x))));
+    macro_rules! check {
+        ($($spelling:literal)*) => { [$(are_carries_right::<$spelling>(&queue())),*] };
+    }
+    assert_eq!(check!(0 1 2 3 4 5 6), [true; 7]);
 }
 
 const EXTREMES: [f32; 4] = [f32::NEG_INFINITY, f32::INFINITY, f32::NAN, 1.5];
@@ -210,4 +236,70 @@ fn a_table_may_hold_infinities() {
     let mut out = queue.filled(4, (0.0, 0.0)).unwrap();
     queue.parallel_for(4, look_up_extremes(&mut out)).unwrap();
     assert_eq!(format!("{:?}", out.to_vec().unwrap()), "[(-inf, inf), (inf, 2.5), (NaN, -inf), (1.5, NaN)]");
+}
+
+#[device]
+fn meet_zeros(x: f32) -> [f32; 5] {
+    let mut sum = 0.0;
+    sum += x;
+    [x * 0.0, x / 0.0, x / -0.0, 0.0 - x, sum]
+}
+
+#[kernel]
+fn meet_zeros_exactly(it: Item, x: &[f32], out: &mut [[f32; 5]]) {
+    out[it.global_id(0)] = meet_zeros(x[it.global_id(0)]);
+}
+
+#[kernel(fast_math)]
+fn meet_zeros_fast(it: Item, x: &[f32], out: &mut [[f32; 5]]) {
+    out[it.global_id(0)] = meet_zeros(x[it.global_id(0)]);
+}
+
+/// The system's own driver, and the same with the C that Mesa's gets.
+fn own_and_as_for_mesa() -> [Queue; 2] {
+    let as_for_mesa = queue().device().with_profile(|profile| {
+        profile.workarounds.hide_float_zeros = true;
+        profile.workarounds.select_bytes_as_unsigned = true;
+    });
+    [queue(), Queue::builder().device(&as_for_mesa).build().unwrap()]
+}
+
+/// Rusticl, `hide_float_zeros`.
+#[test]
+fn a_constant_zero_keeps_signs_and_infinities() {
+    let values = [0.0, -0.0, -7.0, f32::INFINITY, f32::NAN];
+    for queue in own_and_as_for_mesa() {
+        let mut out = queue.zeroed(5).unwrap();
+        queue.parallel_for(5, meet_zeros_exactly(&queue.buffer(&values).unwrap(), &mut out)).unwrap();
+        assert_eq!(format!("{:?}", out.to_vec().unwrap()), format!("{:?}", values.map(meet_zeros)));
+    }
+
+    let (x, mut out) = (queue().buffer(&values).unwrap(), queue().zeroed(5).unwrap());
+    let [mesa, other] = [Driver::Mesa, Driver::Other].map(|driver| DeviceProfile::new(Hardware::Gpu, driver));
+    let hides_zeros = |launch: Launch<Item>, profile| launch.source_for(5, profile).unwrap().contains("zero_f32()");
+    assert!(hides_zeros(meet_zeros_exactly(&x, &mut out), &mesa));
+    assert!(!hides_zeros(meet_zeros_exactly(&x, &mut out), &other));
+    assert!(!hides_zeros(meet_zeros_fast(&x, &mut out), &mesa));
+}
+
+#[device]
+fn choose_bytes(byte: i8, x: f32) -> [i8; 3] {
+    [if x > 1.0 { -5 } else { byte }, x as i8, byte.saturating_div(-1)]
+}
+
+#[kernel]
+fn choose_each_byte(it: Item, inputs: &[(i8, f32)], out: &mut [[i8; 3]]) {
+    let (byte, x) = inputs[it.global_id(0)];
+    out[it.global_id(0)] = choose_bytes(byte, x);
+}
+
+/// Rusticl on llvmpipe, `select_bytes_as_unsigned`.
+#[test]
+fn signed_bytes_can_be_chosen_between() {
+    let inputs = [(-128, f32::NAN), (-3, -300.0), (100, 300.0), (127, -2.5)];
+    for queue in own_and_as_for_mesa() {
+        let mut out = queue.zeroed(4).unwrap();
+        queue.parallel_for(4, choose_each_byte(&queue.buffer(&inputs).unwrap(), &mut out)).unwrap();
+        assert_eq!(out.to_vec().unwrap(), inputs.map(|(byte, x)| choose_bytes(byte, x)));
+    }
 }

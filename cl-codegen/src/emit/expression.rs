@@ -4,6 +4,7 @@ use super::Emitter;
 use super::helpers::Helper;
 use super::types::{field_name, scalar_name, variant_name};
 use super::wide_loads::Lane;
+use crate::definition::FloatMode;
 use crate::ir::{Address, Axis, Binary, Const, Math, Operand, Query, Rvalue, Space, Step, Unary};
 use crate::{AdtKind, Argument, Scalar, TypeKind};
 
@@ -48,6 +49,11 @@ impl Text {
         Self(format!("{} {operator} {}", self.at_least(left), other.at_least(right)), level)
     }
 
+    fn select(self, if_true: Self, if_false: Self) -> Self {
+        let [condition, if_true, if_false] = [self, if_true, if_false].map(|text| text.at_least(Level::Or));
+        Self(format!("{condition} ? {if_true} : {if_false}"), Level::Loose)
+    }
+
     fn call(function: &str, args: impl IntoIterator<Item = Self>) -> Self {
         Self::atom(format!("{function}({})", args.into_iter().map(|arg| arg.0).collect::<Vec<_>>().join(", ")))
     }
@@ -82,12 +88,25 @@ impl Emitter<'_> {
     pub(super) fn operand(&mut self, operand: Operand) -> Text {
         self.types.scalar(self.symbols.type_of(operand));
         match operand {
+            Operand::Const(value) if self.must_hide(value) => {
+                let zero = self.helper(Helper::Zero(value.ty), &[]);
+                if value.real().is_sign_negative() { Text(format!("-{}", zero.0), Level::Prefix) } else { zero }
+            }
             Operand::Const(value) => constant(value),
             Operand::Var(var) => match self.inlined.get(var) {
                 Some(value) => self.rvalue(value),
                 None => Text::atom(self.names.var(self.symbols, var)),
             },
         }
+    }
+
+    fn must_hide(&self, value: Const) -> bool {
+        let is_float_zero = value.ty.is_float() && value.real() == 0.0;
+        is_float_zero && self.profile.workarounds.hide_float_zeros && self.kernel.floats != FloatMode::Fast
+    }
+
+    fn avoids_selecting(&self, ty: Scalar) -> bool {
+        ty == Scalar::I8 && self.profile.workarounds.select_bytes_as_unsigned
     }
 
     /// An argument of an overloaded function, which must have exactly its type.
@@ -109,10 +128,12 @@ impl Emitter<'_> {
                 let name = format!("{}{}", if native { "native_" } else { "" }, op.c_name());
                 Text::call(&name, args.iter().map(|arg| self.operand(*arg)).collect::<Vec<_>>())
             }
-            Rvalue::Select(condition, a, b) => {
-                let [condition, a, b] = [condition, a, b].map(|operand| self.operand(operand).at_least(Level::Or));
-                Text(format!("{condition} ? {a} : {b}"), Level::Loose)
+            Rvalue::Select(condition, a, b) if self.avoids_selecting(self.symbols.type_of(a)) => {
+                let condition = self.operand(condition);
+                let [a, b] = [a, b].map(|operand| self.operand(operand).cast(Scalar::U8));
+                condition.select(a, b).cast(Scalar::I8)
             }
+            Rvalue::Select(condition, a, b) => self.operand(condition).select(self.operand(a), self.operand(b)),
             Rvalue::Load(ref address)
                 if let Some(Lane { chunk, lanes, lane }) = self.wide_loads.lane(self.symbols, address) =>
             {
@@ -165,6 +186,9 @@ impl Emitter<'_> {
                 Text(format!("-{}", self.operand(operand).at_least(Level::Atom)), Level::Prefix)
             }
             Unary::Neg => self.binary(Binary::Sub, Operand::int(ty, 0), operand),
+            Unary::Cast(to) if ty.is_float() && self.avoids_selecting(to) => {
+                self.helper(Helper::FloatToByte(ty), &[operand])
+            }
             Unary::Cast(to) if ty.is_float() && !to.is_float() => self.helper(Helper::FloatToInt(ty, to), &[operand]),
             Unary::Cast(to) => self.operand(operand).cast(to),
             Unary::Reinterpret(to) => Text::call(&format!("as_{}", scalar_name(to)), [self.argument(operand)]),

@@ -10,6 +10,10 @@ pub enum Helper {
     SubOverflows(Scalar),
     MulOverflows(Scalar),
     FloatToInt(Scalar, Scalar),
+    /// The same to `i8`, for a driver that cannot choose between signed bytes.
+    FloatToByte(Scalar),
+    /// A float zero that the driver's compiler cannot see to be one.
+    Zero(Scalar),
     /// With this many values.
     Fault(usize),
     Print(usize),
@@ -33,6 +37,8 @@ impl Helper {
             Self::SubOverflows(ty) => format!("sub_overflows_{}", ty.rust_name()),
             Self::MulOverflows(ty) => format!("mul_overflows_{}", ty.rust_name()),
             Self::FloatToInt(from, to) => format!("cast_{}_to_{}", from.rust_name(), to.rust_name()),
+            Self::FloatToByte(from) => Self::FloatToInt(from, Scalar::I8).name(),
+            Self::Zero(ty) => format!("zero_{}", ty.rust_name()),
             Self::Fault(values) => format!("fault{values}"),
             Self::Print(values) => format!("print{values}"),
             Self::FromHalf => "f16_to_f32".into(),
@@ -67,6 +73,11 @@ impl Helper {
                 // NVIDIA's saturating conversions do not give 0 for NaN when either side has 64 bits.
                 (format!("{to} {name}({from} x)"), vec![format!("return isnan(x) ? ({to})0 : convert_{to}_sat(x);")])
             }
+            Self::FloatToByte(from) => {
+                let body = "return convert_char_sat(isnan(x) ? 0 : x);";
+                (format!("char {name}({} x)", scalar_name(from)), vec![body.into()])
+            }
+            Self::Zero(ty) => (format!("{} {name}(void)", scalar_name(ty)), vec!["return get_work_dim() / 4;".into()]),
             Self::Fault(values) => {
                 let mut body =
                     vec!["if (atomic_cmpxchg((volatile global uint*)record, 0u, site + 1u) != 0u) return;".into()];

@@ -43,6 +43,11 @@ pub struct Workarounds {
     /// NVIDIA 580 reports a limit of 256 work-items for every kernel. It runs larger groups when the registers allow,
     /// and refuses them cleanly when not.
     pub ignore_kernel_group_limit: bool,
+    /// Mesa's Rusticl 25.0.7 folds `x * 0.0` and `x / 0.0` to 0, and `0.0 - x` to `-x`, whatever the build options. It
+    /// is right about a zero that it learns only at run time.
+    pub hide_float_zeros: bool,
+    /// Rusticl 25.0.7 on llvmpipe crashes on `(char)(condition ? constant : byte)` if the byte is signed.
+    pub select_bytes_as_unsigned: bool,
     /// AMD's ROCm of October 2024 refuses more than 2³² − 1 work-items along a dimension, whatever its address width.
     pub limit_dimensions_to_32_bits: bool,
     /// The specification lets a driver sit on a command until the queue is flushed. NVIDIA 580 and PoCL 3.1 and 5.0
@@ -78,6 +83,8 @@ impl Workarounds {
             pass_local_memory_as_vectors: !matches!(driver, Driver::Oclgrind | Driver::Pocl),
             find_carries_from_bits: driver == Driver::Nvidia,
             ignore_kernel_group_limit: driver == Driver::Nvidia,
+            hide_float_zeros: driver == Driver::Mesa,
+            select_bytes_as_unsigned: driver == Driver::Mesa,
             limit_dimensions_to_32_bits: driver == Driver::Amd,
             skip_flush: cfg!(target_os = "linux") && matches!(driver, Driver::Nvidia | Driver::Pocl),
             share_events: driver == Driver::Nvidia,
