@@ -157,6 +157,7 @@ macro_rules! ranges {
                     (ends.0..ends.1).contains(&5), (ends.0..=ends.1).contains(&5), (ends.0..ends.1).is_empty(),
                     { let mut r = ends.0..=ends.1; r.next(); r.is_empty() },
                     { let mut r = ends.0..=ends.1; r.next(); r.contains(&ends.1) },
+                    (ends.0..).contains(&ends.1), (..ends.0).contains(&ends.1), (..=ends.0).contains(&ends.1),
                 ]
             )
             .agree(pairs(&pairs(&ends, &ends), &steps));

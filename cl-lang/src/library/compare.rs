@@ -7,7 +7,7 @@ use cl_codegen::definition::Intrinsic;
 use cl_codegen::syntax::BinaryOp;
 use cl_macros::library;
 use std::cmp::{self, Ordering};
-use std::ops::Range;
+use std::ops::{Range, RangeFrom, RangeTo, RangeToInclusive};
 
 #[library]
 #[diagnostic::on_unimplemented(
@@ -358,5 +358,26 @@ impl<T: cmp::PartialOrd> Range<T> {
 
     fn is_empty(&self) -> bool {
         !(self.start < self.end)
+    }
+}
+
+#[library(extension = RangeFromMethods)]
+impl<T: cmp::PartialOrd> RangeFrom<T> {
+    fn contains(&self, item: &T) -> bool {
+        self.start <= *item
+    }
+}
+
+#[library(extension = RangeToMethods)]
+impl<T: cmp::PartialOrd> RangeTo<T> {
+    fn contains(&self, item: &T) -> bool {
+        *item < self.end
+    }
+}
+
+#[library(extension = RangeToInclusiveMethods)]
+impl<T: cmp::PartialOrd> RangeToInclusive<T> {
+    fn contains(&self, item: &T) -> bool {
+        *item <= self.end
     }
 }

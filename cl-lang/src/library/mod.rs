@@ -33,7 +33,10 @@ pub mod twin {
 /// The traits in scope in every companion. `NumCast` and `Signed` are left out: their methods have the names of more
 /// common ones, and generic code finds them through its bounds.
 pub mod shadows {
-    pub use super::compare::{OrderingMethods as _, RangeMethods as _};
+    pub use super::compare::{
+        OrderingMethods as _, RangeFromMethods as _, RangeMethods as _, RangeToInclusiveMethods as _,
+        RangeToMethods as _,
+    };
     pub use super::complex::{ComplexMethods as _, FloatComplexMethods as _};
     pub use super::convert::{CharMethods as _, CloneRange as _, FromInteger as _, IntoInteger as _};
     pub use super::float::FloatBits as _;
