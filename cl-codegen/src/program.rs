@@ -37,6 +37,10 @@ pub struct Program {
     pub kept_bytes: usize,
     /// Whether it has a loop, so that an item may take any time.
     pub loops: bool,
+    /// Whether its work-items wait for each other.
+    pub has_barriers: bool,
+    /// Whether it needs `cl_khr_fp64`.
+    pub uses_f64: bool,
     /// How its work-items stand for the launch's items.
     pub mapping: Mapping,
     pub(crate) sites: Arc<[Site]>,

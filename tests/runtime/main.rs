@@ -10,6 +10,7 @@ mod faults;
 mod float_sums;
 mod groups;
 mod handles;
+mod hazards;
 mod host_safety;
 mod interop;
 mod kernels;

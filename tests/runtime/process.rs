@@ -155,7 +155,8 @@ fn without_a_driver_kernels_run_on_the_host_with_one_warning() {
     fs::write(vendors.path().join("gone.icd"), "libgone.so\n").unwrap();
     let (error, warnings) = scenario.run(|it| without_drivers(it, vendors.path()).env("CL_RUNTIME_DEVICE", ""));
     assert_eq!(warnings.matches("warning:").count(), 1, "{warnings}");
-    assert!(error.contains("gone.icd names libgone.so"), "{error}");
+    // Other systems do not list their drivers in files.
+    assert_eq!(error.contains("gone.icd names libgone.so"), cfg!(target_os = "linux"), "{error}");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Sizes and counts at which 32 bits or a leak would show. Each test has a process to itself, to measure its memory.
 
 use crate::float_sums::{assert_close, once_in_groups, repeat};
+#[cfg(target_os = "linux")]
 use crate::kernels::*;
 use crate::support::*;
 use cl_runtime::prelude::*;
@@ -130,5 +131,6 @@ fn a_million_launches_leave_memory_flat() {
     .run(on_a_real_driver);
 }
 
+#[cfg(target_os = "linux")]
 #[kernel]
 fn inherit(_it: Item, _marked: &mut [u32]) {}

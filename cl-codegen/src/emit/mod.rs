@@ -85,6 +85,8 @@ pub fn emit(kernel: &Kernel, profile: &DeviceProfile, plan: &Plan) -> Program {
         private_bytes: kernel.private_bytes(),
         kept_bytes: liveness::bytes_across_barriers(kernel),
         loops: kernel.has_loop(),
+        has_barriers: kernel.has_barrier(),
+        uses_f64: emitter.types.uses_fp64(),
         mapping: kernel.mapping,
         sites: kernel.sites.clone(),
     }

@@ -48,6 +48,9 @@ pub struct Workarounds {
     pub hide_float_zeros: bool,
     /// Rusticl 25.0.7 on llvmpipe crashes on `(char)(condition ? constant : byte)` if the byte is signed.
     pub select_bytes_as_unsigned: bool,
+    /// Rusticl 25.0.7 on llvmpipe does not fuse `fma` in `f64`, and gets `fmod` wrong and other functions inexact.
+    /// Nothing mends that, so the user is told.
+    pub warn_of_f64: bool,
     /// AMD's ROCm of October 2024 refuses more than 2³² − 1 work-items along a dimension, whatever its address width.
     pub limit_dimensions_to_32_bits: bool,
     /// The specification lets a driver sit on a command until the queue is flushed. NVIDIA 580 and PoCL 3.1 and 5.0
@@ -85,6 +88,7 @@ impl Workarounds {
             ignore_kernel_group_limit: driver == Driver::Nvidia,
             hide_float_zeros: driver == Driver::Mesa,
             select_bytes_as_unsigned: driver == Driver::Mesa,
+            warn_of_f64: driver == Driver::Mesa,
             limit_dimensions_to_32_bits: driver == Driver::Amd,
             skip_flush: cfg!(target_os = "linux") && matches!(driver, Driver::Nvidia | Driver::Pocl),
             share_events: driver == Driver::Nvidia,

@@ -1,7 +1,7 @@
 //! From a kernel's definition to a built program, each step taken once.
 
 use super::host::Footprint;
-use super::{Facts, Rewrite, Trust};
+use super::{Facts, Rewrite, Trust, hazards};
 use crate::site::{Site, Variant, VariantKey, dump};
 use crate::sync::{Memo, Retry};
 use crate::{Error, Result};
@@ -39,15 +39,22 @@ impl Compiled {
         let profile = site.device.profile();
         let plan = self.module.plan(profile, launch).map_err(Error::compile)?;
         site.variant(self.key(&plan), self.module.name, || {
-            let program = self.program(profile, &plan)?;
-            let is_rewritten = program.mapping.items_in_group([1; 3]) != [1; 3];
-            let works_in_groups = launch.grid.local.is_some() || !launch.arguments.reducers.is_empty();
-            let rewrite = if works_in_groups { Rewrite::SerialisedGroups } else { Rewrite::MergedItems };
-            if !is_rewritten || !profile.workarounds.probe_rewrites || trust(rewrite) {
-                return Ok(program);
-            }
-            self.program(&profile.clone().without_rewrites(), &plan)
+            let program = self.trusted_program(profile, &plan, launch, trust)?;
+            hazards::warn(&site.device, self.module.name, launch.grid, &program);
+            Ok(program)
         })
+    }
+
+    /// Plainer code stands in for a rewrite that the driver gets wrong.
+    fn trusted_program(&self, profile: &DeviceProfile, plan: &Plan, launch: &Facts, trust: Trust) -> Result<Program> {
+        let program = self.program(profile, plan)?;
+        let is_rewritten = program.mapping.items_in_group([1; 3]) != [1; 3];
+        let works_in_groups = launch.grid.local.is_some() || !launch.arguments.reducers.is_empty();
+        let rewrite = if works_in_groups { Rewrite::SerialisedGroups } else { Rewrite::MergedItems };
+        if !is_rewritten || !profile.workarounds.probe_rewrites || trust(rewrite) {
+            return Ok(program);
+        }
+        self.program(&profile.clone().without_rewrites(), plan)
     }
 
     fn key(&self, plan: &Plan) -> VariantKey {

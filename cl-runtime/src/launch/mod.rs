@@ -7,6 +7,7 @@ mod explanation;
 #[cfg(feature = "__oracle")]
 mod export;
 mod facts;
+mod hazards;
 pub(crate) mod host;
 mod kernel;
 mod limits;
