@@ -153,6 +153,82 @@ fn a_uniform_loop_ahead_of_a_barrier_is_hidden_from_pocl() {
     }
 }
 
+#[kernel]
+fn revisit(it: Item, which: &[u32], out: &mut [u32]) {
+    let i = it.global_id(0);
+    out[2 * i] = 7;
+    out[2 * i + 1] = out[2 * i + which[i] as usize % 2].wrapping_add(7);
+}
+
+#[kernel]
+fn revisit_in_a_loop(it: NdItem, which: &[u32], out: &mut [u32]) {
+    let i = it.global_id(0);
+    for half in 0..2 {
+        out[2 * i + half] = out[2 * i + which[i] as usize % 2].wrapping_add(7);
+    }
+}
+
+#[kernel]
+fn fill_pairs(it: Item, out: &mut [u32]) {
+    let i = it.global_id(0);
+    out[2 * i] += 7;
+    out[2 * i + 1] += 100;
+}
+
+/// PoCL 3.1 and 7.1, `fence_revisited_stores`.
+#[test]
+fn a_load_between_two_stores_sees_the_first() {
+    // A smaller launch keeps a guard for excess items, and that hides the fault.
+    const ITEMS: usize = 1 << 16;
+    let queue = queue();
+    let which = queue.buffer(&Vec::from_iter(0..ITEMS as u32)).unwrap();
+    let (mut once, mut in_a_loop) = (queue.zeroed(2 * ITEMS).unwrap(), queue.zeroed(2 * ITEMS).unwrap());
+    queue.parallel_for(ITEMS, revisit(&which, &mut once)).unwrap();
+    queue.parallel_for(NdRange::new(256, 128), revisit_in_a_loop(&which, &mut in_a_loop)).unwrap();
+    assert!(once.to_vec().unwrap().chunks(4).all(|two_items| two_items == [7, 14, 7, 7]));
+    assert_eq!(in_a_loop.to_vec().unwrap()[..512], [7, 14, 7, 7].repeat(128));
+    for (name, profile) in DeviceProfile::samples() {
+        let is_fenced = |launch: Launch<Item>| launch.source_for(ITEMS, &profile).unwrap().contains("fence");
+        assert_eq!(is_fenced(revisit(&which, &mut once)), name == "pocl");
+        assert!(!is_fenced(fill_pairs(&mut once)));
+    }
+}
+
+#[device]
+fn exchange(i: usize, new: &[u32], slots: &mut [u32], log: &mut [u32]) {
+    let old = slots[2 * i];
+    slots[2 * i] = new[i];
+    if new[i].is_multiple_of(3) {
+        log[2 * i] = old;
+    }
+}
+
+#[kernel]
+fn exchange_one(it: Item, new: &[u32], slots: &mut [u32], log: &mut [u32]) {
+    exchange(it.global_id(0), new, slots, log);
+}
+
+#[kernel]
+fn exchange_many(it: Item, new: &[u32], slots: &mut [u32], log: &mut [u32]) {
+    for k in 0..1024 {
+        exchange(it.global_id(0) * 1024 + k, new, slots, log);
+    }
+}
+
+/// PoCL 3.1, `fence_overwritten_loads`.
+#[test]
+fn a_branch_after_a_store_still_gets_the_old_value() {
+    const SLOTS: usize = 1 << 16;
+    let queue = queue();
+    let new = queue.buffer(&Vec::from_iter(0..SLOTS as u32)).unwrap();
+    for items in [SLOTS, SLOTS / 1024] {
+        let (mut slots, mut log) = (queue.filled(2 * SLOTS, 100).unwrap(), queue.zeroed(2 * SLOTS).unwrap());
+        let kernel = if items == SLOTS { exchange_one } else { exchange_many };
+        queue.parallel_for(items, kernel(&new, &mut slots, &mut log)).unwrap();
+        assert!(log.to_vec().unwrap().chunks(6).all(|three_slots| [100, 0, 0, 0, 0, 0].starts_with(three_slots)));
+    }
+}
+
 /// The ways in which people ask whether `start + k` is too large.
 #[device]
 fn has_carry<const SPELLING: u32>(start: usize, k: usize) -> bool {

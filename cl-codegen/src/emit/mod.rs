@@ -1,6 +1,7 @@
 //! From the IR to OpenCL C 1.2. It cannot fail.
 
 mod expression;
+mod fences;
 mod helpers;
 mod inlining;
 mod names;
@@ -33,6 +34,7 @@ struct Emitter<'a> {
     inlined: inlining::Inlined<'a>,
     scopes: scopes::Scopes,
     wide_loads: WideLoads,
+    fences: fences::Fences,
     helpers: BTreeSet<helpers::Helper>,
     /// What the body has turned out to need from the launch.
     used: BTreeSet<Argument>,
@@ -57,6 +59,7 @@ pub fn emit(kernel: &Kernel, profile: &DeviceProfile, plan: &Plan) -> Program {
         scopes: scopes::Scopes::plan(kernel, &inlined),
         inlined,
         wide_loads: if profile.tuning.uses_wide_accesses { WideLoads::plan(kernel) } else { WideLoads::default() },
+        fences: fences::Fences::plan(kernel, profile),
         helpers: BTreeSet::new(),
         used: BTreeSet::new(),
         lines: Vec::new(),

@@ -1,6 +1,7 @@
 //! Statements.
 
 use super::Emitter;
+use super::fences::FENCE;
 use super::helpers::Helper;
 use super::types::scalar_name;
 use crate::analysis::loops::CounterStep;
@@ -81,6 +82,9 @@ impl<'a> Emitter<'a> {
 
     /// `start` is the first clause of the `for` that the statement will be.
     fn stmt(&mut self, stmt: &'a Stmt, depth: usize, mut after: After, start: Option<String>) {
+        if self.fences.goes_before(stmt) {
+            self.line(depth, FENCE);
+        }
         match stmt {
             Stmt::Assign(var, value) => {
                 let value = self.rvalue(value).0;
@@ -151,6 +155,9 @@ impl<'a> Emitter<'a> {
             Stmt::Barrier(Barrier::Inserted | Barrier::Group(_) | Barrier::Collective(_)) => {
                 self.line(depth, "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);");
             }
+        }
+        if self.fences.goes_after(stmt) {
+            self.line(depth, FENCE);
         }
     }
 

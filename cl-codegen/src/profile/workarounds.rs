@@ -25,6 +25,12 @@ pub struct Workarounds {
     /// PoCL 3.1, 5.0 and 7.1 give wrong values on some uniform loops without barriers, in a kernel that has barriers.
     /// They too leave a loop alone that is behind a branch on the local id.
     pub hide_loops_between_barriers: bool,
+    /// PoCL 3.1 and 7.1 may move a store past a later access of the same work-item to the same place, when they make
+    /// vector code of a group. That comes from LLVM, so no version is taken to be free of it.
+    pub fence_revisited_stores: bool,
+    /// PoCL 3.1 on LLVM 15 may move a load past a store to the same place, into the branch that uses its value, in any
+    /// loop that becomes vector code. On LLVM 18 and 19 it is right.
+    pub fence_overwritten_loads: bool,
     /// PoCL 3.1 allocates a buffer at its first use, and aborts if it cannot. Asked for host memory, it allocates at once.
     pub allocate_at_once: bool,
     /// Intel's CPU runtime 2026.2 gives each lane of a vector its own private arrays on the stack, even in a group of
@@ -79,6 +85,8 @@ impl Workarounds {
             end_joining_paths_with_barrier: driver == Driver::Pocl,
             hide_uniform_loops: driver == Driver::Pocl,
             hide_loops_between_barriers: driver == Driver::Pocl,
+            fence_revisited_stores: driver == Driver::Pocl,
+            fence_overwritten_loads: driver == Driver::Pocl,
             allocate_at_once: driver == Driver::Pocl,
             keep_large_arrays_scalar: driver == Driver::IntelCpu,
             keep_divergent_loops_scalar: driver == Driver::IntelCpu,
@@ -101,5 +109,10 @@ impl Workarounds {
     /// Drops those that a major version of their driver does not need.
     pub fn spare_version(&mut self, major: u32) {
         self.hide_uniform_loops &= major > 5;
+    }
+
+    /// Drops those that a driver does not need if it is built on this major version of LLVM.
+    pub fn spare_llvm_version(&mut self, major: u32) {
+        self.fence_overwritten_loads &= major < 18;
     }
 }

@@ -60,7 +60,7 @@ impl Device {
     }
 
     fn open(platform: &Platform, id: DeviceId) -> Result<Self> {
-        let properties = Properties::query(&id, platform.driver())?;
+        let properties = Properties::query(&id, platform)?;
         Ok(Self(Box::leak(Box::new(Inner::new(Some(Box::leak(Box::new(id))), platform.clone(), properties)))))
     }
 

@@ -32,6 +32,9 @@ pub(super) fn of(report: &Report, kind: DeviceKind, aspects: &[Aspect]) -> Resul
     if let Some(major) = report.driver_major_version()? {
         profile.workarounds.spare_version(major);
     }
+    if let Some(major) = report.llvm_major_version() {
+        profile.workarounds.spare_llvm_version(major);
+    }
 
     // The device keeps its capabilities and its workarounds, without which it could not run the code.
     let choice = env::var("CL_RUNTIME_OPTIMISE").unwrap_or_default();

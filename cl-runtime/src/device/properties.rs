@@ -1,9 +1,9 @@
 //! What the runtime needs to know of a device, asked once.
 
 use super::report::{Obstacle, Report};
-use crate::Result;
 use crate::driver::{Answer, DeviceId};
 use crate::info::{self, FloatFlags, TypeFlags, sealed::Code};
+use crate::{Platform, Result};
 use cl_codegen::{DeviceProfile, Driver, Hardware, Workarounds};
 use std::fmt;
 
@@ -75,8 +75,8 @@ pub(crate) struct Properties {
 }
 
 impl Properties {
-    pub(super) fn query(id: &DeviceId, driver: Driver) -> Result<Self> {
-        let report = Report::new(id, driver)?;
+    pub(super) fn query(id: &DeviceId, platform: &Platform) -> Result<Self> {
+        let report = Report::new(id, platform)?;
         // The type is a set, and a simulator that claims every type runs on the CPU.
         let kind = match report.ask(info::Type)? {
             types if types.contains(TypeFlags::CPU) => DeviceKind::Cpu,

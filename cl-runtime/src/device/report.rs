@@ -2,7 +2,7 @@
 
 use crate::driver::{Answer, DeviceId};
 use crate::info::{self, Query};
-use crate::{Device, Result};
+use crate::{Device, Platform, Result};
 use cl_codegen::Driver;
 use std::fmt;
 
@@ -16,6 +16,7 @@ const CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV: u32 = 0x4005;
 pub(super) struct Report<'a> {
     id: &'a DeviceId,
     pub(super) driver: Driver,
+    platform_version: String,
     extensions: Vec<String>,
 }
 
@@ -30,8 +31,9 @@ pub(crate) enum Obstacle {
 }
 
 impl<'a> Report<'a> {
-    pub(super) fn new(id: &'a DeviceId, driver: Driver) -> Result<Self> {
-        let mut report = Self { id, driver, extensions: Vec::new() };
+    pub(super) fn new(id: &'a DeviceId, platform: &Platform) -> Result<Self> {
+        let platform_version = platform.info::<info::platform::Version>()?;
+        let mut report = Self { id, driver: platform.driver(), platform_version, extensions: Vec::new() };
         report.extensions = report.ask(info::Extensions)?;
         Ok(report)
     }
@@ -59,6 +61,12 @@ impl<'a> Report<'a> {
     /// The form of a driver's version is its own, but most start with a number.
     pub(super) fn driver_major_version(&self) -> Result<Option<u32>> {
         Ok(self.ask(info::DriverVersion)?.split_once('.').and_then(|(major, _)| major.parse().ok()))
+    }
+
+    /// PoCL's platform has "LLVM 15.0.6" or the like in its version.
+    pub(super) fn llvm_major_version(&self) -> Option<u32> {
+        let (_, version) = self.platform_version.split_once("LLVM ")?;
+        version.split_once('.')?.0.parse().ok()
     }
 
     /// The major number of the compute capability.

@@ -1,0 +1,188 @@
+//! Finds the stores that overwrite a value between its load and a use that is conditional.
+
+use super::places::Places;
+use crate::ir::{Binary, Jump, Kernel, MemoryId, Rvalue, Stmt, Symbols, Var, statements};
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+/// The stores that a load would cross, if it were moved down to the branch that uses its value.
+pub fn stores_between_load_and_use(kernel: &Kernel, places: &Places) -> HashSet<*const Stmt> {
+    let listing = Listing::new(kernel, places);
+    let stored: HashSet<_> = listing.stmts.iter().filter_map(|stmt| stmt.effects().stores).collect();
+    let mut found = HashSet::new();
+    let mut enclosing_loops: Vec<Range<usize>> = Vec::new();
+    for (at, &stmt) in listing.stmts.iter().enumerate() {
+        enclosing_loops.retain(|range| range.contains(&at));
+        match stmt {
+            Stmt::Loop(..) => enclosing_loops.push(at..end_of(stmt, at)),
+            Stmt::Assign(var, Rvalue::Load(address)) if stored.contains(&address.memory) => {
+                let follow_until = |end| Flow::new(&listing, stmt, address.memory, *var).through(at + 1..end);
+                found.extend(follow_until(listing.stmts.len()).crossed);
+                // A driver that unrolls the loop puts the next iteration right behind this one.
+                if let Some(range) = enclosing_loops.last() {
+                    found.extend(follow_until(range.end).into_next_iteration().through(range.start..at).crossed);
+                }
+            }
+            _ => {}
+        }
+    }
+    found
+}
+
+/// A kernel's statements in the order in which they are written, so that each has a position.
+struct Listing<'a> {
+    symbols: &'a Symbols,
+    places: &'a Places,
+    stmts: Vec<&'a Stmt>,
+    /// For a branch or a jump, the position up to which it may skip statements. For others, 0.
+    skips_until: Vec<usize>,
+}
+
+impl<'a> Listing<'a> {
+    fn new(kernel: &'a Kernel, places: &'a Places) -> Self {
+        let stmts: Vec<_> = statements(&kernel.body).collect();
+        let mut label_ends = HashMap::new();
+        let mut skips_until = Vec::new();
+        for (at, stmt) in stmts.iter().enumerate() {
+            if let Stmt::Labelled(label, _) = stmt {
+                label_ends.insert(*label, end_of(stmt, at));
+            }
+            skips_until.push(match stmt.effects().jump {
+                Some(Jump::Break(label)) if let Some(end) = label_ends.get(&label) => *end,
+                Some(_) => stmts.len(),
+                None if matches!(stmt, Stmt::If(..)) => end_of(stmt, at),
+                None => 0,
+            });
+        }
+        Self { symbols: &kernel.symbols, places, stmts, skips_until }
+    }
+
+    fn divides_by_variable(&self, stmt: &Stmt) -> bool {
+        let Stmt::Assign(_, Rvalue::Binary(Binary::Div | Binary::Rem, _, divisor)) = *stmt else { return false };
+        divisor.variable().is_some() && !self.symbols.type_of(divisor).is_float()
+    }
+}
+
+fn end_of(stmt: &Stmt, position: usize) -> usize {
+    position + stmt.with_nested().count()
+}
+
+/// What becomes of the value of one load.
+struct Flow<'a> {
+    listing: &'a Listing<'a>,
+    load: &'a Stmt,
+    memory: MemoryId,
+    /// The variables that may be computed from it.
+    derived: HashSet<Var>,
+    is_in_next_iteration: bool,
+    /// The statements before this position may be skipped, although the load has run.
+    conditional_until: usize,
+    /// It has gone into a load or a division. In C those may end up inside a `?:`, which is a branch too.
+    may_be_guarded: bool,
+    /// The stores so far that may overwrite it, and those of them that a conditional use has followed.
+    overwrites: Vec<*const Stmt>,
+    crossed: Vec<*const Stmt>,
+}
+
+impl<'a> Flow<'a> {
+    fn new(listing: &'a Listing, load: &'a Stmt, memory: MemoryId, value: Var) -> Self {
+        Self {
+            listing,
+            load,
+            memory,
+            derived: HashSet::from([value]),
+            is_in_next_iteration: false,
+            conditional_until: 0,
+            may_be_guarded: false,
+            overwrites: Vec::new(),
+            crossed: Vec::new(),
+        }
+    }
+
+    fn into_next_iteration(mut self) -> Self {
+        self.derived.retain(|&var| self.listing.symbols[var].mutable);
+        Self { is_in_next_iteration: true, conditional_until: 0, ..self }
+    }
+
+    fn through(mut self, positions: Range<usize>) -> Self {
+        positions.for_each(|at| self.step(at));
+        self
+    }
+
+    fn step(&mut self, at: usize) {
+        let Listing { stmts, places, skips_until, .. } = self.listing;
+        let stmt = stmts[at];
+        let effects = stmt.effects();
+        if stmt.reads_any(|var| self.derived.contains(&var)) {
+            self.may_be_guarded |= effects.loads.is_some() || self.listing.divides_by_variable(stmt);
+            if self.may_be_guarded || (at < self.conditional_until && effects.stores.is_some()) {
+                self.crossed.append(&mut self.overwrites);
+            }
+            self.derived.extend(effects.assigns);
+        } else if let Some(var) = effects.assigns.filter(|_| self.is_in_next_iteration) {
+            // Each iteration starts this variable afresh.
+            self.derived.remove(&var);
+        }
+        self.conditional_until = self.conditional_until.max(skips_until[at]);
+        if effects.stores == Some(self.memory)
+            && (self.is_in_next_iteration || places.of(stmt).may_overlap(places.of(self.load)))
+        {
+            self.overwrites.push(stmt);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Places, stores_between_load_and_use};
+    use crate::testing::Setup;
+
+    fn count_stores(body: &str) -> usize {
+        let text = format!(
+            "fn k(it: Item, n: u64, x: &[u64], o: &mut [u64], p: &mut [u64]) {{ let i = global_id(0); {body} }}"
+        );
+        let kernel = Setup::new(&text).kernel;
+        stores_between_load_and_use(&kernel, &Places::find(&kernel)).len()
+    }
+
+    #[test]
+    fn a_store_is_found_ahead_of_a_conditional_use_of_the_old_value() {
+        for rest in [
+            "o[i] = n; if i < n { p[i] = old; }",
+            "let sum = old + 1; o[n] = n; if i < n { p[i] = sum; }",
+            "if i < n { o[i] = n; p[i] = old; }",
+            "o[i] = n; if i < n { return; } p[i] = old;",
+            "o[i] = n; 'skip: { if i < n { break 'skip; } p[i] = old; }",
+            "o[i] = n; let quotient = old / n;",
+            "let found = x[old]; o[i] = n; p[i] = found;",
+        ] {
+            assert_eq!(count_stores(&format!("let old = o[i]; {rest}")), 1, "{rest}");
+        }
+    }
+
+    #[test]
+    fn the_use_may_be_in_the_next_iteration() {
+        let looped = |start: &str| {
+            format!(
+                "let mut old = 0; 'a: {{ loop {{ {start} if i < n {{ p[i] = old; break 'a; }} old = o[i]; o[i] = n; }} }}"
+            )
+        };
+        assert_eq!(count_stores(&looped("")), 1);
+        assert_eq!(count_stores(&looped("old = n;")), 0);
+    }
+
+    #[test]
+    fn other_stores_are_left_alone() {
+        for rest in [
+            "o[i] = old + n;",
+            "if i < n { o[i] = old + n; }",
+            "o[i] = n; p[i] = old / 3;",
+            "if i < n { p[i] = old; } o[i] = n;",
+            "o[i + 1] = n; if i < n { p[i] = old; }",
+            "o[i] = n; if old < n { p[i] = n; }",
+            "'skip: { if i < n { break 'skip; } p[n] = n; } o[i] = n; p[i] = old;",
+        ] {
+            assert_eq!(count_stores(&format!("let old = o[i]; {rest}")), 0, "{rest}");
+        }
+    }
+}
