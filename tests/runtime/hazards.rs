@@ -44,8 +44,8 @@ fn a_driver_with_inexact_doubles_gets_one_warning() {
 fn sum_sixteen_words(it: NdItem, words: &mut [u32]) {
     let first = 16 * it.global_id(0);
     let (mut a, mut b) = (0u64, 0u64);
-    for word in first..first + 16 {
-        (a, b) = (b, a + u64::from(words[word]));
+    for offset in 0..16 {
+        (a, b) = (b, a + u64::from(words[first + offset]));
     }
     it.barrier();
     words[first] = (a + b) as u32;
