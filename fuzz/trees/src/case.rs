@@ -8,8 +8,9 @@ use crate::protocol::{Problem, Target};
 use crate::random::Random;
 use cl_codegen::oracle::Oracle;
 
-/// One seed in this many gives a sketch, and not a kernel that is wholly random.
-const SEEDS_PER_SKETCH: u64 = 12;
+/// One seed in this many gives a sketch, and not a kernel that is wholly random. It is prime, so that on a device
+/// sketches meet every tuning.
+const SEEDS_PER_SKETCH: u64 = 11;
 /// How many knobs a series turns.
 const TURNS: usize = 3;
 /// The percentage that is kept of the kernels in which most items fault.

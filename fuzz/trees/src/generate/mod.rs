@@ -9,6 +9,7 @@ mod integers;
 mod locks;
 mod loops;
 mod reading;
+mod rows;
 mod runs;
 mod scope;
 mod sketches;
@@ -42,6 +43,7 @@ pub fn sketch(mut random: Random) -> Kernel {
     let mut style = Style::new(&mut random);
     style.is_grouped = sketch.is_grouped();
     style.is_provable = true;
+    style.fills_its_groups = matches!(sketch, Sketch::RevisitedRow);
     style.statements = 0;
     style.idioms.retain(|(_, idiom)| sketch.is_grouped() || !idiom.needs_group());
     generate(random, style, |generator| generator.sketch(sketch))
@@ -50,9 +52,10 @@ pub fn sketch(mut random: Random) -> Kernel {
 fn generate(mut random: Random, style: Style, body: impl FnOnce(&mut Generator) -> Block) -> Kernel {
     let kernel = Kernel {
         is_grouped: style.is_grouped,
-        rank: random.weighted(&[(7, 1), (2, 2), (1, 3)]),
+        rank: if style.fills_its_groups { 1 } else { random.weighted(&[(7, 1), (2, 2), (1, 3)]) },
         overflow_checks: random.percent(45),
         takes_locks: false,
+        fills_its_groups: style.fills_its_groups,
         parameters: Vec::new(),
         locals: vec![false],
         prologue: Block::new(),

@@ -19,10 +19,11 @@ pub enum Sketch {
     PrivateArray,
     OverlappingRuns,
     CarryInLoop,
+    RevisitedRow,
 }
 
 impl Sketch {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::SharedVariableUnderLock,
         Self::StateAcrossPause,
         Self::IndexFromChangedVariable,
@@ -31,10 +32,11 @@ impl Sketch {
         Self::PrivateArray,
         Self::OverlappingRuns,
         Self::CarryInLoop,
+        Self::RevisitedRow,
     ];
 
     pub fn is_grouped(self) -> bool {
-        !matches!(self, Self::PrivateArray | Self::OverlappingRuns | Self::CarryInLoop)
+        !matches!(self, Self::PrivateArray | Self::OverlappingRuns | Self::CarryInLoop | Self::RevisitedRow)
     }
 }
 
@@ -60,6 +62,8 @@ impl Generator {
             }
             Sketch::OverlappingRuns => self.overlapping_runs(&mut body),
             Sketch::CarryInLoop => self.carry_in_loop(&mut body),
+            // With nothing after it, the driver's loop over work-items can become vector code.
+            Sketch::RevisitedRow => return self.revisited_row(),
         }
         if self.random.percent(30) {
             self.statement(&mut body);

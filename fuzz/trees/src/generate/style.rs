@@ -8,6 +8,8 @@ pub struct Style {
     pub is_grouped: bool,
     /// It only has checks that a launch's proof can remove.
     pub is_provable: bool,
+    /// Its range is one row, whose length is a power of two.
+    pub fills_its_groups: bool,
     pub integers: Vec<Number>,
     pub float: Number,
     /// The percentage of its values that are floats.
@@ -127,6 +129,7 @@ impl Style {
         Self {
             is_grouped,
             is_provable,
+            fills_its_groups: false,
             integers,
             float: random.weighted(&[(5, Number::F32), (1, Number::F64)]),
             floats: random.pick(&[0, 15, 30, 60]),

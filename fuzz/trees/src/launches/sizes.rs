@@ -25,7 +25,10 @@ pub fn volume(sizes: [usize; 3]) -> usize {
 
 impl Grid {
     pub fn random(kernel: &Kernel, scale: Scale, random: &mut Random) -> Self {
-        let range = range(kernel.rank, scale, random);
+        let mut range = range(kernel.rank, scale, random);
+        if kernel.fills_its_groups {
+            range = range.map(|extent| 1 << (extent + extent / 2).ilog2());
+        }
         if !kernel.is_grouped {
             let width = if let Scale::Around(_) = scale { 256 } else { random.pick(&[1, 2, 4, 8, 16, 16]) };
             let height = if width < 16 { random.pick(&[1, 2]) } else { 1 };

@@ -24,6 +24,8 @@ pub struct Kernel {
     pub overflow_checks: bool,
     /// Its items spin until another has acted, which a GPU need never allow.
     pub takes_locks: bool,
+    /// Its ranges are powers of two, for which it needs no guard against excess items.
+    pub fills_its_groups: bool,
     /// Those after the work-item.
     pub parameters: Vec<Parameter>,
     /// Whether each local is mutable. The parameters are among them.
