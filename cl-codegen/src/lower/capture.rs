@@ -2,35 +2,40 @@
 //!
 //! Rust captures field by field, and moves what the closure consumes, so the function may go on to assign to the
 //! variable while the closure lives. The closure therefore shares only the parts that it writes or borrows, which the
-//! borrow checker protects, and has copies of the rest.
+//! borrow checker protects, and has copies of the rest. A type is not known to be `Copy` here, so any use by value may
+//! be a move.
 
 use super::cell::{Shape, field_name};
 use super::value::{Base, CellId, Location, Place, Value};
 use super::{Flow, Lowering};
-use crate::definition::{FnDef, Probe};
-use crate::syntax::{Expr, Pat, ProbeId, Stmt};
+use crate::definition::{FnDef, Probe, RustType};
+use crate::syntax::{BindingMode, Expr, LocalId, Pat, ProbeId, Stmt};
 
-/// A use of a place that may need the place itself, and not just its value.
+/// What a closure does with a place.
 #[derive(Clone, Copy)]
 enum Use {
+    /// Moved or copied.
+    Taken,
     Borrowed,
-    /// Indexed or called, which goes through any references.
-    Through,
+    /// Assigned, or borrowed mutably.
+    Changed,
+    /// This and the next go through any references.
+    Indexed,
+    Called,
     Receiver(ProbeId),
 }
 
 impl Lowering {
     /// The cells, of the current function's variables, that `body` must share with it.
     pub(super) fn shared_cells(&mut self, body: &'static Expr) -> Vec<CellId> {
-        let mut uses = Vec::new();
-        find_uses(body, &mut uses);
         let mut shared = Vec::new();
-        for (expr, usage) in uses {
+        for (expr, usage) in uses_in(body) {
             let Some(cell) = self.cell_named(expr) else { continue };
             let references = match usage {
-                Use::Borrowed => usize::MAX,
-                Use::Through => 1,
-                Use::Receiver(method) => self.receiver_depth(method).unwrap_or(1),
+                Use::Taken => 0,
+                Use::Borrowed | Use::Changed => usize::MAX,
+                Use::Indexed | Use::Called => 1,
+                Use::Receiver(method) => self.receiver_type(method).map_or(1, RustType::references),
             };
             if self.depth_at(&Base::Cell(cell, Vec::new()).into()) < references {
                 shared.push(cell);
@@ -39,11 +44,46 @@ impl Lowering {
         shared
     }
 
-    fn receiver_depth(&mut self, method: ProbeId) -> Option<usize> {
+    /// The variables that `body` does not change, and of which it may move a part that would be `shared`. A copy of such
+    /// a variable is right whether that is a move or not.
+    pub(super) fn moved_variables(&mut self, body: &'static Expr, shared: &[CellId]) -> Vec<LocalId> {
+        let mut moved = Vec::new();
+        let mut changed = Vec::new();
+        for (expr, usage) in uses_in(body) {
+            let may_change = match usage {
+                Use::Taken | Use::Borrowed | Use::Indexed => false,
+                Use::Changed | Use::Called => true,
+                Use::Receiver(method) => self.receiver_type(method).is_none_or(RustType::is_mutable_reference),
+            };
+            if may_change {
+                changed.extend(variable_of(expr));
+            } else if matches!(usage, Use::Taken | Use::Receiver(_)) && self.takes_shared_part(expr, usage, shared) {
+                moved.extend(variable_of(expr));
+            }
+        }
+        moved.retain(|local| !changed.contains(local));
+        moved
+    }
+
+    fn takes_shared_part(&mut self, expr: &Expr, usage: Use, shared: &[CellId]) -> bool {
+        if let Use::Receiver(method) = usage
+            && self.receiver_type(method).is_none_or(|ty| ty.references() > 0)
+        {
+            return false;
+        }
+        let Some(cell) = self.cell_named(expr) else { return false };
+        // A number is never moved.
+        !matches!(self.cells[cell.0].shape, Shape::Scalar(_))
+            && enclosing_places(expr)
+                .filter_map(|place| self.cell_named(place))
+                .any(|outer| if outer == cell { self.is_shared(cell, shared) } else { shared.contains(&outer) })
+    }
+
+    fn receiver_type(&mut self, method: ProbeId) -> Option<RustType> {
         let definition = self.define(self.callee(method).ok()?);
         let FnDef::Source(function, probes) = &*definition else { return None };
         let Probe::Type(ty) = probes.get(function.code.params.first()?.1 as usize)? else { return None };
-        Some(ty.references())
+        Some(*ty)
     }
 
     /// The cell of a variable or of a field of one, unless the way to it leads through a reference or an array.
@@ -105,16 +145,40 @@ pub fn reference_to(cell: CellId) -> Value {
     Value::Ref(Location::from(Base::Cell(cell, Vec::new())).into())
 }
 
-fn find_uses(expr: &'static Expr, uses: &mut Vec<(&'static Expr, Use)>) {
+/// A place, and each place that it is a part of or is reached through.
+fn enclosing_places(place: &Expr) -> impl Iterator<Item = &Expr> {
+    std::iter::successors(Some(place), |place| match place {
+        Expr::Field(base, _) | Expr::Index(base, ..) | Expr::Deref(base) => Some(base),
+        _ => None,
+    })
+}
+
+fn variable_of(place: &Expr) -> Option<LocalId> {
+    match enclosing_places(place).last()? {
+        Expr::Local(local) => Some(*local),
+        _ => None,
+    }
+}
+
+fn uses_in(body: &'static Expr) -> Vec<(&'static Expr, Use)> {
+    let mut uses = Vec::new();
+    find_uses(body, true, &mut uses);
+    uses
+}
+
+/// With `is_taken`, the value of `expr` is wanted, and not just its place.
+fn find_uses(expr: &'static Expr, is_taken: bool, uses: &mut Vec<(&'static Expr, Use)>) {
+    if is_taken && matches!(expr, Expr::Local(_) | Expr::Field(..)) {
+        uses.push((expr, Use::Taken));
+    }
     let mut inner: Vec<&'static Expr> = Vec::new();
     let mut matched = |pat: &'static Pat, scrutinee: &'static Expr, inner: &mut Vec<_>| {
         inner.push(scrutinee);
         super::pattern::walk(pat, &mut |pat| match pat {
-            Pat::Bind(_, mode, _) if *mode != crate::syntax::BindingMode::Default => {
-                uses.push((scrutinee, Use::Borrowed));
-            }
+            Pat::Bind(_, BindingMode::Ref, _) => uses.push((scrutinee, Use::Borrowed)),
+            Pat::Bind(_, BindingMode::RefMut, _) => uses.push((scrutinee, Use::Changed)),
             Pat::Assign(target) => {
-                uses.push((target, Use::Borrowed));
+                uses.push((target, Use::Changed));
                 inner.push(target);
             }
             _ => {}
@@ -144,7 +208,10 @@ fn find_uses(expr: &'static Expr, uses: &mut Vec<(&'static Expr, Use)>) {
         | Expr::Compound(_, a, b, ..) => inner.extend([a, b]),
         Expr::Destructure(pat, value) | Expr::Let(pat, value) => matched(pat, value, &mut inner),
         Expr::Invoke(callee, args, _) => inner.extend(args.iter().chain([*callee])),
-        Expr::Closure(closure) => inner.extend((!closure.by_move).then_some(&closure.code.body)),
+        Expr::Closure(closure) if closure.by_move => {
+            uses.extend(uses_in(&closure.code.body).into_iter().map(|(place, _)| (place, Use::Taken)));
+        }
+        Expr::Closure(closure) => inner.push(&closure.code.body),
         Expr::Block(stmts, tail) => {
             for stmt in *stmts {
                 match stmt {
@@ -169,13 +236,18 @@ fn find_uses(expr: &'static Expr, uses: &mut Vec<(&'static Expr, Use)>) {
         Expr::Break(_, value) | Expr::Return(value) => inner.extend(value),
         Expr::Panic(format, _) | Expr::Print(format, ..) => inner.extend(format.args),
     }
-    uses.extend(match *expr {
-        Expr::Borrow(place) | Expr::BorrowMut(place) | Expr::Assign(place, _) | Expr::Compound(_, place, ..) => {
-            Some((place, Use::Borrowed))
-        }
-        Expr::Index(base, ..) | Expr::Invoke(base, ..) => Some((base, Use::Through)),
+    let place_use = match *expr {
+        Expr::Borrow(place) => Some((place, Use::Borrowed)),
+        Expr::BorrowMut(place) | Expr::Assign(place, _) | Expr::Compound(_, place, ..) => Some((place, Use::Changed)),
+        Expr::Index(base, ..) => Some((base, Use::Indexed)),
+        Expr::Invoke(callee, ..) => Some((callee, Use::Called)),
         Expr::Method(method, [receiver, ..], _) => Some((receiver, Use::Receiver(method))),
         _ => None,
-    });
-    inner.into_iter().for_each(|expr| find_uses(expr, uses));
+    };
+    uses.extend(place_use);
+    for part in inner {
+        let is_place = matches!(expr, Expr::Field(..) | Expr::Deref(_))
+            || place_use.is_some_and(|(place, _)| std::ptr::eq(place, part));
+        find_uses(part, !is_place, uses);
+    }
 }

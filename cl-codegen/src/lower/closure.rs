@@ -13,6 +13,7 @@ impl Lowering {
         let mut captures = Vec::new();
         let mut fields = Vec::new();
         let shared = if syntax.by_move { Vec::new() } else { self.shared_cells(&syntax.code.body) };
+        let moved = if syntax.by_move { Vec::new() } else { self.moved_variables(&syntax.code.body, &shared) };
         for local in syntax.captures.iter().map(|capture| capture.local) {
             let Some(place) = self.frame().locals[local as usize].clone() else { continue };
             if captures.iter().any(|(known, _)| *known == local) {
@@ -22,7 +23,7 @@ impl Lowering {
             let name = self.frame().function.locals[local as usize].name;
             let rebinds = syntax.captures.iter().any(|capture| capture.local == local && capture.rebinds);
             let by_value = match cell {
-                _ if syntax.by_move => true,
+                _ if syntax.by_move || moved.contains(&local) => true,
                 Some(cell) => !self.is_shared(cell, &shared),
                 // Rust captures what a reference points to, so the variable may go on to point elsewhere.
                 None => !rebinds && self.depth_in(&place) > 0,
