@@ -83,13 +83,15 @@ pub enum Intrinsic {
     Barrier,
     /// A barrier that no work-item may miss, not even by having returned.
     Collective,
-    /// Whether the device takes inline PTX, as the next three and `AtomicOp::AddFloat` need.
+    /// Whether the device takes inline PTX, as `AtomicOp::AddFloat` needs.
     HasPtx,
+    /// Whether the program can use the next three.
+    HasShuffles,
     /// `(value, lane)`.
     Shuffle,
     /// A bit for each lane whose argument, a `u32`, is not 0.
     Ballot,
-    /// A barrier for the lanes of a warp.
+    /// A barrier for the lanes of a sub-group.
     WarpBarrier,
     /// A reference to the given element of local memory that has one of this type for each work-item.
     Scratch(fn() -> Type),

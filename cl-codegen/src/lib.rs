@@ -32,7 +32,9 @@ pub use definition::KernelDef;
 pub use module::{CompileError, Input, InputKind, Module};
 pub use plan::Plan;
 pub use planner::{Check, LaunchFacts, Outcome};
-pub use profile::{Capabilities, DeviceProfile, Driver, Hardware, PrivateMemory, Workarounds};
+pub use profile::{
+    Capabilities, DeviceProfile, Driver, Hardware, PrivateMemory, SUB_GROUP_SIZE, SubGroupDialect, Workarounds,
+};
 pub use profile::{GroupShape, MergeStyle, Merging, Parallelism, Preferences, Tuning, Unrolling};
 pub use program::{Argument, FAULT_WORDS, Fault, LOG_WORDS, Mapping, Printed, Program};
 pub use scalar::Scalar;

@@ -130,7 +130,12 @@ impl Module {
         let mut kernel = self.kernel.clone();
         let context = Context { profile, plan, dimensions: *self.dimensions.end() };
         pipeline::run_for_program(&mut kernel, &context, observer)?;
-        Ok(emit::emit(&kernel, profile, plan))
+        let program = emit::emit(&kernel, profile, plan);
+        // A CPU's sub-groups are the lanes of its vectors.
+        if program.sub_groups.is_some() && emit::must_stay_scalar(&kernel, &profile.workarounds) {
+            return self.program_observed(&profile.clone().without_sub_groups(), plan, observer);
+        }
+        Ok(program)
     }
 
     /// The IR after lowering, and after each pass that changes it on the way to a program. If a pass fails, the text

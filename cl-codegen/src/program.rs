@@ -1,5 +1,6 @@
 //! What the compiler hands to the runtime.
 
+use crate::SubGroupDialect;
 use crate::message::{Site, SiteKind};
 use crate::syntax::Stream;
 use std::sync::Arc;
@@ -39,8 +40,12 @@ pub struct Program {
     pub loops: bool,
     /// Whether its work-items wait for each other.
     pub has_barriers: bool,
+    /// How deeply its branches nest, if each early exit counts as one around all that follows it.
+    pub branch_depth: usize,
     /// Whether it needs `cl_khr_fp64`.
     pub uses_f64: bool,
+    /// The dialect in which it uses the device's own sub-groups, if it does.
+    pub sub_groups: Option<SubGroupDialect>,
     /// How its work-items stand for the launch's items.
     pub mapping: Mapping,
     pub(crate) sites: Arc<[Site]>,

@@ -9,8 +9,7 @@ use cl_macros::{device, library};
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 
-/// The width of NVIDIA's warps, and of the emulation elsewhere.
-pub(crate) const SUB_GROUP: usize = 32;
+pub(crate) const SUB_GROUP: usize = cl_codegen::SUB_GROUP_SIZE;
 
 /// Every work-item of the group must make the same call, or it is a fault; that holds for the `sub_group_` methods
 /// too. An `op` must be associative. It gets its operands in the order of the work-items, and need not commute.
@@ -212,7 +211,7 @@ impl NdItem {
     }
 
     fn has_shuffles(self) -> bool {
-        i::has_ptx()
+        i::has_shuffles()
     }
 
     fn native_shuffle<T>(self, value: T, from: usize) -> T {
@@ -236,7 +235,7 @@ impl NdItem {
     }
 
     fn meet_lanes(self) {
-        if i::has_ptx() { i::warp_barrier() } else { i::collective() }
+        if i::has_shuffles() { i::warp_barrier() } else { i::collective() }
     }
 
     fn meet(self) {

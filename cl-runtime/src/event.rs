@@ -24,11 +24,7 @@ impl Event {
     /// Whether the launch has ended, well or badly.
     pub fn is_complete(&self) -> bool {
         let Some(queued) = self.0.in_flight() else { return true };
-        let Ok(event) = queued.event() else {
-            // The launch ends badly, but it may still be running.
-            self.0.wait();
-            return true;
-        };
+        let Some(event) = self.0.event_or_wait() else { return true };
         // A driver may hold a command back until then, and a caller who polls would wait for ever.
         let _ = queued.stream.queue.flush();
         !event.is_pending()

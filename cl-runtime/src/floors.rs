@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 /// From the ground up.
 const FLOORS: [&[&str]; 11] = [
-    &["error", "fallible", "fault", "macros", "quirks", "status", "sync"],
+    &["error", "fallible", "fault", "macros", "quirks", "status", "sync", "warning"],
     &["driver"],
     &["device", "info"],
     &["site"],

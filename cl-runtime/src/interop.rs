@@ -106,10 +106,7 @@ impl<T: Plain> Buffer<T> {
 impl Event {
     /// This event in `ocl`, which knows nothing of faults. `None` if the launch was over when its call returned.
     pub fn to_ocl(&self) -> Option<ocl::Event> {
-        let Ok(event) = self.0.queued()?.event() else {
-            self.0.wait();
-            return None;
-        };
+        let event = self.0.event_or_wait()?;
         // SAFETY: the handle is valid, and `ocl` takes a reference of its own.
         unsafe { core::Event::from_raw_copied_ptr(event.raw()) }.ok().map(Into::into)
     }

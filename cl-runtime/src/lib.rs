@@ -79,6 +79,7 @@ mod schedule;
 mod site;
 mod status;
 mod sync;
+mod warning;
 
 pub use arena::Arena;
 pub use buffer::{Buffer, Slice, SliceMut, SliceRef};

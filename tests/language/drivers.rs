@@ -227,6 +227,14 @@ fn a_branch_after_a_store_still_gets_the_old_value() {
         queue.parallel_for(items, kernel(&new, &mut slots, &mut log)).unwrap();
         assert!(log.to_vec().unwrap().chunks(6).all(|three_slots| [100, 0, 0, 0, 0, 0].starts_with(three_slots)));
     }
+
+    let (mut slots, mut log) = (queue.zeroed(2 * SLOTS).unwrap(), queue.zeroed(2 * SLOTS).unwrap());
+    for (llvm_version, needs_fence) in [(15, true), (17, true), (18, false)] {
+        let mut profile = DeviceProfile::new(Hardware::Cpu, Driver::Pocl);
+        profile.workarounds.spare_llvm_version(llvm_version);
+        let source = exchange_one(&new, &mut slots, &mut log).source_for(SLOTS, &profile).unwrap();
+        assert_eq!(source.contains("fence"), needs_fence, "LLVM {llvm_version}");
+    }
 }
 
 /// The ways in which people ask whether `start + k` is too large.
@@ -284,7 +292,7 @@ fn are_carries_right<const SPELLING: u32>(queue: &Queue) -> bool {
     let mut out = queue.zeroed(24).unwrap();
     queue.parallel_for(24, carries::<SPELLING>(&given_ends, &given_x, &mut out)).unwrap();
     let expected = Vec::from_iter((0..24).map(|i| count_carries::<SPELLING>(i, ends[i], &x)));
-    out.to_vec().is_ok_and(|out| out == expected)
+    out.to_vec().unwrap() == expected
 }
 
 /// NVIDIA, `find_carries_from_bits`.

@@ -28,5 +28,6 @@ mod proofs;
 mod references;
 mod slices;
 mod snapshots;
+mod sub_groups;
 mod termination;
 mod wide;

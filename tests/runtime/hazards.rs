@@ -1,7 +1,7 @@
 //! Warnings of drivers' faults that have no workaround.
 
 use crate::support::*;
-use cl_codegen::{DeviceProfile, PrivateMemory};
+use cl_codegen::{DeviceProfile, PrivateMemory, SubGroupDialect};
 use cl_runtime::prelude::*;
 
 fn queue_with(change: impl FnOnce(&mut DeviceProfile)) -> Queue {
@@ -37,6 +37,58 @@ fn a_driver_with_inexact_doubles_gets_one_warning() {
     let [first, second] = &warnings[..] else { panic!("{warnings:?}") };
     assert_eq!(first, "warning: none so far");
     assert!(second.contains("`halve` may give wrong results") && second.contains("`f64`"), "{second}");
+}
+
+/// Follows five links, with a check for each.
+#[device]
+fn follow(next: &[usize], start: usize) -> usize {
+    next[next[next[next[next[start]]]]]
+}
+
+#[device]
+fn follow_twenty(next: &[usize], start: usize) -> usize {
+    follow(next, follow(next, follow(next, follow(next, start))))
+}
+
+#[kernel]
+fn follow_far<const IS_FURTHER: bool>(it: Item, next: &[usize], out: &mut [usize]) {
+    let end = follow_twenty(next, follow_twenty(next, follow_twenty(next, it.global_id(0))));
+    out[it.global_id(0)] = if IS_FURTHER { follow(next, follow(next, follow(next, end))) } else { end };
+}
+
+#[test]
+fn a_driver_that_cannot_nest_branches_deeply_gets_a_warning() {
+    let scenario = Scenario::new(|| {
+        let queue = queue_with(|profile| profile.workarounds.warn_of_deep_branches = true);
+        let (next, mut out) = (queue.buffer(&[1, 0]).unwrap(), queue.zeroed(1).unwrap());
+        queue.parallel_for(1, follow_far::<false>(&next, &mut out)).unwrap();
+        eprintln!("warning: none so far");
+        queue.parallel_for(1, follow_far::<true>(&next, &mut out)).unwrap();
+        assert_eq!(out.get(0).unwrap(), 1);
+    });
+    let warnings = warnings_of(&scenario);
+    let [first, second] = &warnings[..] else { panic!("{warnings:?}") };
+    assert_eq!(first, "warning: none so far");
+    assert!(second.contains("`follow_far` may give wrong results") && second.contains("checks"), "{second}");
+}
+
+#[kernel]
+fn swap_pairs(it: NdItem, words: &mut [u32]) {
+    let i = it.global_id(0);
+    words[i] = it.sub_group_shuffle(words[i], it.lane() ^ 1);
+}
+
+/// No driver for a CPU has AMD's built-in functions.
+#[test]
+fn sub_groups_that_fail_the_self_check_are_emulated_with_a_warning() {
+    let scenario = Scenario::new(|| {
+        let queue = queue_with(|profile| profile.capabilities.sub_groups = Some(SubGroupDialect::Amd));
+        let mut words = queue.buffer(&Vec::from_iter(0..64)).unwrap();
+        queue.parallel_for(NdRange::new(64, 64), swap_pairs(&mut words)).unwrap();
+        assert_eq!(words.to_vec().unwrap(), Vec::from_iter((0..64).map(|i| i ^ 1)));
+    });
+    let warnings = warnings_of(&scenario);
+    assert!(matches!(&warnings[..], [only] if only.contains("sub-groups will use plainer code")), "{warnings:?}");
 }
 
 /// Each item keeps some variables across the barrier.

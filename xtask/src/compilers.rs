@@ -36,7 +36,8 @@ impl Target {
     /// Where the runtime exports its programs to.
     fn subfolder(self) -> &'static str {
         match self {
-            Self::Amd(_) | Self::Spir32 => "gpu",
+            Self::Amd(_) => "amd",
+            Self::Spir32 => "gpu",
             Self::Maxwell => "maxwell",
         }
     }

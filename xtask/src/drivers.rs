@@ -39,6 +39,7 @@ type Selection = (&'static str, &'static [&'static str]);
 const EVERYTHING: &[Selection] = &[("language", &[]), ("runtime", &[]), ("algorithms", &[]), ("apps", &[])];
 
 const QUICK: &[Selection] = &[
+    // The second is also a part of `sub_groups::`.
     ("language", &["drivers::", "groups::"]),
     ("runtime", &["a_fault_beside_barriers", "a_process_may_exit"]),
     ("algorithms", &["a_zero_hides_what_it_multiplies"]),

@@ -8,6 +8,7 @@ pub mod linear;
 pub mod liveness;
 pub mod loop_head;
 pub mod loops;
+pub mod nesting;
 pub mod overwrites;
 pub mod places;
 pub mod polynomial;

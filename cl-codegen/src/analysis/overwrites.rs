@@ -1,12 +1,12 @@
 //! Finds the stores that overwrite a value between its load and a use that is conditional.
 
 use super::places::Places;
-use crate::ir::{Binary, Jump, Kernel, MemoryId, Rvalue, Stmt, Symbols, Var, statements};
+use crate::ir::{Binary, Jump, Kernel, MemoryId, Rvalue, Stmt, StmtId, Symbols, Var, statements};
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 /// The stores that a load would cross, if it were moved down to the branch that uses its value.
-pub fn stores_between_load_and_use(kernel: &Kernel, places: &Places) -> HashSet<*const Stmt> {
+pub fn stores_between_load_and_use(kernel: &Kernel, places: &Places) -> HashSet<StmtId> {
     let listing = Listing::new(kernel, places);
     let stored: HashSet<_> = listing.stmts.iter().filter_map(|stmt| stmt.effects().stores).collect();
     let mut found = HashSet::new();
@@ -80,8 +80,8 @@ struct Flow<'a> {
     /// It has gone into a load or a division. In C those may end up inside a `?:`, which is a branch too.
     may_be_guarded: bool,
     /// The stores so far that may overwrite it, and those of them that a conditional use has followed.
-    overwrites: Vec<*const Stmt>,
-    crossed: Vec<*const Stmt>,
+    overwrites: Vec<StmtId>,
+    crossed: Vec<StmtId>,
 }
 
 impl<'a> Flow<'a> {

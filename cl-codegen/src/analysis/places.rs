@@ -1,7 +1,7 @@
 //! Where in its memory each access lies, as far as that shows whether two of them can overlap.
 
 use super::linear::{Sum, Sums, low_zeros};
-use crate::ir::{Kernel, Step, Stmt, Symbols};
+use crate::ir::{Kernel, Step, Stmt, StmtId, Symbols};
 use std::collections::HashMap;
 
 /// A path with its indices worked out. An empty one may be anywhere in its memory.
@@ -37,7 +37,7 @@ impl Place {
 
 #[derive(Default)]
 pub struct Places {
-    known: HashMap<*const Stmt, Place>,
+    known: HashMap<StmtId, Place>,
     anywhere: Place,
 }
 

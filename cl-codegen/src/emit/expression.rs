@@ -264,7 +264,7 @@ impl Emitter<'_> {
                 self.used.insert(Argument::Extent(dimension.into()));
                 return size_argument(format!("extent{dimension}"));
             }
-            Query::HasPtx => return constant(Const::int(Scalar::USIZE, self.profile.capabilities.inline_ptx.into())),
+            Query::Has(_) => unreachable!("`specialise` answers every question about the device"),
             Query::Axis(axis, dimension) => (axis, dimension),
         };
         let function = match axis {

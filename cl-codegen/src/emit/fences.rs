@@ -23,7 +23,7 @@
 use crate::DeviceProfile;
 use crate::analysis::places::Places;
 use crate::analysis::{overwrites, revisits};
-use crate::ir::{Kernel, MemoryId, Space, Stmt};
+use crate::ir::{Kernel, MemoryId, Space, Stmt, StmtId};
 use std::cell::LazyCell;
 use std::collections::HashSet;
 
@@ -35,7 +35,7 @@ pub struct Fences {
     /// The memories in which each work-item has places of its own.
     at_risk: HashSet<MemoryId>,
     reorderable: HashSet<MemoryId>,
-    overwrites: HashSet<*const Stmt>,
+    overwrites: HashSet<StmtId>,
 }
 
 impl Fences {
@@ -66,5 +66,30 @@ impl Fences {
     pub fn goes_before(&self, stmt: &Stmt) -> bool {
         let mut stores = stmt.with_nested().filter_map(|inner| inner.effects().stores);
         matches!(stmt, Stmt::Loop(..)) && stores.any(|memory| self.at_risk.contains(&memory))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Fences;
+    use crate::DeviceProfile;
+    use crate::ir::{Kernel, statements};
+    use crate::testing::{Setup, counted_loop};
+
+    fn fences_a_loop(kernel: &Kernel, sample: &str) -> bool {
+        let fences = Fences::plan(kernel, &DeviceProfile::sample(sample).unwrap());
+        statements(&kernel.body).any(|stmt| fences.goes_before(stmt))
+    }
+
+    #[test]
+    fn a_loop_gets_a_fence_only_if_it_stores_among_other_work_items() {
+        let mut storing = Setup::new(&counted_loop("n", "out[k] = sum;")).kernel;
+        assert!(fences_a_loop(&storing, "pocl"));
+        assert!(!fences_a_loop(&storing, "cpu"));
+        storing.mapping.group_size = Some([1; 3]);
+        assert!(!fences_a_loop(&storing, "pocl"));
+
+        let reading = Setup::new(&counted_loop("n", "sum = sum + x[k];")).kernel;
+        assert!(!fences_a_loop(&reading, "pocl"));
     }
 }

@@ -1,8 +1,9 @@
 //! The few C functions that generated code calls.
 
+use super::sub_groups;
 use super::types::scalar_name;
-use crate::Scalar;
 use crate::program::{FAULT_WORDS, LOG_WORDS};
+use crate::{Scalar, SubGroupDialect};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Helper {
@@ -19,9 +20,7 @@ pub enum Helper {
     Print(usize),
     FromHalf,
     ToHalf,
-    Shuffle,
-    Ballot,
-    WarpBarrier,
+    SubGroup(SubGroupDialect, sub_groups::Operation),
     /// On a float of this type, in this address space.
     AddFloat(Scalar, &'static str),
     /// The same for `f64` on a card that has no instruction for it.
@@ -43,9 +42,7 @@ impl Helper {
             Self::Print(values) => format!("print{values}"),
             Self::FromHalf => "f16_to_f32".into(),
             Self::ToHalf => "f32_to_f16".into(),
-            Self::Shuffle => "shuffle_lanes".into(),
-            Self::Ballot => "ballot_lanes".into(),
-            Self::WarpBarrier => "warp_barrier".into(),
+            Self::SubGroup(_, operation) => operation.name().into(),
             Self::AddFloat(ty, space) => format!("add_{space}_{}", ty.rust_name()),
             Self::AddDoubleByRetrying(space) => format!("add_{space}_f64"),
             Self::Atomics64 | Self::ExtendedAtomics64 => String::new(),
@@ -104,19 +101,7 @@ impl Helper {
                 let body = ["ushort bits;", "vstore_half_rte(x, 0, (half*)&bits);", "return bits;"];
                 (format!("ushort {name}(float x)"), body.map(String::from).into())
             }
-            Self::Shuffle => {
-                let ptx = r#"__asm__ volatile("shfl.sync.idx.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(got) : "r"(x), "r"(lane));"#;
-                (format!("uint {name}(uint x, uint lane)"), ["uint got;", ptx, "return got;"].map(String::from).into())
-            }
-            Self::Ballot => {
-                let vote = "{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; }";
-                let ptx = format!(r#"__asm__ volatile("{vote}" : "=r"(got) : "r"(x));"#);
-                (format!("uint {name}(uint x)"), vec!["uint got;".into(), ptx, "return got;".into()])
-            }
-            Self::WarpBarrier => {
-                let ptx = r#"__asm__ volatile("bar.warp.sync 0xffffffff;" : : : "memory");"#;
-                (format!("void {name}(void)"), vec![ptx.into()])
-            }
+            Self::SubGroup(dialect, operation) => (operation.head(), operation.body(dialect)),
             Self::AddFloat(ty, space) => {
                 let float = scalar_name(ty);
                 let bits = scalar_name(ty.unsigned());

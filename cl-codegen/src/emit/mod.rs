@@ -8,14 +8,15 @@ mod names;
 mod scopes;
 mod signature;
 mod statement;
+mod sub_groups;
 mod types;
 mod wide_copies;
 mod wide_loads;
 
-use crate::analysis::{divergence, liveness};
+use crate::analysis::{divergence, liveness, nesting};
 use crate::definition::FloatMode;
 use crate::ir::{Kernel, Label, Symbols};
-use crate::{Argument, DeviceProfile, Plan, Program};
+use crate::{Argument, DeviceProfile, Plan, Program, SUB_GROUP_SIZE, SubGroupDialect, Workarounds};
 use signature::Signature;
 use std::collections::BTreeSet;
 use wide_loads::WideLoads;
@@ -89,10 +90,18 @@ pub fn emit(kernel: &Kernel, profile: &DeviceProfile, plan: &Plan) -> Program {
         kept_bytes: liveness::bytes_across_barriers(kernel),
         loops: kernel.has_loop(),
         has_barriers: kernel.has_barrier(),
+        branch_depth: nesting::branch_depth(&kernel.body),
         uses_f64: emitter.types.uses_fp64(),
+        sub_groups: emitter.sub_groups_in_use(),
         mapping: kernel.mapping,
         sites: kernel.sites.clone(),
     }
+}
+
+/// Whether the driver must be kept from running work-items as the lanes of vectors.
+pub fn must_stay_scalar(kernel: &Kernel, workarounds: &Workarounds) -> bool {
+    (workarounds.keep_large_arrays_scalar && kernel.private_bytes() > LARGEST_VECTORISED_ARRAYS)
+        || (workarounds.keep_divergent_loops_scalar && divergence::splits_an_iteration(kernel))
 }
 
 impl Emitter<'_> {
@@ -116,10 +125,10 @@ impl Emitter<'_> {
         if let Some([x, y, z]) = self.kernel.mapping.group_size {
             attributes += &format!("__attribute__((reqd_work_group_size({x}, {y}, {z})))\n");
         }
-        let has_large_arrays = self.kernel.private_bytes() > LARGEST_VECTORISED_ARRAYS;
-        if (workarounds.keep_large_arrays_scalar && has_large_arrays)
-            || (workarounds.keep_divergent_loops_scalar && divergence::splits_an_iteration(self.kernel))
-        {
+        if self.sub_groups_in_use() == Some(SubGroupDialect::Intel) {
+            attributes += &format!("__attribute__((intel_reqd_sub_group_size({SUB_GROUP_SIZE})))\n");
+        }
+        if must_stay_scalar(self.kernel, workarounds) {
             attributes += "__attribute__((intel_vec_len_hint(1)))\n";
         }
         let hides_loops = workarounds.hide_uniform_loops && self.kernel.has_loop() && !self.kernel.has_barrier();

@@ -1,11 +1,8 @@
 //! Decides where each variable is declared: as late and as deep as all its uses allow.
 
 use super::inlining::Inlined;
-use crate::ir::{Kernel, Stmt, Var};
+use crate::ir::{Kernel, Stmt, StmtId, Var};
 use std::collections::HashMap;
-
-/// Statements are known by their addresses, which do not change while the kernel is borrowed.
-type StmtId = *const Stmt;
 
 pub struct Scopes {
     /// The variables to declare before a statement.

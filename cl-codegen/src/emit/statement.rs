@@ -3,6 +3,7 @@
 use super::Emitter;
 use super::fences::FENCE;
 use super::helpers::Helper;
+use super::sub_groups::Operation;
 use super::types::scalar_name;
 use crate::analysis::loops::CounterStep;
 use crate::ir::{Address, AtomicOp, Barrier, Label, LoopHint, Operand, Report, Stmt, Var};
@@ -95,11 +96,11 @@ impl<'a> Emitter<'a> {
                 self.assignment_line(stmt, *var, value, depth);
             }
             Stmt::Shuffle(var, value, lane) => {
-                let value = self.helper(Helper::Shuffle, &[*value, *lane]).0;
+                let value = self.sub_group_call(Operation::Shuffle, &[*value, *lane]);
                 self.assignment_line(stmt, *var, value, depth);
             }
             Stmt::Ballot(var, vote) => {
-                let value = self.helper(Helper::Ballot, &[*vote]).0;
+                let value = self.sub_group_call(Operation::Ballot, &[*vote]);
                 self.assignment_line(stmt, *var, value, depth);
             }
             Stmt::Store(address, value) => {
@@ -149,7 +150,7 @@ impl<'a> Emitter<'a> {
             }
             Stmt::Barrier(Barrier::Shuffle(_) | Barrier::Lockstep) => {}
             Stmt::Barrier(Barrier::Warp(_)) => {
-                let call = self.helper(Helper::WarpBarrier, &[]).0;
+                let call = self.sub_group_call(Operation::Barrier, &[]);
                 self.line(depth, call + ";");
             }
             Stmt::Barrier(Barrier::Inserted | Barrier::Group(_) | Barrier::Collective(_)) => {

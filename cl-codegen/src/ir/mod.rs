@@ -127,8 +127,17 @@ pub enum Query {
     Axis(Axis, u8),
     /// The length of an input.
     Len(usize),
-    /// 1 on a device that takes inline PTX, and 0 on others.
-    HasPtx,
+    /// 1 where the program can use the feature, and 0 elsewhere.
+    Has(Feature),
+}
+
+/// What the library asks about before it chooses a way to do something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Feature {
+    /// Inline PTX, which [`AtomicOp::AddFloat`] needs. It comes with shuffles in groups of any size.
+    Ptx,
+    /// [`Stmt::Shuffle`], [`Stmt::Ballot`] and [`Barrier::Warp`].
+    Shuffles,
 }
 
 /// A computation without effects. It cannot fault, but it may need a check before it: see [`Rvalue::unguarded`].
@@ -161,6 +170,9 @@ pub enum Direction {
 
 pub type Block = Vec<Stmt>;
 
+/// Statements are known by their addresses, which do not change while the kernel is borrowed.
+pub type StmtId = *const Stmt;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Stmt {
     Assign(Var, Rvalue),
@@ -179,8 +191,8 @@ pub enum Stmt {
     /// Reports a panic or prints, and goes on.
     Report(Report),
     Barrier(Barrier),
-    /// The variable gets the first operand from the lane of the warp that the second names. All three are `u32`s.
-    /// It needs inline PTX, and follows a [`Barrier::Shuffle`].
+    /// The variable gets the first operand from the lane of its sub-group that the second names. All three are `u32`s.
+    /// It needs [`Feature::Shuffles`], and follows a [`Barrier::Shuffle`].
     Shuffle(Var, Operand, Operand),
     /// The variable gets a bit for each lane whose operand, a `u32`, is not 0. It may stand where a shuffle may.
     Ballot(Var, Operand),
@@ -222,7 +234,7 @@ pub enum Barrier {
     Collective(usize),
     /// All, but nothing goes through memory, so no instruction is needed.
     Shuffle(usize),
-    /// All, but only the lanes of one of NVIDIA's warps wait for each other.
+    /// All, but only the lanes of one sub-group wait for each other.
     Warp(usize),
 }
 

@@ -5,9 +5,14 @@ use super::value::{Array, Base, Place, Value};
 use super::{Flow, Lowering};
 use crate::Scalar;
 use crate::definition::Intrinsic;
-use crate::ir::{Address, AtomicOp, Axis, Barrier, Binary, Operand, Query, Rvalue, Step, Stmt};
+use crate::ir::{Address, AtomicOp, Axis, Barrier, Binary, Feature, Operand, Query, Rvalue, Step, Stmt};
 
 impl Lowering {
+    fn has(&mut self, feature: Feature) -> Operand {
+        let answer = self.query(Query::Has(feature));
+        self.binary(Binary::Eq, answer, Operand::usize(1))
+    }
+
     pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, args: Vec<Value>) -> Flow<Value> {
         let scalar = match (intrinsic, &args[..]) {
             (Intrinsic::Identity, [value]) => return Ok(value.clone()),
@@ -19,10 +24,8 @@ impl Lowering {
             (Intrinsic::Ballot, [Value::Scalar(vote)]) => return self.ballot(*vote),
             (Intrinsic::WarpBarrier, _) => return self.barrier(Barrier::Warp),
             (Intrinsic::Scratch(element), [Value::Scalar(index)]) => return Ok(self.scratch(element(), *index)),
-            (Intrinsic::HasPtx, []) => {
-                let answer = self.query(Query::HasPtx);
-                self.binary(Binary::Eq, answer, Operand::usize(1))
-            }
+            (Intrinsic::HasPtx, []) => self.has(Feature::Ptx),
+            (Intrinsic::HasShuffles, []) => self.has(Feature::Shuffles),
             (Intrinsic::OverflowChecks, []) => {
                 if self.overflow_checks {
                     Operand::TRUE

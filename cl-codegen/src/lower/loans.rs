@@ -10,7 +10,7 @@
 use super::Lowering;
 use super::cell::{Leaf, Shape};
 use super::value::{Base, CellId, Location};
-use crate::ir::{Label, MemoryId, Operand, Rvalue, Space, Stmt, Var};
+use crate::ir::{Label, MemoryId, Operand, Rvalue, Space, Stmt, StmtId, Var};
 use crate::{CompileError, Scalar};
 use std::collections::{BTreeMap, HashMap};
 
@@ -117,7 +117,7 @@ struct Search<'a> {
     /// What the breaks so far have brought to the end of each labelled block.
     at_labels: HashMap<Label, Loans>,
     /// What the last visit of each loop found at its head. Starting from there keeps a nest from costing a power of two.
-    at_heads: HashMap<*const Stmt, Loans>,
+    at_heads: HashMap<StmtId, Loans>,
 }
 
 impl Search<'_> {

@@ -100,7 +100,7 @@ impl Snapshot {
         let has_excess_items = kernel.phase >= Phase::Mapped && !kernel.grouped;
         let fingerprint = FxBuildHasher.hash_one((&kernel.body, kernel.mapping, is_converged, has_excess_items));
         if snapshots.last().is_none_or(|last| last.fingerprint != fingerprint) {
-            let asks = |stmt: &Stmt| matches!(stmt, Stmt::Assign(_, Rvalue::Query(Query::HasPtx)));
+            let asks = |stmt: &Stmt| matches!(stmt, Stmt::Assign(_, Rvalue::Query(Query::Has(_))));
             let asks_about_device = statements(&kernel.body).any(asks);
             snapshots.push(Self { step: step.into(), kernel: kernel.clone(), fingerprint, asks_about_device });
         }

@@ -1,7 +1,7 @@
 //! Operands, computations, addresses and types as text.
 
 use super::Printer;
-use crate::ir::{Address, Axis, Binary, Const, Operand, Query, Rvalue, Step, Unary};
+use crate::ir::{Address, Axis, Binary, Const, Feature, Operand, Query, Rvalue, Step, Unary};
 use crate::{AdtKind, Scalar, Type, TypeKind};
 
 pub struct Text {
@@ -119,7 +119,8 @@ impl Printer<'_> {
     fn query(&mut self, query: Query) -> String {
         let (axis, dimension) = match query {
             Query::Axis(axis, dimension) => (axis, dimension),
-            Query::HasPtx => return "has_ptx()".into(),
+            Query::Has(Feature::Ptx) => return "has_ptx()".into(),
+            Query::Has(Feature::Shuffles) => return "has_shuffles()".into(),
             Query::Len(input) => {
                 let memory = self.kernel.symbols.memory_of_input(input);
                 return format!("len({})", memory.map_or("?".into(), |memory| self.memory(memory)));

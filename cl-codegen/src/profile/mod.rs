@@ -75,8 +75,10 @@ pub struct Capabilities {
     pub extended_atomic64: bool,
     /// It can round `f32` division and square root correctly.
     pub exact_divide_sqrt: bool,
-    /// It takes inline PTX, which gives shuffles, ballots, barriers for one warp and atomic addition of floats.
+    /// It takes inline PTX, which gives atomic addition of floats.
     pub inline_ptx: bool,
+    /// How to reach its own shuffles, ballots and barriers for one sub-group. Without them, those go through local memory.
+    pub sub_groups: Option<SubGroupDialect>,
     /// Its PTX adds `f64` atomically, as it does from compute capability 6.0 on.
     pub ptx_adds_f64: bool,
     /// `CL_DEVICE_MAX_PARAMETER_SIZE`.
@@ -89,6 +91,32 @@ pub struct Capabilities {
     pub has_watchdog: bool,
     /// The room for private arrays.
     pub private_memory: PrivateMemory,
+}
+
+impl Capabilities {
+    /// Whether the device's own sub-groups can stand for ours, in groups of this size or of one that is not known.
+    pub(crate) fn has_shuffles(&self, group_size: Option<[usize; 3]>) -> bool {
+        match self.sub_groups {
+            None => false,
+            Some(SubGroupDialect::Ptx) => true,
+            // A driver may cut a group of several rows into sub-groups in any way, and the last one may lack lanes.
+            Some(_) => matches!(group_size, Some([row, 1, 1]) if row.is_multiple_of(SUB_GROUP_SIZE)),
+        }
+    }
+}
+
+/// The work-items of a sub-group, on every device.
+pub const SUB_GROUP_SIZE: usize = 32;
+
+/// OpenCL C 1.2 has no sub-groups, so each vendor has its own way to write their operations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum SubGroupDialect {
+    /// NVIDIA's instructions for a warp.
+    Ptx,
+    /// `cl_intel_subgroups`, on a device that lets a kernel ask for 32 lanes.
+    Intel,
+    /// The built-in functions of AMD's compiler. A wave of 64 lanes holds two sub-groups.
+    Amd,
 }
 
 /// A limit on private memory, in bytes. OpenCL has no query for it.
@@ -127,12 +155,19 @@ impl DeviceProfile {
             Hardware::Cpu => PrivateMemory::PerGroup(4 << 20),
             Hardware::Host => PrivateMemory::PerItem(4 << 20),
         };
+        let sub_groups = match (hardware, driver) {
+            (Hardware::Gpu, Driver::Nvidia) => Some(SubGroupDialect::Ptx),
+            (Hardware::Gpu, Driver::Amd) => Some(SubGroupDialect::Amd),
+            (_, Driver::IntelCpu | Driver::IntelGpu) => Some(SubGroupDialect::Intel),
+            _ => None,
+        };
         let capabilities = Capabilities {
             fp64: true,
             atomic64: true,
             extended_atomic64: true,
             exact_divide_sqrt: true,
             inline_ptx: hardware == Hardware::Gpu && driver == Driver::Nvidia,
+            sub_groups,
             ptx_adds_f64: true,
             // These three are the least that OpenCL's full profile allows.
             max_parameter_bytes: 1024,
@@ -157,6 +192,12 @@ impl DeviceProfile {
         self.tuning.merging = None;
         self.tuning.serialises_groups = false;
         self.workarounds.serialise_groups = false;
+        self
+    }
+
+    /// The same device with sub-groups that go through local memory.
+    pub fn without_sub_groups(mut self) -> Self {
+        self.capabilities.sub_groups = None;
         self
     }
 

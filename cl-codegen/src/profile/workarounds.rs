@@ -57,6 +57,8 @@ pub struct Workarounds {
     /// Rusticl 25.0.7 on llvmpipe does not fuse `fma` in `f64`, and gets `fmod` wrong and other functions inexact.
     /// Nothing mends that, so the user is told.
     pub warn_of_f64: bool,
+    /// Rusticl 25.0.7 on llvmpipe runs both sides of a branch that is nested 80 deep, and crashes on deeper ones.
+    pub warn_of_deep_branches: bool,
     /// AMD's ROCm of October 2024 refuses more than 2³² − 1 work-items along a dimension, whatever its address width.
     pub limit_dimensions_to_32_bits: bool,
     /// The specification lets a driver sit on a command until the queue is flushed. NVIDIA 580 and PoCL 3.1 and 5.0
@@ -97,6 +99,7 @@ impl Workarounds {
             hide_float_zeros: driver == Driver::Mesa,
             select_bytes_as_unsigned: driver == Driver::Mesa,
             warn_of_f64: driver == Driver::Mesa,
+            warn_of_deep_branches: driver == Driver::Mesa,
             limit_dimensions_to_32_bits: driver == Driver::Amd,
             skip_flush: cfg!(target_os = "linux") && matches!(driver, Driver::Nvidia | Driver::Pocl),
             share_events: driver == Driver::Nvidia,
@@ -109,6 +112,11 @@ impl Workarounds {
     /// Drops those that a major version of their driver does not need.
     pub fn spare_version(&mut self, major: u32) {
         self.hide_uniform_loops &= major > 5;
+    }
+
+    /// Drops those that only another device of the same driver needs.
+    pub fn spare_device(&mut self, name: &str) {
+        self.warn_of_deep_branches &= name.contains("llvmpipe");
     }
 
     /// Drops those that a driver does not need if it is built on this major version of LLVM.

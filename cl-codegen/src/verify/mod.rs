@@ -11,7 +11,7 @@
 //! By [`Phase`]:
 //! - Before `Converged`, every path to a read of a temporary passes its assignment. Later, the two may stand under
 //!   separate guards, and only the interpreter can tell.
-//! - From `Specialised` on, nothing asks about the device, and PTX is used only where the device takes it.
+//! - From `Specialised` on, nothing asks about the device, and PTX and shuffles are used only where it has them.
 //! - Before `Mapped`, a work-item runs one item.
 //! - From `Converged` on, no fault comes before the last barrier.
 //! - Before `Vectorised`, there is no wide access.
@@ -146,16 +146,17 @@ impl Verifier<'_> {
     fn check_phase(&self, stmt: &Stmt) -> Checked {
         let phase = self.kernel.phase;
         match stmt {
-            Stmt::Assign(_, Rvalue::Query(Query::HasPtx)) => {
+            Stmt::Assign(_, Rvalue::Query(Query::Has(_))) => {
                 require(phase < Phase::Specialised, "a question about the device is left")
             }
             Stmt::Shuffle(..) | Stmt::Ballot(..) if self.kernel.mapping.merged.is_some() => {
                 require(false, "a work-item that runs several items has no lanes to exchange values with")
             }
-            Stmt::Shuffle(..)
-            | Stmt::Ballot(..)
-            | Stmt::Barrier(Barrier::Shuffle(_) | Barrier::Warp(_))
-            | Stmt::Atomic(_, AtomicOp::AddFloat, ..) => {
+            Stmt::Shuffle(..) | Stmt::Ballot(..) | Stmt::Barrier(Barrier::Shuffle(_) | Barrier::Warp(_)) => {
+                let has_shuffles = self.capabilities.has_shuffles(self.kernel.mapping.group_size);
+                require(phase < Phase::Specialised || has_shuffles, "the device has no shuffles for this group")
+            }
+            Stmt::Atomic(_, AtomicOp::AddFloat, ..) => {
                 require(phase < Phase::Specialised || self.capabilities.inline_ptx, "the device does not take PTX")
             }
             Stmt::Wide(..) => require(phase >= Phase::Vectorised, "a wide access comes too early"),

@@ -56,7 +56,7 @@ fn scalar_at(symbols: &Symbols, address: &Address) -> Result<Scalar, &'static st
 fn check_rvalue(symbols: &Symbols, value: &Rvalue) -> Checked {
     let ty = |operand: &Operand| symbols.type_of(*operand);
     let fits = match value {
-        Rvalue::Use(_) | Rvalue::Query(Query::HasPtx) => true,
+        Rvalue::Use(_) | Rvalue::Query(Query::Has(_)) => true,
         Rvalue::Unary(op, a) => unary_takes(*op, ty(a)),
         Rvalue::Binary(op, a, b) => binary_takes(*op, ty(a), ty(b)),
         Rvalue::Math(op, args) => {

@@ -61,6 +61,7 @@ declare! {
     barrier[]() -> () = Intrinsic::Barrier;
     collective[]() -> () = Intrinsic::Collective;
     has_ptx[]() -> bool = Intrinsic::HasPtx;
+    has_shuffles[]() -> bool = Intrinsic::HasShuffles;
     shuffle[T](T, usize) -> T = Intrinsic::Shuffle;
     ballot[](u32) -> u32 = Intrinsic::Ballot;
     warp_barrier[]() -> () = Intrinsic::WarpBarrier;

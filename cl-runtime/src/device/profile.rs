@@ -3,7 +3,7 @@
 use super::report::Report;
 use super::{Aspect, DeviceKind};
 use crate::{Result, info, quirks};
-use cl_codegen::{DeviceProfile, Driver, Hardware, PrivateMemory};
+use cl_codegen::{DeviceProfile, Driver, Hardware, PrivateMemory, SubGroupDialect};
 use std::env;
 
 pub(super) fn of(report: &Report, kind: DeviceKind, aspects: &[Aspect]) -> Result<DeviceProfile> {
@@ -15,6 +15,9 @@ pub(super) fn of(report: &Report, kind: DeviceKind, aspects: &[Aspect]) -> Resul
     capabilities.extended_atomic64 = report.has_extension("cl_khr_int64_extended_atomics");
     capabilities.exact_divide_sqrt = aspects.contains(&Aspect::ExactDivideSqrt);
     capabilities.ptx_adds_f64 = report.nvidia_generation().is_some_and(|generation| generation >= 6);
+    if capabilities.sub_groups == Some(SubGroupDialect::Intel) && !report.has_intel_sub_groups() {
+        capabilities.sub_groups = None;
+    }
     capabilities.max_parameter_bytes = report.ask(info::MaxParameterSize)?;
     capabilities.max_constant_bytes = report.ask(info::MaxConstantBufferSize)?.try_into().unwrap_or(usize::MAX);
     capabilities.max_constant_tables = report.ask(info::MaxConstantArgs)? as usize;
@@ -29,6 +32,7 @@ pub(super) fn of(report: &Report, kind: DeviceKind, aspects: &[Aspect]) -> Resul
             *bytes = (*bytes).min(quirks::OWN_STACK_BYTES as u64 / 2);
         }
     }
+    profile.workarounds.spare_device(&report.ask(info::Name)?);
     if let Some(major) = report.driver_major_version()? {
         profile.workarounds.spare_version(major);
     }

@@ -3,7 +3,7 @@
 use crate::driver::{Answer, DeviceId};
 use crate::info::{self, Query};
 use crate::{Device, Platform, Result};
-use cl_codegen::Driver;
+use cl_codegen::{Driver, SUB_GROUP_SIZE};
 use std::fmt;
 
 const AMD_QUERIES: &str = "cl_amd_device_attribute_query";
@@ -12,6 +12,9 @@ const CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD: u32 = 0x4031;
 const NVIDIA_QUERIES: &str = "cl_nv_device_attribute_query";
 const CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV: u32 = 0x4000;
 const CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV: u32 = 0x4005;
+
+const INTEL_SUB_GROUP_SIZES: &str = "cl_intel_required_subgroup_size";
+const CL_DEVICE_SUB_GROUP_SIZES_INTEL: u32 = 0x4108;
 
 pub(super) struct Report<'a> {
     id: &'a DeviceId,
@@ -76,6 +79,12 @@ impl<'a> Report<'a> {
 
     pub(super) fn nvidia_has_watchdog(&self) -> Option<bool> {
         self.ask_vendor(NVIDIA_QUERIES, CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV)
+    }
+
+    /// Whether a kernel can use `cl_intel_subgroups` at our width.
+    pub(super) fn has_intel_sub_groups(&self) -> bool {
+        let sizes: Option<Vec<usize>> = self.ask_vendor(INTEL_SUB_GROUP_SIZES, CL_DEVICE_SUB_GROUP_SIZES_INTEL);
+        self.has_extension("cl_intel_subgroups") && sizes.is_some_and(|sizes| sizes.contains(&SUB_GROUP_SIZE))
     }
 
     pub(super) fn obstacle(&self) -> Result<Option<Obstacle>> {

@@ -3,7 +3,6 @@
 use super::rank::Rank;
 use crate::{Aspect, Device, DeviceKind, Error, Platform, Result};
 use std::cmp::Reverse;
-use std::io::Write;
 use std::sync::Once;
 
 const DEVICE_VARIABLE: &str = "CL_RUNTIME_DEVICE";
@@ -121,10 +120,9 @@ fn no_device(wanted: String) -> Error {
 
 fn fall_back() -> Device {
     static WARNING: Once = Once::new();
-    // Not through `log`: the slowdown is too large to hide from a program that has no logger.
     WARNING.call_once(|| {
         let why = Platform::diagnose().first().map_or_else(|| "no OpenCL device is usable".into(), ToString::to_string);
-        let _ = writeln!(std::io::stderr(), "warning: kernels will run slowly on the host executor, because {why}");
+        crate::warning::print(format_args!("kernels will run slowly on the host executor, because {why}"));
     });
     Device::host()
 }

@@ -48,13 +48,12 @@ impl Compiled {
     /// Plainer code stands in for a rewrite that the driver gets wrong.
     fn trusted_program(&self, profile: &DeviceProfile, plan: &Plan, launch: &Facts, trust: Trust) -> Result<Program> {
         let program = self.program(profile, plan)?;
-        let is_rewritten = program.mapping.items_in_group([1; 3]) != [1; 3];
-        let works_in_groups = launch.grid.local.is_some() || !launch.arguments.reducers.is_empty();
-        let rewrite = if works_in_groups { Rewrite::SerialisedGroups } else { Rewrite::MergedItems };
-        if !is_rewritten || !profile.workarounds.probe_rewrites || trust(rewrite) {
-            return Ok(program);
+        match Rewrite::of(&program, launch) {
+            Some(rewrite) if profile.workarounds.probe_rewrites && !trust(rewrite) => {
+                self.trusted_program(&rewrite.removed_from(profile.clone()), plan, launch, trust)
+            }
+            _ => Ok(program),
         }
-        self.program(&profile.clone().without_rewrites(), plan)
     }
 
     fn key(&self, plan: &Plan) -> VariantKey {

@@ -11,10 +11,14 @@ use std::path::PathBuf;
 use std::sync::{LazyLock, Mutex};
 
 /// Each with the name of its subfolder.
-fn profiles() -> [(&'static str, DeviceProfile); 2] {
+fn profiles() -> [(&'static str, DeviceProfile); 3] {
     let mut maxwell = DeviceProfile::new(Hardware::Gpu, Driver::Nvidia);
     maxwell.capabilities.ptx_adds_f64 = false;
-    [("gpu", DeviceProfile::new(Hardware::Gpu, Driver::Other)), ("maxwell", maxwell)]
+    [
+        ("gpu", DeviceProfile::new(Hardware::Gpu, Driver::Other)),
+        ("amd", DeviceProfile::new(Hardware::Gpu, Driver::Amd)),
+        ("maxwell", maxwell),
+    ]
 }
 
 /// `kernel` identifies the launch's module.

@@ -7,7 +7,7 @@ use crate::driver::{Kernel, Mem};
 use crate::fallible::try_filled;
 use crate::schedule::{FaultSource, Record, Stream};
 use crate::site::{Site, Variant};
-use crate::{Error, Event, Result};
+use crate::{Error, Event, Result, warning};
 use cl_codegen::{Argument, LOG_WORDS, Module, Program};
 use std::sync::Arc;
 
@@ -168,6 +168,6 @@ fn print(site: &Site, program: &Program, log: &Mem) {
             }
         }
         // The kernel has run, so the launch itself cannot be an `Err`.
-        Err(error) => eprintln!("warning: what a kernel printed is lost: {error}"),
+        Err(error) => warning::print(format_args!("what a kernel printed is lost: {error}")),
     }
 }

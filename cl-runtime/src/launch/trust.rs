@@ -1,12 +1,36 @@
-//! Whether a driver gets the programs that drivers have been seen to miscompile.
+//! Whether a driver gets the programs that drivers are apt to miscompile.
 
-/// A way to make one work-item run several items. The C is correct, but unlike what drivers are tested on.
+use super::Facts;
+use cl_codegen::{DeviceProfile, Program, SubGroupDialect};
+
+/// A way to make a program faster. The C is correct, but unlike what drivers are tested on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Rewrite {
-    /// Neighbouring items of an `Item` kernel.
+    /// One work-item runs neighbouring items of an `Item` kernel.
     MergedItems,
-    /// A whole group of a kernel with barriers.
+    /// One work-item runs a whole group of a kernel with barriers.
     SerialisedGroups,
+    /// The driver's sub-groups stand for ours. No specification promises that they hold the same work-items.
+    NativeSubGroups,
+}
+
+impl Rewrite {
+    /// The one that a program has. They rule each other out.
+    pub(super) fn of(program: &Program, launch: &Facts) -> Option<Self> {
+        if program.mapping.items_in_group([1; 3]) != [1; 3] {
+            let works_in_groups = launch.grid.local.is_some() || !launch.arguments.reducers.is_empty();
+            return Some(if works_in_groups { Self::SerialisedGroups } else { Self::MergedItems });
+        }
+        // PTX does promise which work-items a warp holds.
+        program.sub_groups.filter(|dialect| *dialect != SubGroupDialect::Ptx).map(|_| Self::NativeSubGroups)
+    }
+
+    pub(super) fn removed_from(self, profile: DeviceProfile) -> DeviceProfile {
+        match self {
+            Self::MergedItems | Self::SerialisedGroups => profile.without_rewrites(),
+            Self::NativeSubGroups => profile.without_sub_groups(),
+        }
+    }
 }
 
 /// It is asked once for each program that has a rewrite. If it says no, the program is made again without.

@@ -5,8 +5,8 @@
 use super::Queue;
 use crate::launch::{Rewrite, Trust};
 use crate::sync::Memo;
-use crate::{Device, Error, Item, Local, NdItem, NdRange, Result, device, kernel};
-use std::io::Write;
+use crate::{Device, Error, Item, Local, NdItem, NdRange, Result, device, kernel, warning};
+use cl_codegen::SUB_GROUP_SIZE;
 use std::sync::LazyLock;
 
 /// Raise it when a probe changes, so that remembered verdicts are not taken for its own.
@@ -61,14 +61,13 @@ impl Queue {
 
 fn warn(device: &Device, rewrite: Rewrite) {
     let kind = match rewrite {
-        Rewrite::MergedItems => "`Item`",
-        Rewrite::SerialisedGroups => "`NdItem` or a `Reducer`",
+        Rewrite::MergedItems => "take `Item`",
+        Rewrite::SerialisedGroups => "take `NdItem` or a `Reducer`",
+        Rewrite::NativeSubGroups => "use the operations of groups or sub-groups",
     };
-    let _ = writeln!(
-        std::io::stderr(),
-        "warning: the driver of {device} gets a test kernel wrong, so kernels that take {kind} will use plainer code, \
-         which may be slower"
-    );
+    warning::print(format_args!(
+        "the driver of {device} gets a test kernel wrong, so kernels that {kind} will use plainer code, which may be slower"
+    ));
 }
 
 /// Whether the device computes what the host does.
@@ -76,6 +75,7 @@ fn probe(queue: &Queue, rewrite: Rewrite, trust: Trust) -> Result<bool> {
     match rewrite {
         Rewrite::MergedItems => probe_items(queue, trust),
         Rewrite::SerialisedGroups => probe_groups(queue, trust),
+        Rewrite::NativeSubGroups => probe_sub_groups(queue, trust),
     }
 }
 
@@ -173,10 +173,42 @@ fn probe_groups(queue: &Queue, trust: Trust) -> Result<bool> {
     Ok(out.to_vec()? == expected)
 }
 
+/// The lane that an item reads from. It differs between items, and between sub-groups.
+#[device]
+fn partner(i: usize) -> usize {
+    (5 * i + i / SUB_GROUP_SIZE) % SUB_GROUP_SIZE
+}
+
+/// Each item learns its partner's id by a shuffle and through memory, and which of its lanes hold multiples of 3.
+#[kernel]
+fn self_check_sub_groups(it: NdItem, mut ids: Local<[u32]>, out: &mut [[u32; 3]]) {
+    let i = it.global_id(0);
+    let place = it.local_id(0);
+    ids[place] = i as u32;
+    it.sub_group_barrier();
+    let through_memory = ids[place - it.lane() + partner(i)];
+    out[i] = [it.sub_group_shuffle(i as u32, partner(i)), through_memory, it.sub_group_ballot(i.is_multiple_of(3))];
+}
+
+fn probe_sub_groups(queue: &Queue, trust: Trust) -> Result<bool> {
+    // A wave of 64 lanes and half of another.
+    let group = (3 * SUB_GROUP_SIZE).min(queue.device().max_group_size());
+    let items = 2 * group;
+    let mut out = queue.zeroed(items)?;
+    self_check_sub_groups(group, &mut out).run(queue.executor(), NdRange::new(items, group), trust)?;
+    let expected = (0..items).map(|i| {
+        let first = i - i % SUB_GROUP_SIZE;
+        let id = (first + partner(i)) as u32;
+        let votes = (0..SUB_GROUP_SIZE).filter(|lane| (first + lane).is_multiple_of(3));
+        [id, id, votes.map(|lane| 1 << lane).sum()]
+    });
+    Ok(out.to_vec()?.into_iter().eq(expected))
+}
+
 #[cfg(all(test, feature = "__oracle"))]
 mod tests {
     use super::*;
-    use cl_codegen::DeviceProfile;
+    use cl_codegen::{DeviceProfile, SubGroupDialect};
     use std::cell::Cell;
 
     /// A probe that did not get its rewrite would pass on any driver.
@@ -196,5 +228,20 @@ mod tests {
             assert!(probe(&queue, rewrite, &trust).unwrap(), "{rewrite:?} as for {sample}");
             assert_eq!(asked.get(), Some(rewrite), "as for {sample}");
         }
+    }
+
+    #[test]
+    fn the_probe_for_sub_groups_gets_them_and_passes_without() {
+        let device = Device::select(|_: &Device| Some(0)).unwrap().with_profile(|profile| {
+            profile.capabilities.sub_groups = Some(SubGroupDialect::Amd);
+        });
+        let queue = Queue::builder().device(&device).build().unwrap();
+        let was_asked = Cell::new(false);
+        let trust = |rewrite| {
+            was_asked.set(was_asked.get() || rewrite == Rewrite::NativeSubGroups);
+            rewrite != Rewrite::NativeSubGroups
+        };
+        assert!(probe(&queue, Rewrite::NativeSubGroups, &trust).unwrap());
+        assert!(was_asked.get());
     }
 }

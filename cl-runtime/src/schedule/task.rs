@@ -87,6 +87,16 @@ impl Task {
         self.queued().filter(|_| self.outcome.get().is_none())
     }
 
+    /// The driver's event for the command. If the driver refused to make one, the command ends badly but may still be
+    /// running, so this waits for it.
+    pub(crate) fn event_or_wait(&self) -> Option<&driver::Event> {
+        let event = self.queued()?.event().ok();
+        if event.is_none() {
+            self.wait();
+        }
+        event
+    }
+
     pub(super) fn end(&self, outcome: Result<()>) {
         self.outcome.get_or_init(|| outcome);
     }

@@ -23,7 +23,7 @@ fn dump(variable: &str, name: &str, extension: &str, text: impl FnOnce() -> Stri
         save(target.as_ref(), name, extension, &text)
     };
     if let Err(error) = written {
-        let _ = writeln!(io::stderr(), "warning: cannot write to {variable}={}: {error}", target.display());
+        crate::warning::print(format_args!("cannot write to {variable}={}: {error}", target.display()));
     }
 }
 

@@ -14,14 +14,11 @@ mod memory;
 mod work_item;
 
 use super::{Execution, Launch};
-use crate::Scalar;
 use crate::ir::{Barrier, Const, Kernel, Phase, Stmt};
+use crate::{SUB_GROUP_SIZE, Scalar};
 use code::Code;
 use memory::Memories;
 use work_item::{Position, WorkItem};
-
-/// The lanes of one of NVIDIA's warps.
-const WARP: usize = 32;
 
 /// `None` is an unspecified value.
 type Value = Option<Const>;
@@ -148,12 +145,12 @@ impl<'a> Machine<'a> {
     /// Completes a shuffle or a ballot, which the whole group waits at.
     fn exchange(&self, stmt: &Stmt, group: &mut [WorkItem]) {
         let (Stmt::Shuffle(result, operand, _) | Stmt::Ballot(result, operand)) = *stmt else { return };
-        for warp in group.chunks_mut(WARP) {
+        for warp in group.chunks_mut(SUB_GROUP_SIZE) {
             let values: Vec<Value> = warp.iter().map(|lane| lane.value(self.code, operand)).collect();
             for lane in warp {
                 let received = if let Stmt::Shuffle(_, _, source) = *stmt {
                     let source = lane.value(self.code, source);
-                    source.and_then(|source| *values.get(source.bits as usize % WARP)?)
+                    source.and_then(|source| *values.get(source.bits as usize % SUB_GROUP_SIZE)?)
                 } else {
                     let votes = values.iter().enumerate().map(|(at, vote)| Some(i128::from((*vote)?.bits != 0) << at));
                     votes.sum::<Option<i128>>().map(|bits| Const::int(Scalar::U32, bits))

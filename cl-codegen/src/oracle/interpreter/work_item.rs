@@ -156,7 +156,8 @@ impl Machine<'_> {
         let (axis, dimension) = match query {
             Query::Axis(axis, dimension) => (axis, usize::from(dimension)),
             Query::Len(input) => return self.launch.len(input),
-            Query::HasPtx => return self.has_ptx.into(),
+            // Either answer about shuffles must give the same result, so NVIDIA's stands for all that have them.
+            Query::Has(_) => return self.has_ptx.into(),
         };
         match axis {
             Axis::GlobalId => position.global_id[dimension],

@@ -7,12 +7,12 @@
 //! ```
 
 use crate::analysis::assignment::read_before_assignment;
-use crate::ir::{Kernel, Operand, Query, Rvalue, Stmt, Var, rewrite, statements};
+use crate::ir::{Feature, Kernel, Operand, Query, Rvalue, Stmt, Var, rewrite, statements};
 use crate::plan::{Plan, Property};
 use crate::profile::Capabilities;
 
 pub fn has_work(kernel: &Kernel, plan: &Plan) -> bool {
-    let asks_about_device = |stmt: &Stmt| matches!(stmt, Stmt::Assign(_, Rvalue::Query(Query::HasPtx)));
+    let asks_about_device = |stmt: &Stmt| matches!(stmt, Stmt::Assign(_, Rvalue::Query(Query::Has(_))));
     plan.assumes_values() || statements(&kernel.body).any(asks_about_device)
 }
 
@@ -35,7 +35,13 @@ fn specialised(var: Var, value: Rvalue, capabilities: &Capabilities, plan: &Plan
     }
     let never_overflows = plan.proved.contains(&Property::NeverOverflows(var));
     match value {
-        Rvalue::Query(Query::HasPtx) => Rvalue::Use(Operand::usize(capabilities.inline_ptx.into())),
+        Rvalue::Query(Query::Has(feature)) => {
+            let is_available = match feature {
+                Feature::Ptx => capabilities.inline_ptx,
+                Feature::Shuffles => capabilities.has_shuffles(plan.group_size()),
+            };
+            Rvalue::Use(Operand::usize(is_available.into()))
+        }
         Rvalue::Binary(op, ..) if never_overflows && op.is_overflow_test() => Rvalue::Use(Operand::FALSE),
         Rvalue::Binary(op, a, b) if never_overflows => Rvalue::Binary(op.exact(), a, b),
         other => other,

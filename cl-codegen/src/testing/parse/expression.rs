@@ -2,7 +2,7 @@
 
 use super::{Parser, scalar_named, type_argument, type_of};
 use crate::Scalar;
-use crate::ir::{Axis, Binary, Const, Math, Operand, Query, Rvalue, Stmt, Unary};
+use crate::ir::{Axis, Binary, Const, Feature, Math, Operand, Query, Rvalue, Stmt, Unary};
 use syn::{BinOp, Expr, Lit, UnOp};
 
 pub fn name_of(expr: &Expr) -> String {
@@ -112,7 +112,8 @@ impl Parser {
                 let Rvalue::Binary(op, a, b) = self.rvalue(args[0]) else { panic!("expected an operator") };
                 Rvalue::Binary(if function == "exact" { op.exact() } else { op.overflow_test().unwrap() }, a, b)
             }
-            "has_ptx" => Rvalue::Query(Query::HasPtx),
+            "has_ptx" => Rvalue::Query(Query::Has(Feature::Ptx)),
+            "has_shuffles" => Rvalue::Query(Query::Has(Feature::Shuffles)),
             "len" => {
                 let memory = self.address(args[0]).memory;
                 Rvalue::Query(Query::Len(self.symbols[memory].space.input().unwrap()))

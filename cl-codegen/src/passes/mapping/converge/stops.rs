@@ -7,7 +7,7 @@
 use super::skeleton::Skeleton;
 use crate::analysis::uniformity::Control;
 use crate::analysis::waiting::has_atomic;
-use crate::ir::{Jump, Label, Stmt};
+use crate::ir::{Jump, Label, Stmt, StmtId};
 use std::collections::HashMap;
 
 /// What a work-item may have met since its last barrier.
@@ -43,7 +43,7 @@ struct Walk<'a> {
     labels: Vec<Label>,
     at_labels: HashMap<Label, Met>,
     /// For each of the skeleton's loops.
-    at_back_edges: HashMap<*const Stmt, Met>,
+    at_back_edges: HashMap<StmtId, Met>,
     found: bool,
 }
 

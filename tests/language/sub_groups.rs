@@ -1,0 +1,90 @@
+//! Where a driver's own sub-groups stand for ours, and that they give the same. `cargo xtask drivers` runs this on
+//! Intel's.
+
+use crate::support::queue;
+use cl_codegen::{DeviceProfile, Driver, Hardware};
+use cl_runtime::Launch;
+use cl_runtime::prelude::*;
+
+type Answers = (f64, f32, u64, u32, u32, u32);
+
+/// The sums of floats show any change of order.
+#[kernel]
+fn ask_lanes(it: NdItem, words: &[u32], mut notes: Local<[u32; 128]>, out: &mut [Answers]) {
+    let place = it.local_linear_id();
+    let i = (it.group_id(0) + 2 * it.group_id(1)) * it.local_linear_size() + place;
+    let word = words[i];
+    let partner = word as usize % it.sub_group_size();
+    notes[place] = word;
+    it.sub_group_barrier();
+    out[i] = (
+        it.sub_group_reduce(f64::from(word) * 0.1, |a, b| a + b),
+        it.sub_group_inclusive_scan(word as f32, |a, b| a + b),
+        it.sub_group_shuffle(u64::from(word) << 9, partner),
+        it.sub_group_ballot(word % 3 == 1),
+        it.sub_group_match(word as u8 % 5),
+        notes[place - it.lane() + partner],
+    );
+}
+
+#[test]
+fn groups_of_any_shape_give_what_the_host_does() {
+    let words: Vec<u32> = (0..256).map(|_| fastrand::u32(..)).collect();
+    // Intel's CPU runtime then shuffles in reductions and scans too, as its GPUs do.
+    let vectorising = queue().device().with_profile(|profile| profile.workarounds.keep_divergent_loops_scalar = false);
+    for [width, height] in [[32, 1], [96, 1], [128, 1], [40, 1], [32, 2], [8, 5]] {
+        let answers_on = |queue: Queue| {
+            let words = queue.buffer(&words).unwrap();
+            let mut out = queue.filled(words.len(), Answers::default()).unwrap();
+            let range = NdRange::new([2 * width, height], [width, height]);
+            queue.parallel_for(range, ask_lanes(&words, &mut out)).unwrap();
+            out.to_vec().unwrap()
+        };
+        let expected = answers_on(Queue::host());
+        for queue in [queue(), Queue::builder().device(&vectorising).build().unwrap()] {
+            assert_eq!(answers_on(queue), expected, "in groups of {width} x {height}");
+        }
+    }
+}
+
+#[kernel]
+fn swap_pairs(it: NdItem, words: &mut [u32]) {
+    let i = it.local_linear_id();
+    words[i] = it.sub_group_shuffle(words[i], it.lane() ^ 1);
+}
+
+#[kernel]
+fn swap_and_branch(it: NdItem, rounds: usize, words: &mut [u32]) {
+    let i = it.local_linear_id();
+    let other = it.sub_group_shuffle(words[i], it.lane() ^ 1);
+    for _ in 0..rounds {
+        if words[i] < other {
+            words[i] *= 2;
+        }
+    }
+}
+
+fn shuffles_natively(launch: Launch<NdItem>, group: [usize; 2], hardware: Hardware, driver: Driver) -> bool {
+    let profile = DeviceProfile::new(hardware, driver);
+    launch.source_for(NdRange::new(group, group), &profile).unwrap().contains("shuffle_lanes")
+}
+
+#[test]
+fn only_nvidia_shuffles_in_a_group_that_is_not_one_row_of_whole_sub_groups() {
+    let mut words = Queue::host().zeroed(128).unwrap();
+    for (group, is_whole_row) in [([32, 1], true), ([96, 1], true), ([48, 1], false), ([32, 2], false)] {
+        let mut is_native = |driver| shuffles_natively(swap_pairs(&mut words), group, Hardware::Gpu, driver);
+        assert!(is_native(Driver::Nvidia));
+        assert_eq!(is_native(Driver::IntelGpu), is_whole_row);
+        assert_eq!(is_native(Driver::Amd), is_whole_row);
+        assert!(!is_native(Driver::Other));
+    }
+}
+
+#[test]
+fn a_kernel_that_must_stay_scalar_has_no_lanes_to_shuffle_between() {
+    let mut words = Queue::host().zeroed(64).unwrap();
+    assert!(shuffles_natively(swap_pairs(&mut words), [64, 1], Hardware::Cpu, Driver::IntelCpu));
+    assert!(!shuffles_natively(swap_and_branch(9, &mut words), [64, 1], Hardware::Cpu, Driver::IntelCpu));
+    assert!(shuffles_natively(swap_and_branch(9, &mut words), [64, 1], Hardware::Gpu, Driver::IntelGpu));
+}
