@@ -87,6 +87,38 @@ fn coercions() {
 }
 
 #[device]
+fn greatest_of(values: &[i32], count: usize) -> i32 {
+    let mut best = &values[0];
+    for k in 0..count {
+        if values[k % 3] > *best {
+            best = &values[k % 3];
+        }
+    }
+    *best
+}
+
+/// Such an array goes into memory only where it gets a computed index, which here is inside the loop.
+#[test]
+#[rustfmt::skip]
+fn a_reference_into_an_immutable_array_lasts_into_the_next_iteration() {
+    cases!(|a: i32, n: usize| number: i32 [
+        *[a, a + 5, 1].iter().max().unwrap(),
+        *[a, a + 5, 1].iter().take(n).min_by_key(|x| -**x).unwrap_or(&0),
+        { let pair = ([a, a + 5, 1], 0); *pair.0.iter().max().unwrap() },
+        greatest_of(&[a, a + 5, 1], n),
+        greatest_of(&[2, 8, 1], n),
+        { let v = &[a, 3]; let mut last = &0; let mut total = 0; for k in 0..n { total += last; last = &v[k % 2] } total },
+        { let v = &[6, 3]; let mut last = &0; let mut total = 0; for k in 0..n { total += last; last = &v[k % 2] } total },
+        { let mut last = &0; let mut total = 0; for k in 0..n { total += last; last = &[6, 3][k % 2] } total },
+        { let mut last = &0; let mut total = 0; for k in 0..n { total += last; last = &TABLE[k % 2] } total },
+        { let v = &[[a, 3], [7, a]]; let mut last = &0; let mut total = 0; for k in 0..n { for j in 0..2 { total += last; last = &v[k % 2][j] } } total },
+        (0..n as i32).map(|k| greatest_of(&[a, k, 1], n)).sum::<i32>(),
+        { let v = &[a, 3]; if a > 2 { v[n % 2] } else { v[n / 4 % 2] * 2 } },
+    ])
+    .agree(crate::support::pairs(&[1, 4], &[0, 1, 4, 5]));
+}
+
+#[device]
 fn bump_all(values: &mut [i32], by: &i32) {
     values.iter_mut().for_each(|value| *value += by);
 }

@@ -2,7 +2,7 @@
 
 use super::cell::Shape;
 use super::memory::extended;
-use super::value::{Array, Base, Location, Place, Value, Window};
+use super::value::{Array, Base, CellId, Location, Place, Value, Window};
 use super::{Flow, Lowering, Stop};
 use crate::ir::{Binary, Const, Operand, Rvalue, Space, Step, Stmt};
 use crate::message::Part;
@@ -107,22 +107,30 @@ impl Lowering {
         }
     }
 
+    /// A reference to an element may outlast this iteration of a loop, as the array does. So each array has one cell,
+    /// however often the loop is lowered.
     fn place_in_memory(&mut self, array: &Value) -> Flow<Location> {
+        let known = self.array_cells.iter().copied().find(|cell| self.cells[cell.0].stands_for.as_ref() == Some(array));
+        let cell = known.unwrap_or_else(|| {
+            let cell = self.new_cell(if array.is_constant() { "table" } else { "elements" });
+            self.cells[cell.0].stands_for = Some(array.clone());
+            self.array_cells.push(cell);
+            cell
+        });
         if !array.is_constant() {
-            return self.variable("elements", array);
+            // An earlier use may lie on another path.
+            self.write_cell(cell, &[], array)?;
+        } else if known.is_none() {
+            self.fill_table(cell, array)?;
         }
-        if let Some((_, location)) = self.tables.iter().find(|(known, _)| known == array) {
-            return Ok(location.clone());
-        }
-        // Write the array as any other, and turn the stores into initial values.
-        let mut location = None;
-        let elements = spelled_out(array);
+        Ok(Base::Cell(cell, Vec::new()).into())
+    }
+
+    /// Writes the array as any other, and turns the stores into initial values.
+    fn fill_table(&mut self, cell: CellId, array: &Value) -> Flow<()> {
         // A table holds no loans, and their marks would come between its stores.
         let loan_marks = self.loan_marks.take();
-        let stores = self.branch(|l| {
-            location = Some(l.variable("table", &elements)?);
-            Ok(())
-        });
+        let stores = self.branch(|l| l.write_cell(cell, &[], &spelled_out(array)));
         self.loan_marks = loan_marks;
         for stmt in stores? {
             let Stmt::Store(address, Operand::Const(value)) = stmt else { return self.expected("a constant") };
@@ -143,9 +151,7 @@ impl Lowering {
                 Arc::make_mut(values)[at] = value;
             }
         }
-        let location = location.ok_or(Stop::Diverged)?;
-        self.tables.push((array.clone(), location.clone()));
-        Ok(location)
+        Ok(())
     }
 
     /// Moves arrays of computed elements into memory once, since each use with a computed index would do so again.

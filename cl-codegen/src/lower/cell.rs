@@ -23,6 +23,8 @@ pub struct Cell {
     seen_at: u32,
     /// How many references deep its declared type is, for a variable that is assigned later.
     pub depth: Option<usize>,
+    /// For a root that only holds an immutable array in memory, that array. It is as old as the array.
+    pub stands_for: Option<Value>,
 }
 
 #[derive(Clone)]
@@ -50,6 +52,7 @@ impl Lowering {
             root,
             seen_at: 0,
             depth: None,
+            stands_for: None,
         });
         CellId(root)
     }
@@ -65,7 +68,15 @@ impl Lowering {
         let Cell { name, lengths, root, .. } = &self.cells[parent.0];
         let name = field.map_or(name.clone(), |field| format!("{name}_{field}").into());
         let lengths = lengths.iter().copied().chain(len).collect();
-        self.cells.push(Cell { shape: Shape::Empty, name, lengths, root: *root, seen_at: 0, depth: None });
+        self.cells.push(Cell {
+            shape: Shape::Empty,
+            name,
+            lengths,
+            root: *root,
+            seen_at: 0,
+            depth: None,
+            stands_for: None,
+        });
         CellId(self.cells.len() - 1)
     }
 
@@ -114,7 +125,13 @@ impl Lowering {
     fn made_in(&self, location: &Location, active: &ActiveLoop) -> bool {
         match &location.base {
             Base::Frozen(value) => self.value_made_in(value, active),
-            Base::Cell(cell, _) => self.cells[cell.0].root >= active.first_cell,
+            Base::Cell(cell, _) => {
+                let root = self.cells[cell.0].root;
+                match &self.cells[root].stands_for {
+                    Some(array) => self.value_made_in(array, active),
+                    None => root >= active.first_cell,
+                }
+            }
             Base::Memory(..) => false,
         }
     }

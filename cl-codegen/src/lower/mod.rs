@@ -38,7 +38,7 @@ use loops::ActiveLoop;
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
-use value::{Location, Place, Value};
+use value::{CellId, Place, Value};
 
 pub struct Lowered {
     pub kernel: Kernel,
@@ -104,8 +104,8 @@ struct Lowering {
     joins: Vec<Join>,
     /// Statements for the empty labelled blocks that hold their places.
     patches: HashMap<Label, Block>,
-    /// Constant arrays already placed in memory.
-    tables: Vec<(Value, Location)>,
+    /// The cells of the immutable arrays that have been placed in memory.
+    array_cells: Vec<CellId>,
     calls: usize,
     /// The calls that end the kernel's reductions.
     commits: Vec<(crate::definition::Callee, Vec<Value>)>,
