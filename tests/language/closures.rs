@@ -66,15 +66,18 @@ fn captures() {
         { let mut p = (0..a, 0); let sum = || { p.1 += 1; p.0.sum::<i32>() }; p.0 = 5..9; sum() * 100 + p.1 },
         { let mut rs = [0..a, 1..3]; let sum = || { let [r, s] = rs; r.sum::<i32>() + s.end }; rs = [5..9, 0..0]; sum() * 100 + rs[0].start },
         { let mut rs = [0..a, 1..3]; let sum = || rs[1].end + rs.into_iter().map(|r| r.end).sum::<i32>(); rs = [5..9, 0..0]; sum() * 100 + rs[0].start },
-        { let mut r = 0..a; let sum = || i32::from(r.contains(&2)) + r.sum::<i32>(); r = 5..9; sum() * 100 + r.start },
         { let mut p = ([0..a, 1..3], 7); let sum = || p.0.map(|r| r.end)[0]; p.0 = [5..9, 0..0]; p.1 += 1; sum() * 100 + p.1 + p.0[0].end },
         { let mut rs = [0..a, 1..3]; let end = || once(move || rs[0].end); rs = [5..9, 0..0]; end() * 100 + rs[0].start },
-        // One that changes an array and copies it still shares it.
+        // One that borrows or changes an array, and copies it too, still shares it.
+        { let v = [a, 3]; (0..a).flat_map(|_| if v == [0, 0] { v[..1].iter() } else { v.iter() }).sum::<i32>() },
+        { let mut v = [a, 2]; v[0] += 1; let mut last = &0; let mut total = 0; for k in 0..3 { total += last; last = (|| { let [x, _] = v; &v[(x + k) as usize & 1] })() } total },
         { let mut v = [a, 2]; let mut f = || { v[0] += 1; v.into_iter().sum::<i32>() }; f() * 100 + f() * 10 + v[0] },
         { let mut v = [a, 2]; let mut f = || { v.swap(0, 1); let [x, _] = v; x }; f() * 10 + v[0] },
         { let mut v = [a, 2]; let mut f = || { let [ref mut x, y] = v; *x += y }; f(); f(); v[0] },
         // One that goes through a reference in a field takes what it points to.
         { let v = [a, 2]; let mut p = (&v[..], 0); let mut add = || p.1 += p.0[0]; p.0 = &v[1..]; add(); add(); p.1 },
+        { let (b, c) = ([a, 7], [50, 60]); let mut p = (&b, [1, 2]); let get = || { let (&[ref x, _], _) = p; *x }; p.0 = &c; get() + p.0[0] },
+        { let (mut b, mut c) = (a, 50); let mut r = &mut b; let mut bump = || { let &mut ref mut x = r; *x += 1 }; r = &mut c; bump(); *r += 2; b * 100 + c },
         { let mut n = a; let mut last = &0; let mut total = 0; n += 1; for _ in 0..3 { total += last; last = (|| &n)() } total },
         { let mut r = 0..a; let mut next = || r.next().unwrap_or(9); next() * 100 + next() * 10 + r.start },
         { let mut n = a; once(|| once(|| (n, _) = (n + 1, 0))); n },

@@ -8,7 +8,7 @@
 use super::cell::{Shape, field_name};
 use super::value::{Base, CellId, Location, Place, Value};
 use super::{Flow, Lowering};
-use crate::definition::{FnDef, Probe, RustType};
+use crate::definition::{FnDef, Probe};
 use crate::syntax::{BindingMode, Expr, LocalId, Pat, ProbeId, Stmt};
 
 /// What a closure does with a place.
@@ -16,9 +16,8 @@ use crate::syntax::{BindingMode, Expr, LocalId, Pat, ProbeId, Stmt};
 enum Use {
     /// Moved or copied.
     Taken,
+    /// Borrowed or assigned.
     Borrowed,
-    /// Assigned, or borrowed mutably.
-    Changed,
     /// This and the next go through any references.
     Indexed,
     Called,
@@ -33,9 +32,9 @@ impl Lowering {
             let Some(cell) = self.cell_named(expr) else { continue };
             let references = match usage {
                 Use::Taken => 0,
-                Use::Borrowed | Use::Changed => usize::MAX,
+                Use::Borrowed => usize::MAX,
                 Use::Indexed | Use::Called => 1,
-                Use::Receiver(method) => self.receiver_type(method).map_or(1, RustType::references),
+                Use::Receiver(method) => self.receiver_depth(method).unwrap_or(1),
             };
             if self.depth_at(&Base::Cell(cell, Vec::new()).into()) < references {
                 shared.push(cell);
@@ -44,46 +43,33 @@ impl Lowering {
         shared
     }
 
-    /// The variables that `body` does not change, and of which it may move a part that would be `shared`. A copy of such
-    /// a variable is right whether that is a move or not.
-    pub(super) fn moved_variables(&mut self, body: &'static Expr, shared: &[CellId]) -> Vec<LocalId> {
+    /// The variables that `body` neither borrows nor changes, and of which it may move an array. A copy of such a variable
+    /// is right whether that is a move or not.
+    pub(super) fn moved_variables(&mut self, body: &'static Expr) -> Vec<LocalId> {
         let mut moved = Vec::new();
-        let mut changed = Vec::new();
+        let mut needed_in_place = Vec::new();
         for (expr, usage) in uses_in(body) {
-            let may_change = match usage {
-                Use::Taken | Use::Borrowed | Use::Indexed => false,
-                Use::Changed | Use::Called => true,
-                Use::Receiver(method) => self.receiver_type(method).is_none_or(RustType::is_mutable_reference),
+            let is_taken = match usage {
+                Use::Indexed => continue,
+                Use::Taken => true,
+                Use::Borrowed | Use::Called => false,
+                Use::Receiver(method) => self.receiver_depth(method) == Some(0),
             };
-            if may_change {
-                changed.extend(variable_of(expr));
-            } else if matches!(usage, Use::Taken | Use::Receiver(_)) && self.takes_shared_part(expr, usage, shared) {
+            if !is_taken {
+                needed_in_place.extend(variable_of(expr));
+            } else if self.cell_named(expr).is_some_and(|cell| self.is_shared(cell, &[])) {
                 moved.extend(variable_of(expr));
             }
         }
-        moved.retain(|local| !changed.contains(local));
+        moved.retain(|local| !needed_in_place.contains(local));
         moved
     }
 
-    fn takes_shared_part(&mut self, expr: &Expr, usage: Use, shared: &[CellId]) -> bool {
-        if let Use::Receiver(method) = usage
-            && self.receiver_type(method).is_none_or(|ty| ty.references() > 0)
-        {
-            return false;
-        }
-        let Some(cell) = self.cell_named(expr) else { return false };
-        // A number is never moved.
-        !matches!(self.cells[cell.0].shape, Shape::Scalar(_))
-            && enclosing_places(expr)
-                .filter_map(|place| self.cell_named(place))
-                .any(|outer| if outer == cell { self.is_shared(cell, shared) } else { shared.contains(&outer) })
-    }
-
-    fn receiver_type(&mut self, method: ProbeId) -> Option<RustType> {
+    fn receiver_depth(&mut self, method: ProbeId) -> Option<usize> {
         let definition = self.define(self.callee(method).ok()?);
         let FnDef::Source(function, probes) = &*definition else { return None };
         let Probe::Type(ty) = probes.get(function.code.params.first()?.1 as usize)? else { return None };
-        Some(*ty)
+        Some(ty.references())
     }
 
     /// The cell of a variable or of a field of one, unless the way to it leads through a reference or an array.
@@ -145,17 +131,11 @@ pub fn reference_to(cell: CellId) -> Value {
     Value::Ref(Location::from(Base::Cell(cell, Vec::new())).into())
 }
 
-/// A place, and each place that it is a part of or is reached through.
-fn enclosing_places(place: &Expr) -> impl Iterator<Item = &Expr> {
-    std::iter::successors(Some(place), |place| match place {
-        Expr::Field(base, _) | Expr::Index(base, ..) | Expr::Deref(base) => Some(base),
-        _ => None,
-    })
-}
-
+/// The variable that a place is a part of, or is reached through.
 fn variable_of(place: &Expr) -> Option<LocalId> {
-    match enclosing_places(place).last()? {
+    match place {
         Expr::Local(local) => Some(*local),
+        Expr::Field(base, _) | Expr::Index(base, ..) | Expr::Deref(base) => variable_of(base),
         _ => None,
     }
 }
@@ -174,11 +154,14 @@ fn find_uses(expr: &'static Expr, is_taken: bool, uses: &mut Vec<(&'static Expr,
     let mut inner: Vec<&'static Expr> = Vec::new();
     let mut matched = |pat: &'static Pat, scrutinee: &'static Expr, inner: &mut Vec<_>| {
         inner.push(scrutinee);
+        // What lies behind a `&` is no part of the scrutinee.
+        let mut behind_reference: Vec<&Pat> = Vec::new();
         super::pattern::walk(pat, &mut |pat| match pat {
-            Pat::Bind(_, BindingMode::Ref, _) => uses.push((scrutinee, Use::Borrowed)),
-            Pat::Bind(_, BindingMode::RefMut, _) => uses.push((scrutinee, Use::Changed)),
+            Pat::Reference(inner) => super::pattern::walk(inner, &mut |pat| behind_reference.push(pat)),
+            Pat::Bind(..) if behind_reference.iter().any(|other| std::ptr::eq(*other, pat)) => {}
+            Pat::Bind(_, BindingMode::Ref | BindingMode::RefMut, _) => uses.push((scrutinee, Use::Borrowed)),
             Pat::Assign(target) => {
-                uses.push((target, Use::Changed));
+                uses.push((target, Use::Borrowed));
                 inner.push(target);
             }
             _ => {}
@@ -237,8 +220,9 @@ fn find_uses(expr: &'static Expr, is_taken: bool, uses: &mut Vec<(&'static Expr,
         Expr::Panic(format, _) | Expr::Print(format, ..) => inner.extend(format.args),
     }
     let place_use = match *expr {
-        Expr::Borrow(place) => Some((place, Use::Borrowed)),
-        Expr::BorrowMut(place) | Expr::Assign(place, _) | Expr::Compound(_, place, ..) => Some((place, Use::Changed)),
+        Expr::Borrow(place) | Expr::BorrowMut(place) | Expr::Assign(place, _) | Expr::Compound(_, place, ..) => {
+            Some((place, Use::Borrowed))
+        }
         Expr::Index(base, ..) => Some((base, Use::Indexed)),
         Expr::Invoke(callee, ..) => Some((callee, Use::Called)),
         Expr::Method(method, [receiver, ..], _) => Some((receiver, Use::Receiver(method))),

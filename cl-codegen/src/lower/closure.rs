@@ -13,7 +13,7 @@ impl Lowering {
         let mut captures = Vec::new();
         let mut fields = Vec::new();
         let shared = if syntax.by_move { Vec::new() } else { self.shared_cells(&syntax.code.body) };
-        let moved = if syntax.by_move { Vec::new() } else { self.moved_variables(&syntax.code.body, &shared) };
+        let moved = if syntax.by_move { Vec::new() } else { self.moved_variables(&syntax.code.body) };
         for local in syntax.captures.iter().map(|capture| capture.local) {
             let Some(place) = self.frame().locals[local as usize].clone() else { continue };
             if captures.iter().any(|(known, _)| *known == local) {
