@@ -237,6 +237,49 @@ fn a_branch_after_a_store_still_gets_the_old_value() {
     }
 }
 
+/// The old value reaches the branch through a flag, another branch, or an array.
+#[device]
+fn exchange_indirectly<const WAY: u32>(i: usize, new: u32, slots: &mut [u32], log: &mut [u32]) {
+    let old = slots[2 * i];
+    let mut flag = 1;
+    if old > 50 {
+        flag = 2;
+    }
+    let mut pair = [0; 2];
+    pair.copy_from_slice(&slots[2 * i..2 * i + 2]);
+    slots[2 * i] = new;
+    if new.is_multiple_of(3) {
+        match WAY {
+            0 => log[2 * i] = flag,
+            1 if old > 50 => log[2 * i] = 2,
+            1 => log[2 * i] = 1,
+            _ => log[2 * i] = pair[0] / 50,
+        }
+    }
+}
+
+#[kernel]
+fn exchange_each<const WAY: u32>(it: Item, new: &[u32], slots: &mut [u32], log: &mut [u32]) {
+    exchange_indirectly::<WAY>(it.global_id(0), new[it.global_id(0)], slots, log);
+}
+
+/// PoCL 3.1, `fence_overwritten_loads`.
+#[test]
+fn what_follows_from_the_old_value_is_kept_too() {
+    const SLOTS: usize = 1 << 16;
+    let queue = queue();
+    let new = queue.buffer(&Vec::from_iter((0..SLOTS as u32).map(|i| i % 30))).unwrap();
+    for way in 0..3 {
+        let (mut slots, mut log) = (queue.filled(2 * SLOTS, 100).unwrap(), queue.zeroed(2 * SLOTS).unwrap());
+        let kernel = [exchange_each::<0>, exchange_each::<1>, exchange_each::<2>][way];
+        queue.parallel_for(SLOTS, kernel(&new, &mut slots, &mut log)).unwrap();
+        assert!(
+            log.to_vec().unwrap().chunks(6).all(|three_slots| [2, 0, 0, 0, 0, 0].starts_with(three_slots)),
+            "{way}"
+        );
+    }
+}
+
 /// The ways in which people ask whether `start + k` is too large.
 #[device]
 fn has_carry<const SPELLING: u32>(start: usize, k: usize) -> bool {

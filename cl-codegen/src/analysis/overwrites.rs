@@ -1,7 +1,10 @@
 //! Finds the stores that overwrite a value between its load and a use that is conditional.
 
+use super::loops::CountedLoop;
 use super::places::Places;
-use crate::ir::{Binary, Jump, Kernel, MemoryId, Rvalue, Stmt, StmtId, Symbols, Var, statements};
+use crate::ir::{
+    Address, Binary, Jump, Kernel, LoopHint, MemoryId, Operand, Rvalue, Space, Stmt, StmtId, Symbols, Var, statements,
+};
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
@@ -20,7 +23,7 @@ pub fn stores_between_load_and_use(kernel: &Kernel, places: &Places) -> HashSet<
                 found.extend(follow_until(listing.stmts.len()).crossed);
                 // A driver that unrolls the loop puts the next iteration right behind this one.
                 if let Some(range) = enclosing_loops.last() {
-                    found.extend(follow_until(range.end).into_next_iteration().through(range.start..at).crossed);
+                    found.extend(follow_until(range.end).into_next_iteration().through(range.clone()).crossed);
                 }
             }
             _ => {}
@@ -36,6 +39,9 @@ struct Listing<'a> {
     stmts: Vec<&'a Stmt>,
     /// For a branch or a jump, the position up to which it may skip statements. For others, 0.
     skips_until: Vec<usize>,
+    /// The position up to which a driver may forward what a statement stores to later loads: the end of the innermost loop
+    /// around it that no driver unrolls.
+    forwards_until: Vec<usize>,
 }
 
 impl<'a> Listing<'a> {
@@ -43,9 +49,16 @@ impl<'a> Listing<'a> {
         let stmts: Vec<_> = statements(&kernel.body).collect();
         let mut label_ends = HashMap::new();
         let mut skips_until = Vec::new();
+        let mut forwards_until = vec![stmts.len(); stmts.len()];
         for (at, stmt) in stmts.iter().enumerate() {
             if let Stmt::Labelled(label, _) = stmt {
                 label_ends.insert(*label, end_of(stmt, at));
+            }
+            if let Stmt::Loop(body, hint) = stmt
+                && is_long(body, *hint)
+            {
+                let end = end_of(stmt, at);
+                forwards_until[at..end].fill(end);
             }
             skips_until.push(match stmt.effects().jump {
                 Some(Jump::Break(label)) if let Some(end) = label_ends.get(&label) => *end,
@@ -54,12 +67,23 @@ impl<'a> Listing<'a> {
                 None => 0,
             });
         }
-        Self { symbols: &kernel.symbols, places, stmts, skips_until }
+        Self { symbols: &kernel.symbols, places, stmts, skips_until, forwards_until }
     }
 
     fn divides_by_variable(&self, stmt: &Stmt) -> bool {
         let Stmt::Assign(_, Rvalue::Binary(Binary::Div | Binary::Rem, _, divisor)) = *stmt else { return false };
         divisor.variable().is_some() && !self.symbols.type_of(divisor).is_float()
+    }
+}
+
+fn is_long(body: &[Stmt], hint: LoopHint) -> bool {
+    const MOST_UNROLLED: i128 = 32;
+    match hint {
+        LoopHint::Vectorise(_) | LoopHint::OneVector(_) => true,
+        LoopHint::Unroll => false,
+        _ => CountedLoop::of(body)
+            .and_then(|counted| counted.estimated_iterations())
+            .is_some_and(|count| count > MOST_UNROLLED),
     }
 }
 
@@ -74,6 +98,10 @@ struct Flow<'a> {
     memory: MemoryId,
     /// The variables that may be computed from it.
     derived: HashSet<Var>,
+    /// The other memories that hold such a value, each with the position up to which a load from it may be forwarded.
+    copies: HashMap<MemoryId, usize>,
+    /// It decides whether the statements before this position run. A driver may turn that branch into a selection.
+    steers_until: usize,
     is_in_next_iteration: bool,
     /// The statements before this position may be skipped, although the load has run.
     conditional_until: usize,
@@ -91,6 +119,8 @@ impl<'a> Flow<'a> {
             load,
             memory,
             derived: HashSet::from([value]),
+            copies: HashMap::new(),
+            steers_until: 0,
             is_in_next_iteration: false,
             conditional_until: 0,
             may_be_guarded: false,
@@ -101,7 +131,7 @@ impl<'a> Flow<'a> {
 
     fn into_next_iteration(mut self) -> Self {
         self.derived.retain(|&var| self.listing.symbols[var].mutable);
-        Self { is_in_next_iteration: true, conditional_until: 0, ..self }
+        Self { is_in_next_iteration: true, conditional_until: 0, steers_until: 0, ..self }
     }
 
     fn through(mut self, positions: Range<usize>) -> Self {
@@ -109,16 +139,38 @@ impl<'a> Flow<'a> {
         self
     }
 
+    fn is_indexed_by_it(&self, address: &Address) -> bool {
+        address.indices().filter_map(Operand::variable).any(|var| self.derived.contains(&var))
+    }
+
     fn step(&mut self, at: usize) {
-        let Listing { stmts, places, skips_until, .. } = self.listing;
+        let Listing { stmts, places, skips_until, forwards_until, symbols } = self.listing;
         let stmt = stmts[at];
         let effects = stmt.effects();
-        if stmt.reads_any(|var| self.derived.contains(&var)) {
-            self.may_be_guarded |= effects.loads.is_some() || self.listing.divides_by_variable(stmt);
-            if self.may_be_guarded || (at < self.conditional_until && effects.stores.is_some()) {
+        let reads_it = stmt.reads_any(|var| self.derived.contains(&var))
+            || effects.loads.is_some_and(|memory| self.copies.get(&memory).is_some_and(|until| at < *until));
+        if reads_it {
+            let loads_by_it =
+                stmt.address().is_some_and(|address| self.is_indexed_by_it(address)) && effects.loads.is_some();
+            self.may_be_guarded |= loads_by_it || self.listing.divides_by_variable(stmt);
+        }
+        if reads_it || at < self.steers_until {
+            if (reads_it && self.may_be_guarded) || (at < self.conditional_until && effects.stores.is_some()) {
                 self.crossed.append(&mut self.overwrites);
             }
             self.derived.extend(effects.assigns);
+            // Private arrays are mostly registers, and fences between their copies would spoil the tightest loops.
+            if let Some(memory) = effects.stores
+                && memory != self.memory
+                && symbols[self.memory].space != Space::Private
+            {
+                let until = self.copies.entry(memory).or_default();
+                *until = forwards_until[at].max(*until);
+            }
+            // A check stays a branch.
+            if effects.jump != Some(Jump::Fault) {
+                self.steers_until = self.steers_until.max(skips_until[at]);
+            }
         } else if let Some(var) = effects.assigns.filter(|_| self.is_in_next_iteration) {
             // Each iteration starts this variable afresh.
             self.derived.remove(&var);
@@ -155,6 +207,9 @@ mod tests {
             "o[i] = n; 'skip: { if i < n { break 'skip; } p[i] = old; }",
             "o[i] = n; let quotient = old / n;",
             "let found = x[old]; o[i] = n; p[i] = found;",
+            "let mut flag = 1; if old < n { flag = 2; } o[i] = n; if i < n { p[i] = flag; }",
+            "o[i] = n; if i < n { if old < n { p[i] = 1; } else { p[i] = 2; } }",
+            "p[n] = old; o[i] = n; if i < n { p[i] = p[n]; }",
         ] {
             assert_eq!(count_stores(&format!("let old = o[i]; {rest}")), 1, "{rest}");
         }
@@ -179,7 +234,7 @@ mod tests {
             "o[i] = n; p[i] = old / 3;",
             "if i < n { p[i] = old; } o[i] = n;",
             "o[i + 1] = n; if i < n { p[i] = old; }",
-            "o[i] = n; if old < n { p[i] = n; }",
+            "if old < n { fault(0); } o[i] = n; p[i] = n;",
             "'skip: { if i < n { break 'skip; } p[n] = n; } o[i] = n; p[i] = old;",
         ] {
             assert_eq!(count_stores(&format!("let old = o[i]; {rest}")), 0, "{rest}");
