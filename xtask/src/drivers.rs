@@ -1,11 +1,11 @@
-//! Running the suites and the fuzzer on drivers other than the system's.
+//! Running the suites and the fuzzer on one driver after another.
 //!
 //! Each test gets a process of its own, so that a driver that crashes takes only that test with it.
 
 use crate::binaries::TestBinaries;
 use crate::conda;
 use crate::driver::DEVICE_VARIABLE;
-use crate::process::{cargo, output_of, run as run_command};
+use crate::process::{cargo, is_on_path, output_of, run as run_command};
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use std::ffi::OsString;
@@ -25,12 +25,16 @@ pub struct Options {
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 enum Driver {
+    /// The system's PoCL
+    Pocl,
     /// PoCL 7.1, from conda-forge
     Pocl7,
     /// Intel's runtime for CPUs, from conda-forge
     Intel,
     /// Mesa's Rusticl on the CPU, which must be installed
     Rusticl,
+    /// The simulator Oclgrind, which must be installed
+    Oclgrind,
 }
 
 /// A test binary, and parts of the names of the tests to run. No parts stand for all.
@@ -45,8 +49,32 @@ const QUICK: &[Selection] = &[
     ("algorithms", &["a_zero_hides_what_it_multiplies"]),
 ];
 
-/// These take minutes, or need no driver.
-const LEFT_OUT: [&str; 2] = ["scale::", "snapshots::"];
+/// These take minutes, need no driver, or need PoCL's two devices.
+const LEFT_OUT: [&str; 3] = ["scale::", "snapshots::", "heat::it_uses_every_device"];
+
+/// Oclgrind would take too long over these, apart from the last, on which it rounds twice.
+const LEFT_OUT_ON_OCLGRIND: [&str; 20] = [
+    "fft::axes_too_long",
+    "fft::every_short_length",
+    "fft::impulses",
+    "fft::long_primes",
+    "fft::powers_mixed",
+    "fft::two_and_three",
+    "folds::elements_may_be_wide",
+    "matrix::complex_products",
+    "matrix::sums_are_chains",
+    "sort::structs_sort_stably",
+    "gabor::app::a_long_flat",
+    "gabor::app::an_image_taller",
+    "gabor::app::an_image_wider",
+    "gabor::app::small_images",
+    "gabor::app::the_contact_sheet",
+    "gabor::bank::",
+    "nas_ep::class_s",
+    "nas_ft::classes",
+    "nbody::a_cloud",
+    "wide_integers_round_once",
+];
 
 type Environment = Vec<(&'static str, OsString)>;
 
@@ -54,10 +82,29 @@ impl Driver {
     /// Fetches the driver if it can, and gives the variables that make the runtime use it.
     fn prepare(self) -> Result<Environment> {
         match self {
+            Self::Pocl => Ok(vec![(DEVICE_VARIABLE, "Portable Computing".into())]),
             Self::Pocl7 => from_conda_forge("pocl7", "pocl=7.1"),
             Self::Intel => from_conda_forge("intel", "intel-opencl-rt"),
             Self::Rusticl => rusticl(),
+            Self::Oclgrind => {
+                ensure!(is_on_path("oclgrind"), "Oclgrind is not installed; `cargo xtask setup` installs it");
+                // The runtime's cache cannot know of the launcher's option.
+                Ok(vec![(DEVICE_VARIABLE, "oclgrind".into()), ("CL_RUNTIME_CACHE", "off".into())])
+            }
         }
+    }
+
+    /// The command that programs must be started through.
+    fn launcher(self) -> &'static [&'static str] {
+        match self {
+            // Optimisation can yield LLVM intrinsics that it does not have.
+            Self::Oclgrind => &["oclgrind", "--build-options", "-cl-opt-disable"],
+            _ => &[],
+        }
+    }
+
+    fn leaves_out(self, test: &str) -> bool {
+        matches!(self, Self::Oclgrind) && LEFT_OUT_ON_OCLGRIND.iter().any(|part| test.contains(part))
     }
 }
 
@@ -101,15 +148,18 @@ fn try_driver(driver: Driver, options: &Options, binaries: &TestBinaries) -> Res
     for &(binary, parts) in if options.quick { QUICK } else { EVERYTHING } {
         let names = list(binaries, binary, parts)?;
         ensure!(!names.is_empty(), "`{binary}` has no test like {parts:?}");
-        tests.extend(names.into_iter().map(|name| (binary, name)));
+        tests.extend(names.into_iter().filter(|name| !driver.leaves_out(name)).map(|name| (binary, name)));
     }
-    let failed = run_each(binaries, &tests, &environment)?;
+    let failed = run_each(driver, binaries, &tests, &environment)?;
     println!("{driver:?} passed {} of {} tests.", tests.len() - failed.len(), tests.len());
     ensure!(failed.is_empty(), "these failed: {failed:#?}");
     if options.quick {
         return Ok(());
     }
     let mut fuzzer = cargo();
+    if !driver.launcher().is_empty() {
+        fuzzer.arg("--config").arg(format!("target.'cfg(all())'.runner = {:?}", driver.launcher()));
+    }
     fuzzer.args(["run", "--release", "--package", "cl-fuzz-trees", "--", "--device"]);
     run_command(fuzzer.arg(format!("--count={}", options.kernels)).envs(environment))
 }
@@ -121,9 +171,14 @@ fn list(binaries: &TestBinaries, binary: &str, parts: &[&str]) -> Result<Vec<Str
 }
 
 /// Gives the names of the tests that fail.
-fn run_each(binaries: &TestBinaries, tests: &[(&str, String)], environment: &Environment) -> Result<Vec<String>> {
+fn run_each(
+    driver: Driver,
+    binaries: &TestBinaries,
+    tests: &[(&str, String)],
+    environment: &Environment,
+) -> Result<Vec<String>> {
     let run_one = |(binary, name): &(&str, String)| -> Result<Option<String>> {
-        let mut command = binaries.command(binary, &[])?;
+        let mut command = binaries.command(binary, driver.launcher())?;
         command.args(["--exact", name]).envs(environment.iter().cloned());
         let output = command.output().context("cannot start a test")?;
         if output.status.success() {
