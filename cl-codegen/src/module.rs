@@ -1,9 +1,10 @@
 //! The compiler's entry points.
 
+use crate::analysis::waiting::may_wait;
 use crate::ir::{Kernel, Stmt, statements};
 use crate::pipeline::{self, Context, Observer, unobserved};
 use crate::planner::{Check, LaunchFacts, Planner};
-use crate::profile::{Capabilities, DeviceProfile};
+use crate::profile::{Capabilities, DeviceProfile, SubGroupDialect};
 use crate::{KernelDef, Plan, Program, Scalar, Type, emit, lower, print};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -131,8 +132,11 @@ impl Module {
         let context = Context { profile, plan, dimensions: *self.dimensions.end() };
         pipeline::run_for_program(&mut kernel, &context, observer)?;
         let program = emit::emit(&kernel, profile, plan);
-        // A CPU's sub-groups are the lanes of its vectors.
-        if program.sub_groups.is_some() && emit::must_stay_scalar(&kernel, &profile.workarounds) {
+        // Intel's sub-groups are the lanes of vectors, which go in step: one cannot wait for another.
+        if program.sub_groups == Some(SubGroupDialect::Intel)
+            && (emit::must_stay_scalar(&kernel, &profile.workarounds)
+                || may_wait(&self.kernel.symbols, &self.kernel.body))
+        {
             return self.program_observed(&profile.clone().without_sub_groups(), plan, observer);
         }
         Ok(program)

@@ -5,6 +5,7 @@ use crate::support::queue;
 use cl_codegen::{DeviceProfile, Driver, Hardware};
 use cl_runtime::Launch;
 use cl_runtime::prelude::*;
+use std::sync::atomic::Ordering::Relaxed;
 
 type Answers = (f64, f32, u64, u32, u32, u32);
 
@@ -87,4 +88,37 @@ fn a_kernel_that_must_stay_scalar_has_no_lanes_to_shuffle_between() {
     assert!(shuffles_natively(swap_pairs(&mut words), [64, 1], Hardware::Cpu, Driver::IntelCpu));
     assert!(!shuffles_natively(swap_and_branch(9, &mut words), [64, 1], Hardware::Cpu, Driver::IntelCpu));
     assert!(shuffles_natively(swap_and_branch(9, &mut words), [64, 1], Hardware::Gpu, Driver::IntelGpu));
+}
+
+#[kernel]
+fn add_under_lock(it: NdItem, lock: &Atomic<u32>, total: &Atomic<u32>) {
+    let other = it.sub_group_shuffle(it.global_id(0) as u32, it.lane() ^ 1);
+    while lock.compare_exchange(0, 1, Relaxed, Relaxed).is_err() {}
+    total.store(total.load(Relaxed) + other, Relaxed);
+    lock.store(0, Relaxed);
+}
+
+/// It is not run, since on a GPU it need not end.
+#[test]
+fn lanes_that_wait_for_each_other_are_not_put_into_one_vector() {
+    let (mut lock, mut total) = (Queue::host().zeroed(1).unwrap(), Queue::host().zeroed(1).unwrap());
+    let intel = DeviceProfile::new(Hardware::Cpu, Driver::IntelCpu);
+    let source = add_under_lock(&mut lock, &mut total).source_for(NdRange::new(32, 32), &intel).unwrap();
+    assert!(!source.contains("shuffle_lanes"), "{source}");
+}
+
+#[kernel]
+fn shuffle_beside_array(it: NdItem, out: &mut [u32]) {
+    let i = it.global_id(0);
+    let numbers: [u32; 1100] = std::array::from_fn(|k| (i + k) as u32);
+    out[i] = numbers[it.sub_group_shuffle(i, it.lane() ^ 1)];
+}
+
+/// With its own sub-groups, Intel's CPU runtime allows this kernel only groups of one.
+#[test]
+fn a_large_array_does_not_shrink_the_group() {
+    let queue = queue();
+    let mut out = queue.zeroed(64).unwrap();
+    queue.parallel_for(NdRange::new(64, 32), shuffle_beside_array(&mut out)).unwrap();
+    assert_eq!(out.to_vec().unwrap(), Vec::from_iter((0..64).map(|i| i + (i ^ 1))));
 }

@@ -82,7 +82,10 @@ fn swap_pairs(it: NdItem, words: &mut [u32]) {
 #[test]
 fn sub_groups_that_fail_the_self_check_are_emulated_with_a_warning() {
     let scenario = Scenario::new(|| {
-        let queue = queue_with(|profile| profile.capabilities.sub_groups = Some(SubGroupDialect::Amd));
+        let queue = queue_with(|profile| {
+            profile.capabilities.sub_groups = Some(SubGroupDialect::Amd);
+            profile.workarounds.serialise_groups = false;
+        });
         let mut words = queue.buffer(&Vec::from_iter(0..64)).unwrap();
         queue.parallel_for(NdRange::new(64, 64), swap_pairs(&mut words)).unwrap();
         assert_eq!(words.to_vec().unwrap(), Vec::from_iter((0..64).map(|i| i ^ 1)));

@@ -39,21 +39,28 @@ impl Compiled {
         let profile = site.device.profile();
         let plan = self.module.plan(profile, launch).map_err(Error::compile)?;
         site.variant(self.key(&plan), self.module.name, || {
-            let program = self.trusted_program(profile, &plan, launch, trust)?;
+            let program = self.trusted_program(site, profile, &plan, launch, trust)?;
             hazards::warn(&site.device, self.module.name, launch.grid, &program);
             Ok(program)
         })
     }
 
-    /// Plainer code stands in for a rewrite that the driver gets wrong.
-    fn trusted_program(&self, profile: &DeviceProfile, plan: &Plan, launch: &Facts, trust: Trust) -> Result<Program> {
+    /// Plainer code stands in for a rewrite that the driver gets wrong, or has no room for.
+    fn trusted_program(
+        &self,
+        site: &Site,
+        profile: &DeviceProfile,
+        plan: &Plan,
+        launch: &Facts,
+        trust: Trust,
+    ) -> Result<Program> {
         let program = self.program(profile, plan)?;
-        match Rewrite::of(&program, launch) {
-            Some(rewrite) if profile.workarounds.probe_rewrites && !trust(rewrite) => {
-                self.trusted_program(&rewrite.removed_from(profile.clone()), plan, launch, trust)
-            }
-            _ => Ok(program),
+        let Some(rewrite) = Rewrite::of(&program, launch) else { return Ok(program) };
+        let is_trusted = !profile.workarounds.probe_rewrites || trust(rewrite);
+        if is_trusted && (rewrite != Rewrite::NativeSubGroups || !site.refuses_group_of(&program)) {
+            return Ok(program);
         }
+        self.trusted_program(site, &rewrite.removed_from(profile.clone()), plan, launch, trust)
     }
 
     fn key(&self, plan: &Plan) -> VariantKey {

@@ -40,6 +40,16 @@ impl Site {
         self.variants.0.get_or_make(key, || self.build_variant(name, generate()?))
     }
 
+    /// Whether the driver builds a program, but only for smaller groups than it needs. A fixed width of sub-group can
+    /// have that effect, since it leaves each work-item less room.
+    pub(crate) fn refuses_group_of(&self, program: &Program) -> bool {
+        let needed: usize = program.mapping.group_size.unwrap_or([1; 3]).iter().product();
+        check_limits(&self.device, program).is_ok()
+            && self
+                .build(&program.source, &program.options, &program.entry)
+                .is_ok_and(|built| built.max_group_size < needed)
+    }
+
     fn build_variant(&self, name: &'static str, program: Program) -> Result<Arc<Variant>> {
         let device = &self.device;
         // Before the build, which these would fail or crash.
