@@ -19,7 +19,7 @@ pub fn stores_between_load_and_use(kernel: &Kernel, places: &Places) -> HashSet<
         match stmt {
             Stmt::Loop(..) => enclosing_loops.push(at..end_of(stmt, at)),
             Stmt::Assign(var, Rvalue::Load(address)) if stored.contains(&address.memory) => {
-                let follow_until = |end| Flow::new(&listing, stmt, address.memory, *var).through(at + 1..end);
+                let follow_until = |end| Flow::new(&listing, at, address.memory, *var).through(at + 1..end);
                 found.extend(follow_until(listing.stmts.len()).crossed);
                 // A driver that unrolls the loop puts the next iteration right behind this one.
                 if let Some(range) = enclosing_loops.last() {
@@ -39,9 +39,8 @@ struct Listing<'a> {
     stmts: Vec<&'a Stmt>,
     /// For a branch or a jump, the position up to which it may skip statements. For others, 0.
     skips_until: Vec<usize>,
-    /// The position up to which a driver may forward what a statement stores to later loads: the end of the innermost loop
-    /// around it that no driver unrolls.
-    forwards_until: Vec<usize>,
+    /// The position of the innermost loop around a statement that no driver unrolls.
+    long_loop: Vec<Option<usize>>,
 }
 
 impl<'a> Listing<'a> {
@@ -49,7 +48,7 @@ impl<'a> Listing<'a> {
         let stmts: Vec<_> = statements(&kernel.body).collect();
         let mut label_ends = HashMap::new();
         let mut skips_until = Vec::new();
-        let mut forwards_until = vec![stmts.len(); stmts.len()];
+        let mut long_loop = vec![None; stmts.len()];
         for (at, stmt) in stmts.iter().enumerate() {
             if let Stmt::Labelled(label, _) = stmt {
                 label_ends.insert(*label, end_of(stmt, at));
@@ -57,8 +56,7 @@ impl<'a> Listing<'a> {
             if let Stmt::Loop(body, hint) = stmt
                 && is_long(body, *hint)
             {
-                let end = end_of(stmt, at);
-                forwards_until[at..end].fill(end);
+                long_loop[at..end_of(stmt, at)].fill(Some(at));
             }
             skips_until.push(match stmt.effects().jump {
                 Some(Jump::Break(label)) if let Some(end) = label_ends.get(&label) => *end,
@@ -67,7 +65,7 @@ impl<'a> Listing<'a> {
                 None => 0,
             });
         }
-        Self { symbols: &kernel.symbols, places, stmts, skips_until, forwards_until }
+        Self { symbols: &kernel.symbols, places, stmts, skips_until, long_loop }
     }
 
     fn divides_by_variable(&self, stmt: &Stmt) -> bool {
@@ -78,12 +76,13 @@ impl<'a> Listing<'a> {
 
 fn is_long(body: &[Stmt], hint: LoopHint) -> bool {
     const MOST_UNROLLED: i128 = 32;
+    let iterations = CountedLoop::of(body).and_then(|counted| counted.estimated_iterations());
     match hint {
-        LoopHint::Vectorise(_) | LoopHint::OneVector(_) => true,
+        // It is written with `unroll(disable)`.
+        LoopHint::OneVector(_) => true,
         LoopHint::Unroll => false,
-        _ => CountedLoop::of(body)
-            .and_then(|counted| counted.estimated_iterations())
-            .is_some_and(|count| count > MOST_UNROLLED),
+        LoopHint::Vectorise(_) => iterations.is_none_or(|count| count > MOST_UNROLLED),
+        _ => iterations.is_some_and(|count| count > MOST_UNROLLED),
     }
 }
 
@@ -94,12 +93,13 @@ fn end_of(stmt: &Stmt, position: usize) -> usize {
 /// What becomes of the value of one load.
 struct Flow<'a> {
     listing: &'a Listing<'a>,
-    load: &'a Stmt,
+    /// The load's position.
+    start: usize,
     memory: MemoryId,
     /// The variables that may be computed from it.
     derived: HashSet<Var>,
-    /// The other memories that hold such a value, each with the position up to which a load from it may be forwarded.
-    copies: HashMap<MemoryId, usize>,
+    /// The other memories that hold such a value.
+    copies: HashSet<MemoryId>,
     /// It decides whether the statements before this position run. A driver may turn that branch into a selection.
     steers_until: usize,
     is_in_next_iteration: bool,
@@ -113,13 +113,13 @@ struct Flow<'a> {
 }
 
 impl<'a> Flow<'a> {
-    fn new(listing: &'a Listing, load: &'a Stmt, memory: MemoryId, value: Var) -> Self {
+    fn new(listing: &'a Listing, start: usize, memory: MemoryId, value: Var) -> Self {
         Self {
             listing,
-            load,
+            start,
             memory,
             derived: HashSet::from([value]),
-            copies: HashMap::new(),
+            copies: HashSet::new(),
             steers_until: 0,
             is_in_next_iteration: false,
             conditional_until: 0,
@@ -139,16 +139,27 @@ impl<'a> Flow<'a> {
         self
     }
 
+    /// Only an innermost loop becomes vector code, so a load is never moved into or out of a long one.
+    fn shares_loop_with(&self, at: usize) -> bool {
+        self.listing.long_loop[at] == self.listing.long_loop[self.start]
+    }
+
+    /// A driver may forward a store to a load. But private arrays are mostly registers, and fences between their copies
+    /// would spoil the tightest loops.
+    fn follows_copies_at(&self, at: usize) -> bool {
+        self.shares_loop_with(at) && self.listing.symbols[self.memory].space != Space::Private
+    }
+
     fn is_indexed_by_it(&self, address: &Address) -> bool {
         address.indices().filter_map(Operand::variable).any(|var| self.derived.contains(&var))
     }
 
     fn step(&mut self, at: usize) {
-        let Listing { stmts, places, skips_until, forwards_until, symbols } = self.listing;
+        let Listing { stmts, places, skips_until, .. } = self.listing;
         let stmt = stmts[at];
         let effects = stmt.effects();
         let reads_it = stmt.reads_any(|var| self.derived.contains(&var))
-            || effects.loads.is_some_and(|memory| self.copies.get(&memory).is_some_and(|until| at < *until));
+            || effects.loads.is_some_and(|memory| self.copies.contains(&memory) && self.follows_copies_at(at));
         if reads_it {
             let loads_by_it =
                 stmt.address().is_some_and(|address| self.is_indexed_by_it(address)) && effects.loads.is_some();
@@ -159,13 +170,8 @@ impl<'a> Flow<'a> {
                 self.crossed.append(&mut self.overwrites);
             }
             self.derived.extend(effects.assigns);
-            // Private arrays are mostly registers, and fences between their copies would spoil the tightest loops.
-            if let Some(memory) = effects.stores
-                && memory != self.memory
-                && symbols[self.memory].space != Space::Private
-            {
-                let until = self.copies.entry(memory).or_default();
-                *until = forwards_until[at].max(*until);
+            if self.follows_copies_at(at) {
+                self.copies.extend(effects.stores.filter(|memory| *memory != self.memory));
             }
             // A check stays a branch.
             if effects.jump != Some(Jump::Fault) {
@@ -177,7 +183,8 @@ impl<'a> Flow<'a> {
         }
         self.conditional_until = self.conditional_until.max(skips_until[at]);
         if effects.stores == Some(self.memory)
-            && (self.is_in_next_iteration || places.of(stmt).may_overlap(places.of(self.load)))
+            && self.shares_loop_with(at)
+            && (self.is_in_next_iteration || places.of(stmt).may_overlap(places.of(stmts[self.start])))
         {
             self.overwrites.push(stmt);
         }
@@ -234,6 +241,8 @@ mod tests {
             "o[i] = n; p[i] = old / 3;",
             "if i < n { p[i] = old; } o[i] = n;",
             "o[i + 1] = n; if i < n { p[i] = old; }",
+            "p[n] = old; o[i] = n; let mut k = 0; 'a: { loop { if !(k < 99) { break 'a; } p[k] = p[n]; k = k + 1; } }",
+            "let mut k = 0; 'a: { loop { if !(k < 99) { break 'a; } o[k] = n; k = k + 1; } } if i < n { p[i] = old; }",
             "if old < n { fault(0); } o[i] = n; p[i] = n;",
             "'skip: { if i < n { break 'skip; } p[n] = n; } o[i] = n; p[i] = old;",
         ] {
