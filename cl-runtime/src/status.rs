@@ -43,7 +43,9 @@ impl Status {
     pub(crate) fn advice(self) -> &'static str {
         use ocl::ffi::*;
         match self.0 {
-            CL_MEM_OBJECT_ALLOCATION_FAILURE | CL_OUT_OF_HOST_MEMORY => "drop some buffers or work in smaller pieces",
+            CL_MEM_OBJECT_ALLOCATION_FAILURE => "drop some buffers or work in smaller pieces",
+            // NVIDIA sets aside private memory for as many work-items as the whole card can hold.
+            CL_OUT_OF_HOST_MEMORY => "drop some buffers or work in smaller pieces; or, in a kernel, use smaller arrays",
             CL_INVALID_WORK_GROUP_SIZE => "try smaller groups, arrays or buffers",
             CL_OUT_OF_RESOURCES => {
                 "try smaller groups, arrays or buffers; or, if a launch took seconds and the system has reset the \

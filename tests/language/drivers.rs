@@ -5,6 +5,7 @@ use cl_codegen::{DeviceProfile, Driver, Hardware};
 use cl_runtime::Launch;
 use cl_runtime::prelude::*;
 use cl_runtime::reduce::Sum;
+use std::sync::atomic::Ordering::Relaxed;
 
 #[device]
 fn stir(seed: u32, last: u32, slot: &mut u32) -> u32 {
@@ -52,7 +53,12 @@ fn a_private_array_may_be_larger_than_the_stack_of_the_thread_that_waits() {
     let test = || {
         let queue = queue();
         let mut out = queue.zeroed(64).unwrap();
-        queue.parallel_for(NdRange::new(64, 1), count_in_array::<120_000>(1000, &mut out)).unwrap();
+        // A GPU needs room for an array in each of its hundred thousand threads.
+        let launch = match queue.device().is_gpu() {
+            true => count_in_array::<7680>(64, &mut out),
+            false => count_in_array::<120_000>(1000, &mut out),
+        };
+        queue.parallel_for(NdRange::new(64, 1), launch).unwrap();
         assert_eq!(out.to_vec().unwrap(), [120; 64]);
     };
     std::thread::Builder::new().stack_size(400 << 10).spawn(test).unwrap().join().unwrap();
@@ -345,6 +351,29 @@ fn a_sum_with_a_counter_carries_only_when_it_wraps() {
         ($($spelling:literal)*) => { [$(are_carries_right::<$spelling>(&queue())),*] };
     }
     assert_eq!(check!(0 1 2 3 4 5 6), [true; 7]);
+}
+
+#[kernel]
+fn count_slowly(it: NdItem, rounds: u32, count: &Atomic<u32>) {
+    if it.global_id(0) == 0 {
+        for _ in 0..rounds {
+            count.fetch_add(1, Relaxed);
+        }
+    }
+}
+
+/// PoCL 3.1 and 5.0, `run_kernels_on_one_queue`.
+#[test]
+fn two_queues_may_launch_one_kernel_over_growing_ranges() {
+    let (first, second) = (queue(), queue());
+    // Oclgrind is an interpreter.
+    let rounds = if first.device().name().contains("Oclgrind") { 10 } else { 20_000 };
+    let (mut short, mut long) = (first.zeroed(1).unwrap(), second.zeroed(1).unwrap());
+    for step in 1..=100 {
+        first.parallel_for(NdRange::new(2 * step, 1), count_slowly(rounds, &mut short)).unwrap();
+        second.parallel_for(NdRange::new(2 * step + 1, 1), count_slowly(2 * rounds, &mut long)).unwrap();
+    }
+    assert_eq!([short.get(0).unwrap(), long.get(0).unwrap()], [100 * rounds, 200 * rounds]);
 }
 
 const EXTREMES: [f32; 4] = [f32::NEG_INFINITY, f32::INFINITY, f32::NAN, 1.5];

@@ -33,6 +33,8 @@ pub struct Workarounds {
     pub fence_overwritten_loads: bool,
     /// PoCL 3.1 allocates a buffer at its first use, and aborts if it cannot. Asked for host memory, it allocates at once.
     pub allocate_at_once: bool,
+    /// PoCL 3.1 and 5.0 abort if one kernel runs on two queues at once, over ranges of different sizes.
+    pub run_kernels_on_one_queue: bool,
     /// Intel's CPU runtime 2026.2 gives each lane of a vector its own private arrays on the stack, even in a group of
     /// one, and overflows that stack.
     pub keep_large_arrays_scalar: bool,
@@ -90,6 +92,7 @@ impl Workarounds {
             fence_revisited_stores: driver == Driver::Pocl,
             fence_overwritten_loads: driver == Driver::Pocl,
             allocate_at_once: driver == Driver::Pocl,
+            run_kernels_on_one_queue: driver == Driver::Pocl,
             keep_large_arrays_scalar: driver == Driver::IntelCpu,
             keep_divergent_loops_scalar: driver == Driver::IntelCpu,
             call_on_own_stack: driver == Driver::IntelCpu,
@@ -112,6 +115,7 @@ impl Workarounds {
     /// Drops those that a major version of their driver does not need.
     pub fn spare_version(&mut self, major: u32) {
         self.hide_uniform_loops &= major > 5;
+        self.run_kernels_on_one_queue &= major < 7;
     }
 
     /// Drops those that only another device of the same driver needs.

@@ -36,6 +36,7 @@ impl Command<'_> {
     ) -> Result<Arc<Task>> {
         let Self { built, may_loop, rank, global, local } = *self;
         let is_brief = !may_loop && volume(global) <= BRIEF_WORK_ITEMS;
+        let turn = built.turns.as_ref().map(|turns| turns.take(Some(&stream.queue)));
         let task = stream.submit(dependencies, faults, is_brief, |Slot { after, record, marker }| {
             let kernel = &mut *lock(&built.kernel);
             let _temporaries = set_arguments(kernel, record)?;
@@ -48,6 +49,9 @@ impl Command<'_> {
             unsafe { queue.launch_without_event(kernel, global, local) }?;
             Ok(Completion::Shared(marker))
         })?;
+        if let Some(mut last_launch) = turn {
+            *last_launch = Some(Arc::<Task>::downgrade(&task));
+        }
         exit::await_compilation(&stream.site, built, global, local, || _ = task.wait());
         Ok(task)
     }

@@ -1,6 +1,7 @@
 //! One command, and the faults that it inherits.
 
 use super::{Completion, Profile, Stream};
+use crate::site::turns::Running;
 use crate::sync::lock;
 use crate::{Error, Result, driver};
 use smallvec::{SmallVec, smallvec};
@@ -158,6 +159,15 @@ impl Task {
             _ => Err(Error::unsupported(
                 "this queue does not time its launches; make it with `Queue::builder().profiling(true)`",
             )),
+        }
+    }
+}
+
+impl Running for Task {
+    fn wait_unless_on(&self, except: Option<&driver::CommandQueue>) {
+        let is_excepted = |queued: &Queued| except.is_some_and(|queue| std::ptr::eq(queue, &*queued.stream.queue));
+        if !self.in_flight().is_none_or(is_excepted) {
+            self.wait();
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Building OpenCL C, once for each source and options.
 
 use super::disk_cache::DiskCache;
+use super::turns::Turns;
 use super::{Site, dump, exit};
 use crate::driver::{Kernel, Program};
 use crate::quirks::Specialisation;
@@ -26,6 +27,7 @@ pub(crate) struct Built {
     pub(crate) max_group_size: usize,
     /// The shapes of launch that the driver has already compiled the kernel for.
     pub(crate) specialisations: Mutex<Vec<Specialisation>>,
+    pub(crate) turns: Option<Turns>,
 }
 
 impl Site {
@@ -36,7 +38,12 @@ impl Site {
             self.programs.0.get_or_make(key, || self.load_or_compile(source, options, entry).map(Arc::new))?;
         let kernel = program.kernel(entry)?;
         let max_group_size = kernel.group_info::<usize>(self.id, ocl::ffi::CL_KERNEL_WORK_GROUP_SIZE)?.max(1);
-        Ok(Built { kernel: Mutex::new(kernel), max_group_size, specialisations: Mutex::default() })
+        Ok(Built {
+            kernel: Mutex::new(kernel),
+            max_group_size,
+            specialisations: Mutex::default(),
+            turns: Turns::of(self, source),
+        })
     }
 
     fn load_or_compile(&self, source: &str, options: &str, entry: &str) -> Result<Program> {
@@ -51,10 +58,12 @@ impl Site {
         }
         let program = Program::from_source(&self.context, source)?;
         program.build(self.id, options)?.map_err(|log| Error::Build { kernel: entry.into(), log })?;
-        if let Some((cache, key)) = cache
-            && let Ok(Some(binary)) = program.binary()
-        {
-            cache.store(&key, &binary);
+        if let Some((cache, key)) = cache {
+            let turns = Turns::of(self, source);
+            let _turn = turns.as_ref().map(|turns| turns.take(None));
+            if let Ok(Some(binary)) = program.binary() {
+                cache.store(&key, &binary);
+            }
         }
         log::debug!("built `{entry}` for {} in {:.1?}", self.device, start.elapsed());
         Ok(program)

@@ -5,6 +5,7 @@ mod disk_cache;
 pub(crate) mod dump;
 pub(crate) mod exit;
 mod transfer;
+pub(crate) mod turns;
 mod variants;
 
 pub(crate) use build::Built;
