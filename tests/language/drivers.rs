@@ -354,6 +354,47 @@ fn a_sum_with_a_counter_carries_only_when_it_wraps() {
 }
 
 #[kernel]
+fn count_and_search(it: NdItem, n: usize, steps: &[usize], flags: &[bool], limits: &[i32], out: &mut [usize]) {
+    let group = it.group_id(0);
+    let mut count = usize::MAX - 2;
+    while count != n + usize::from(flags[group + steps[group + 1]]) {
+        count = count.wrapping_add(1);
+    }
+    let place = it.local_id(0);
+    let mut power = 1;
+    loop {
+        let has_room = place <= place.wrapping_add(steps[n + (it.global_id(0) & 15)]);
+        if power >= if has_room { limits[n..n + 33][2 % (n + 1)] } else { n as i32 } {
+            break;
+        }
+        power *= 2;
+    }
+    out[it.global_id(0)] = count;
+}
+
+/// PoCL 5.0, `fence_loops_without_condition`.
+#[test]
+fn a_loop_that_tests_in_its_middle_counts_exactly() {
+    let unplanned = queue().device().with_profile(|profile| profile.tuning.plans_launches = false);
+    let queue = Queue::builder().device(&unplanned).build().unwrap();
+    let steps = queue.filled(100, 8).unwrap();
+    let flags = queue.filled(100, true).unwrap();
+    let limits = queue.filled(100, 5).unwrap();
+    let mut out = queue.zeroed(80).unwrap();
+    queue.parallel_for(NdRange::new(80, 40), count_and_search(7, &steps, &flags, &limits, &mut out)).unwrap();
+    assert_eq!(out.to_vec().unwrap(), [8; 80]);
+
+    for (version, is_fenced) in [(3, false), (5, true), (7, false)] {
+        let mut profile = DeviceProfile::new(Hardware::Cpu, Driver::Pocl);
+        profile.workarounds.spare_version(version);
+        profile.tuning.plans_launches = false;
+        let launch = count_and_search(7, &steps, &flags, &limits, &mut out);
+        let source = launch.source_for(NdRange::new(80, 40), &profile).unwrap();
+        assert_eq!(source.contains("for (;;) {\n        __atomic_signal_fence"), is_fenced, "PoCL {version}");
+    }
+}
+
+#[kernel]
 fn count_slowly(it: NdItem, rounds: u32, count: &Atomic<u32>) {
     if it.global_id(0) == 0 {
         for _ in 0..rounds {
@@ -362,7 +403,7 @@ fn count_slowly(it: NdItem, rounds: u32, count: &Atomic<u32>) {
     }
 }
 
-/// PoCL 3.1 and 5.0, `run_kernels_on_one_queue`.
+/// PoCL 5.0, `run_kernels_on_one_queue`.
 #[test]
 fn two_queues_may_launch_one_kernel_over_growing_ranges() {
     let (first, second) = (queue(), queue());

@@ -28,8 +28,11 @@ fn blocks(language: &str) -> Vec<&'static str> {
 #[test]
 fn the_kernel_in_the_manual_is_compiled_as_shown() {
     let scenario = Scenario::new(|| {
-        // The manual shows the C without that workaround's first line.
-        let device = opencl_device().with_profile(|profile| profile.workarounds.hide_uniform_loops = false);
+        // The manual shows the C of a driver that needs no workaround in it.
+        let device = opencl_device().with_profile(|profile| {
+            profile.workarounds.hide_uniform_loops = false;
+            profile.workarounds.hide_float_zeros = false;
+        });
         let queue = Queue::builder().device(&device).build().unwrap();
         let mut x = queue.filled(100, 2.0).unwrap();
         queue.parallel_for(100, horner(3, &queue.filled(3, 1.0).unwrap(), &mut x)).unwrap();

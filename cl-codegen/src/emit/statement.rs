@@ -260,6 +260,10 @@ impl<'a> Emitter<'a> {
             None => format!("while ({condition}) {{"),
         };
         self.line(depth, head);
+        let wants_vectors = matches!(hint, LoopHint::Vectorise(_) | LoopHint::OneVector(_));
+        if self.profile.workarounds.fence_loops_without_condition && condition.is_empty() && !wants_vectors {
+            self.line(depth + 1, FENCE);
+        }
         let outer_breaks = std::mem::replace(&mut self.breaks, after.labels);
         let outer_continues = std::mem::take(&mut self.continues);
         self.block(&body, depth + 1, &After { labels: Vec::new(), next_iteration: true });

@@ -25,6 +25,9 @@ pub struct Workarounds {
     /// PoCL 3.1, 5.0 and 7.1 give wrong values on some uniform loops without barriers, in a kernel that has barriers.
     /// They too leave a loop alone that is behind a branch on the local id.
     pub hide_loops_between_barriers: bool,
+    /// PoCL 5.0 counts once too often when it makes vector code of a loop whose test is not at its head, as in
+    /// `for (;;) { done = n == end; n += !done; if (done) break; }`. PoCL 3.1 and 7.1 are right.
+    pub fence_loops_without_condition: bool,
     /// PoCL 3.1 and 7.1 may move a store past a later access of the same work-item to the same place, when they make
     /// vector code of a group. That comes from LLVM, so no version is taken to be free of it.
     pub fence_revisited_stores: bool,
@@ -33,7 +36,8 @@ pub struct Workarounds {
     pub fence_overwritten_loads: bool,
     /// PoCL 3.1 allocates a buffer at its first use, and aborts if it cannot. Asked for host memory, it allocates at once.
     pub allocate_at_once: bool,
-    /// PoCL 3.1 and 5.0 abort if one kernel runs on two queues at once, over ranges of different sizes.
+    /// PoCL 5.0 aborts if one kernel runs on two queues at once, over ranges of different sizes. PoCL 3.1 has the same
+    /// assertion, and 7.1 is right.
     pub run_kernels_on_one_queue: bool,
     /// Intel's CPU runtime 2026.2 gives each lane of a vector its own private arrays on the stack, even in a group of
     /// one, and overflows that stack.
@@ -89,6 +93,7 @@ impl Workarounds {
             end_joining_paths_with_barrier: driver == Driver::Pocl,
             hide_uniform_loops: driver == Driver::Pocl,
             hide_loops_between_barriers: driver == Driver::Pocl,
+            fence_loops_without_condition: driver == Driver::Pocl,
             fence_revisited_stores: driver == Driver::Pocl,
             fence_overwritten_loads: driver == Driver::Pocl,
             allocate_at_once: driver == Driver::Pocl,
@@ -115,6 +120,7 @@ impl Workarounds {
     /// Drops those that a major version of their driver does not need.
     pub fn spare_version(&mut self, major: u32) {
         self.hide_uniform_loops &= major > 5;
+        self.fence_loops_without_condition &= (4..7).contains(&major);
         self.run_kernels_on_one_queue &= major < 7;
     }
 

@@ -147,6 +147,7 @@ kernel void k_quads(
             uint t8 = atomic_add((volatile global uint*)&v_total[0].f_bits, 0u);
             float v_old = as_float(t8);
             for (;;) {
+                __atomic_signal_fence(__ATOMIC_SEQ_CST);
                 float v_self = v_old + t6;
                 uint t9 = as_uint(v_self);
                 uint t10 = as_uint(v_old);
