@@ -1,7 +1,7 @@
 //! The most bandwidth and arithmetic that OpenCL C gets out of the device.
 
 use crate::data::random;
-use crate::opencl::{Argument, CKernel, Floats, RawDevice};
+use crate::opencl::{Argument, CKernel, Fit, Floats, RawDevice};
 use crate::timing;
 use anyhow::Result;
 
@@ -21,7 +21,7 @@ impl Limits {
         let seconds = |name, items| -> Result<f64> {
             let (inputs, groups) = (&[Argument::Buffer(&input)], &[[128, 1], [256, 1], [512, 1]]);
             let kernel = CKernel { source: SOURCE, name, floats: Floats::Fast, inputs, range: [items, 1], groups };
-            Ok(timing::medians(&mut [raw.tuned(kernel, &output)?])?[0])
+            Ok(timing::medians(&mut [raw.tuned(kernel, Fit::Exact, &output)?])?[0])
         };
 
         let bytes = size_of_val(values.as_slice()) as f64;

@@ -39,20 +39,31 @@ pub enum Argument<'a> {
 
 /// A kernel in OpenCL C with what it takes to launch it.
 #[derive(Clone, Copy)]
-pub struct CKernel<'a> {
+pub struct CKernel<'a, const D: usize = 2> {
     pub source: &'a str,
     pub name: &'a str,
     pub floats: Floats,
     /// Every argument but the last, which is the output.
     pub inputs: &'a [Argument<'a>],
-    pub range: [usize; 2],
-    /// Group shapes to try; the fastest is used. Each must divide `range`.
-    pub groups: &'a [[usize; 2]],
+    pub range: [usize; D],
+    /// Group shapes to try; the fastest is used.
+    pub groups: &'a [[usize; D]],
+}
+
+/// How a kernel's range is cut into groups.
+#[derive(Clone, Copy)]
+pub enum Fit {
+    /// Only the shapes that divide the range are used.
+    Exact,
+    /// The range grows to whole groups, so the kernel must guard its ends.
+    RoundedUp,
 }
 
 /// Group shapes for kernels that run in any.
 pub const LINE_GROUPS: &[[usize; 2]] = &[[64, 1], [128, 1], [256, 1], [512, 1], [1024, 1]];
 pub const PLANE_GROUPS: &[[usize; 2]] = &[[16, 16], [32, 4], [32, 8], [64, 4], [32, 32], [128, 1], [256, 1], [512, 1]];
+pub const VOLUME_GROUPS: &[[usize; 3]] =
+    &[[32, 4, 1], [32, 4, 2], [64, 1, 1], [64, 2, 1], [64, 4, 1], [128, 1, 1], [256, 1, 1], [256, 2, 1]];
 
 pub struct RawDevice {
     pub name: &'static str,
@@ -126,28 +137,33 @@ impl RawDevice {
     }
 
     /// Launches of `kernel` into `output`, with the group shape that proves fastest. The arguments are set only once.
-    pub fn tuned(&self, kernel: CKernel, output: &Mem) -> Result<Batch<'_>> {
+    pub fn tuned<const D: usize>(&self, kernel: CKernel<D>, fit: Fit, output: &Mem) -> Result<Batch<'_>> {
         let built = self.build(kernel.source, kernel.name, kernel.floats)?;
         set_arguments(&built, kernel.inputs.iter().copied().chain([Argument::Buffer(output)]))?;
-        let in_groups_of = |&group: &[usize; 2]| {
-            let (built, range) = (built.clone(), kernel.range);
+        let in_groups_of = |&group: &[usize; D]| {
+            let range = match fit {
+                Fit::Exact => kernel.range,
+                Fit::RoundedUp => std::array::from_fn(|axis| kernel.range[axis].next_multiple_of(group[axis])),
+            };
+            let built = built.clone();
             timing::batch(move || self.enqueue(&built, range, group, None), || self.finish())
         };
         let mut shapes: Vec<_> = kernel.groups.iter().map(in_groups_of).collect();
-        // A device refuses groups that are too large for it.
+        // A device refuses groups that are too large for it, or that do not divide the range.
         shapes.retain_mut(|shape| shape(1).is_ok());
         timing::fastest(shapes)?.with_context(|| format!("the device runs `{}` in no group shape", kernel.name))
     }
 
-    pub fn enqueue(
+    pub fn enqueue<const D: usize>(
         &self,
         kernel: &Kernel,
-        range: [usize; 2],
-        group: [usize; 2],
+        range: [usize; D],
+        group: [usize; D],
         event: Option<&mut Event>,
     ) -> Result<()> {
-        let dimensions = if range[1] == 1 { 1 } else { 2 };
-        let (range, group) = ([range[0], range[1], 1], Some([group[0], group[1], 1]));
+        let dimensions = range.iter().rposition(|&length| length > 1).map_or(1, |axis| axis as u32 + 1);
+        let padded = |shape: [usize; D]| std::array::from_fn(|axis| shape.get(axis).copied().unwrap_or(1));
+        let (range, group) = (padded(range), Some(padded(group)));
         // SAFETY: the kernels are this program's own, and each benchmark sizes their buffers for their range.
         unsafe { core::enqueue_kernel(&self.queue, kernel, dimensions, None, &range, group, None::<Event>, event) }?;
         Ok(())

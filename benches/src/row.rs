@@ -1,7 +1,7 @@
 //! One row of the table: several ways to fill the same output, each checked and then timed.
 
 use crate::bench::Bench;
-use crate::opencl::CKernel;
+use crate::opencl::{CKernel, Fit};
 use crate::report::{self, Subject};
 use crate::timing::{self, Batch};
 use anyhow::{Context, Result};
@@ -16,6 +16,8 @@ pub struct Row<'a, T> {
     subject: Subject,
     expected: Vec<T>,
     check: Check<'a, T>,
+    /// What each element of an output holds before the launch that is checked.
+    initial: T,
     peers: Vec<(&'static str, Batch<'a>)>,
     rayon: Option<Batch<'a>>,
     /// The seconds of the peers that time themselves.
@@ -31,28 +33,46 @@ impl<'a, T: DeviceType + Pod> Row<'a, T> {
         on_host: impl Fn(&mut [T]) + 'a,
         check: impl Fn(&[T], &[T]) -> Result<()> + 'a,
     ) -> Self {
-        let mut expected = poisoned(length);
+        let mut expected = vec![poison(); length];
         on_host(&mut expected);
         let rayon = (!bench.raw.is_gpu).then(|| {
-            let mut output = poisoned(length);
+            let mut output = vec![poison(); length];
             let run = move || {
                 on_host(std::hint::black_box(&mut output));
                 Ok(())
             };
             timing::batch(run, || Ok(()))
         });
-        Self { bench, subject, expected, check: Box::new(check), peers: Vec::new(), rayon, libraries: Vec::new() }
+        let (check, initial) = (Box::new(check), poison());
+        Self { bench, subject, expected, check, initial, peers: Vec::new(), rayon, libraries: Vec::new() }
     }
 
-    pub fn against_c(self, kernel: CKernel) -> Result<Self> {
+    /// For kernels that add to their output, which then starts at zero. Call it before adding peers.
+    pub fn accumulating(self) -> Self {
+        Self { initial: T::zeroed(), ..self }
+    }
+
+    pub fn against_c<const D: usize>(self, kernel: CKernel<D>) -> Result<Self> {
         self.against_c_named("OpenCL C", kernel)
     }
 
-    pub fn against_c_named(mut self, name: &'static str, kernel: CKernel) -> Result<Self> {
+    /// For a kernel that returns early outside its range, and so runs in groups of any shape.
+    pub fn against_guarded_c(self, kernel: CKernel) -> Result<Self> {
+        self.against_fitted_c("OpenCL C", kernel, Fit::RoundedUp)
+    }
+
+    pub fn against_c_named<const D: usize>(self, name: &'static str, kernel: CKernel<D>) -> Result<Self> {
+        self.against_fitted_c(name, kernel, Fit::Exact)
+    }
+
+    fn against_fitted_c<const D: usize>(mut self, name: &'static str, kernel: CKernel<D>, fit: Fit) -> Result<Self> {
         let raw = &self.bench.raw;
-        let mut found = poisoned(self.expected.len());
+        let mut found = vec![self.initial; self.expected.len()];
         let output = raw.buffer(&found)?;
-        let mut launches = raw.tuned(kernel, &output)?;
+        let mut launches = raw.tuned(kernel, fit, &output)?;
+        // The check is of one launch in the chosen shape, not of what the trials left.
+        raw.write(&output, &found)?;
+        launches(1)?;
         raw.read(&output, &mut found)?;
         (self.check)(&found, &self.expected).with_context(|| format!("the result of {name} is wrong"))?;
         let with_output = move |count| {
@@ -79,7 +99,7 @@ impl<'a, T: DeviceType + Pod> Row<'a, T> {
     /// Checks our kernel, times it along with the peers, and prints the row.
     pub fn run<R>(self, launch: impl Fn(&mut Buffer<T>) -> cl_runtime::Result<R>) -> Result<()> {
         let queue = &self.bench.queue;
-        let mut output = queue.buffer(&poisoned(self.expected.len()))?;
+        let mut output = queue.filled(self.expected.len(), self.initial)?;
         launch(&mut output)?;
         (self.check)(&output.to_vec()?, &self.expected).context("our result is wrong")?;
 
@@ -97,8 +117,8 @@ impl<'a, T: DeviceType + Pod> Row<'a, T> {
 }
 
 /// All bits set, which is NaN in a float, so that an element that is never written fails its check.
-fn poisoned<T: Pod>(length: usize) -> Vec<T> {
+fn poison<T: Pod>() -> T {
     let mut poison = T::zeroed();
     bytemuck::bytes_of_mut(&mut poison).fill(0xFF);
-    vec![poison; length]
+    poison
 }

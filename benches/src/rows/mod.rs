@@ -12,6 +12,7 @@ macro_rules! exact_and_fast {
 }
 
 mod dot;
+mod drafts;
 mod fft;
 mod gabor;
 mod gemm;
@@ -65,4 +66,26 @@ pub const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("primitive-filter", primitives::run_filter),
     ("primitive-histogram", primitives::run_histogram),
     ("upload", upload::run),
+    ("draft-lbm-d2q9", drafts::lbm_d2q9::run),
+    ("draft-lbm-d3q19", drafts::lbm_d3q19::run),
+    ("draft-cell-lists", drafts::cell_lists::run),
+    ("draft-all-pairs", drafts::all_pairs::run),
+    ("draft-docking", drafts::docking::run),
+    ("draft-deposit", drafts::deposit::run),
+    ("draft-euler-fluxes", drafts::euler_fluxes::run),
+    ("draft-element-matrices", drafts::element_matrices::run),
+    ("draft-cross-sections", drafts::cross_sections::run),
+    ("draft-black-scholes", drafts::black_scholes::run),
+    ("draft-asian-option", drafts::asian_option::run),
+    ("draft-kmeans", drafts::kmeans::run),
+    ("draft-edit-distance", drafts::edit_distance::run),
+    ("draft-floyd-warshall", drafts::floyd_warshall::run),
+    ("draft-bellman-ford", drafts::bellman_ford::run),
+    ("draft-sha256", drafts::sha256::run),
+    ("draft-hash-probing", drafts::hash_probing::run),
+    ("draft-filter-5x5", drafts::filter_5x5::run),
+    ("draft-median", drafts::median::run),
+    ("draft-elimination", drafts::elimination::run),
+    ("draft-ray-marching", drafts::ray_marching::run),
+    ("draft-hotspot", drafts::hotspot::run),
 ];
