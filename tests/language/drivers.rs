@@ -243,6 +243,32 @@ fn a_branch_after_a_store_still_gets_the_old_value() {
     }
 }
 
+#[kernel]
+fn exchange_after_summing(it: Item, new: &[u32], slots: &mut [u32], log: &mut [u32]) {
+    let first = it.global_id(0) * 1024;
+    for i in first..first + 1024 {
+        let mut old = 0u32;
+        for _ in 0..40 {
+            old = old.wrapping_add(slots[2 * i]);
+        }
+        slots[2 * i] = new[i];
+        if new[i].is_multiple_of(3) {
+            log[2 * i] = old;
+        }
+    }
+}
+
+/// PoCL 3.1, `fence_overwritten_loads`. LLVM turns the inner loop into a product, and vectorises the outer one.
+#[test]
+fn the_old_value_may_come_from_a_loop_that_the_driver_deletes() {
+    const SLOTS: usize = 1 << 16;
+    let queue = queue();
+    let new = queue.buffer(&Vec::from_iter(0..SLOTS as u32)).unwrap();
+    let (mut slots, mut log) = (queue.filled(2 * SLOTS, 100).unwrap(), queue.zeroed(2 * SLOTS).unwrap());
+    queue.parallel_for(SLOTS / 1024, exchange_after_summing(&new, &mut slots, &mut log)).unwrap();
+    assert!(log.to_vec().unwrap().chunks(6).all(|three_slots| [4000, 0, 0, 0, 0, 0].starts_with(three_slots)));
+}
+
 /// The old value reaches the branch through a flag, another branch, or an array.
 #[device]
 fn exchange_indirectly<const WAY: u32>(i: usize, new: u32, slots: &mut [u32], log: &mut [u32]) {

@@ -39,8 +39,8 @@ struct Listing<'a> {
     stmts: Vec<&'a Stmt>,
     /// For a branch or a jump, the position up to which it may skip statements. For others, 0.
     skips_until: Vec<usize>,
-    /// The position of the innermost loop around a statement that no driver unrolls.
-    long_loop: Vec<Option<usize>>,
+    /// The positions of the innermost loop around a statement that no driver unrolls.
+    long_loop: Vec<Option<Range<usize>>>,
 }
 
 impl<'a> Listing<'a> {
@@ -56,7 +56,8 @@ impl<'a> Listing<'a> {
             if let Stmt::Loop(body, hint) = stmt
                 && is_long(body, *hint)
             {
-                long_loop[at..end_of(stmt, at)].fill(Some(at));
+                let positions = at..end_of(stmt, at);
+                long_loop[positions.clone()].fill(Some(positions));
             }
             skips_until.push(match stmt.effects().jump {
                 Some(Jump::Break(label)) if let Some(end) = label_ends.get(&label) => *end,
@@ -139,9 +140,10 @@ impl<'a> Flow<'a> {
         self
     }
 
-    /// Only an innermost loop becomes vector code, so a load is never moved into or out of a long one.
+    /// Only an innermost loop becomes vector code, so a load is never moved into a long one. It may leave one, though,
+    /// which the driver may then delete.
     fn shares_loop_with(&self, at: usize) -> bool {
-        self.listing.long_loop[at] == self.listing.long_loop[self.start]
+        self.listing.long_loop[at].as_ref().is_none_or(|positions| positions.contains(&self.start))
     }
 
     /// A driver may forward a store to a load. But private arrays are mostly registers, and fences between their copies
@@ -231,6 +233,14 @@ mod tests {
         };
         assert_eq!(count_stores(&looped("")), 1);
         assert_eq!(count_stores(&looped("old = n;")), 0);
+    }
+
+    #[test]
+    fn the_load_may_be_in_a_long_loop() {
+        let summed = "let mut old = 0; let mut k = 0;
+            'a: { loop { if !(k < 99) { break 'a; } old = old + o[i]; k = k + 1; } }
+            o[i] = n; if i < n { p[i] = old; }";
+        assert_eq!(count_stores(summed), 1);
     }
 
     #[test]

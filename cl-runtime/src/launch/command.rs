@@ -36,7 +36,7 @@ impl Command<'_> {
     ) -> Result<Arc<Task>> {
         let Self { built, may_loop, rank, global, local } = *self;
         let is_brief = !may_loop && volume(global) <= BRIEF_WORK_ITEMS;
-        let turn = built.turns.as_ref().map(|turns| turns.take(Some(&stream.queue)));
+        let turn = built.turns.as_ref().map(|turns| turns.take(&stream.queue));
         let task = stream.submit(dependencies, faults, is_brief, |Slot { after, record, marker }| {
             let kernel = &mut *lock(&built.kernel);
             let _temporaries = set_arguments(kernel, record)?;

@@ -34,19 +34,20 @@ impl Site {
     pub(crate) fn build(&self, source: &str, options: &str, entry: &str) -> Result<Built> {
         let _not_exiting = exit::hold_off(self)?;
         let key = Key { source: source.into(), options: options.into() };
-        let program =
-            self.programs.0.get_or_make(key, || self.load_or_compile(source, options, entry).map(Arc::new))?;
+        let turns = Turns::of(self, source);
+        let make = || self.load_or_compile(source, options, entry, turns.as_ref()).map(Arc::new);
+        let program = self.programs.0.get_or_make(key, make)?;
         let kernel = program.kernel(entry)?;
         let max_group_size = kernel.group_info::<usize>(self.id, ocl::ffi::CL_KERNEL_WORK_GROUP_SIZE)?.max(1);
         Ok(Built {
             kernel: Mutex::new(kernel),
             max_group_size,
             specialisations: Mutex::default(),
-            turns: Turns::of(self, source),
+            turns,
         })
     }
 
-    fn load_or_compile(&self, source: &str, options: &str, entry: &str) -> Result<Program> {
+    fn load_or_compile(&self, source: &str, options: &str, entry: &str, turns: Option<&Turns>) -> Result<Program> {
         dump::source(entry, source, options);
         let start = Instant::now();
         // The key cannot tell whether an included file has changed.
@@ -59,9 +60,11 @@ impl Site {
         let program = Program::from_source(&self.context, source)?;
         program.build(self.id, options)?.map_err(|log| Error::Build { kernel: entry.into(), log })?;
         if let Some((cache, key)) = cache {
-            let turns = Turns::of(self, source);
-            let _turn = turns.as_ref().map(|turns| turns.take(None));
-            if let Ok(Some(binary)) = program.binary() {
+            let turn = turns.map(Turns::try_take);
+            // A program that is busy stays out of the cache.
+            if turn.as_ref().is_none_or(Option::is_some)
+                && let Ok(Some(binary)) = program.binary()
+            {
                 cache.store(&key, &binary);
             }
         }

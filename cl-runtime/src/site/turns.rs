@@ -29,18 +29,28 @@ impl Turns {
         if !site.device.profile().workarounds.run_kernels_on_one_queue {
             return None;
         }
-        // The driver ignores comments, and so the line that says where a kernel comes from.
+        // The driver ignores spacing and comments, and so the line that says where a kernel comes from.
         let mut hasher = DefaultHasher::new();
-        source.lines().for_each(|line| line.split("//").next().hash(&mut hasher));
+        let code = source.lines().filter_map(|line| line.split("//").next());
+        code.flat_map(str::split_whitespace).for_each(|word| word.hash(&mut hasher));
         Some(lock(&BY_SOURCE).entry(hasher.finish()).or_default().clone())
     }
 
     /// Waits until the program runs on no other queue than this. Nobody else launches it while the guard lives.
-    pub(crate) fn take(&self, queue: Option<&CommandQueue>) -> MutexGuard<'_, LastLaunch> {
-        let last = lock(&self.0);
-        if let Some(launch) = last.as_ref().and_then(Weak::upgrade) {
-            launch.wait_unless_on(queue);
-        }
-        last
+    pub(crate) fn take(&self, queue: &CommandQueue) -> MutexGuard<'_, LastLaunch> {
+        once_idle(lock(&self.0), Some(queue))
     }
+
+    /// The same for all queues, unless another thread has the turn. That one may be waiting for the process's exit,
+    /// which the caller holds off.
+    pub(super) fn try_take(&self) -> Option<MutexGuard<'_, LastLaunch>> {
+        Some(once_idle(self.0.try_lock().ok()?, None))
+    }
+}
+
+fn once_idle<'a>(last: MutexGuard<'a, LastLaunch>, except: Option<&CommandQueue>) -> MutexGuard<'a, LastLaunch> {
+    if let Some(launch) = last.as_ref().and_then(Weak::upgrade) {
+        launch.wait_unless_on(except);
+    }
+    last
 }
