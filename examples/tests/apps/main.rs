@@ -1,5 +1,6 @@
 //! The example apps, each against answers that are known independently.
 
+mod cavity;
 mod gabor;
 mod heat;
 mod mandelbrot;
