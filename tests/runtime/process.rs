@@ -92,6 +92,44 @@ fn a_process_may_exit_while_another_thread_launches() {
     }));
 }
 
+/// It has the C of `slow_copy`, so PoCL takes the two for one program.
+mod twin {
+    use cl_runtime::prelude::*;
+
+    #[kernel]
+    pub fn slow_copy(it: Item, rounds: u32, from: &[u32], to: &mut [u32]) {
+        let mut state = 1u32;
+        for _ in 0..rounds {
+            state ^= state << 13;
+            state ^= state >> 17;
+            state ^= state << 5;
+        }
+        if state != 0 {
+            let i = it.global_id(0);
+            to[i] = from[i];
+        }
+    }
+}
+
+#[test]
+fn a_process_may_exit_while_threads_launch_and_build_one_program() {
+    with_cold_caches(&Scenario::new(|| {
+        let launch = |queue: &Queue, rounds: u32, as_twin: bool| -> cl_runtime::Result<()> {
+            let (source, mut out) = (queue.zeroed(1)?, queue.zeroed(1)?);
+            let kernel = if as_twin { twin::slow_copy } else { slow_copy };
+            queue.parallel_for(1, kernel(rounds, &source, &mut out)).map(drop)
+        };
+        let queue = opencl_queue();
+        launch(&queue, 1, false).unwrap();
+        launch(&queue, 1000 * rounds(&queue), false).unwrap();
+        for (as_twin, milliseconds) in [(false, 100), (true, 900)] {
+            std::thread::spawn(move || launch(&opencl_queue(), 1, as_twin));
+            std::thread::sleep(std::time::Duration::from_millis(milliseconds));
+        }
+        std::process::exit(0);
+    }));
+}
+
 #[test]
 #[cfg(unix)]
 fn a_forked_child_gets_an_error_and_keeps_the_host_executor() {
