@@ -3,6 +3,7 @@
 //! This crate serves `cl-runtime`, and has no stable interface of its own.
 
 mod analysis;
+mod costs;
 #[doc(hidden)]
 pub mod definition;
 mod emit;
@@ -28,14 +29,16 @@ mod testing;
 mod types;
 mod verify;
 
+pub use costs::Costs;
 pub use definition::KernelDef;
 pub use module::{CompileError, Input, InputKind, Module};
+pub use passes::mapping::simd::Obstacle;
 pub use plan::Plan;
 pub use planner::{Check, LaunchFacts, Outcome};
 pub use profile::{
     Capabilities, DeviceProfile, Driver, Hardware, PrivateMemory, SUB_GROUP_SIZE, SubGroupDialect, Workarounds,
 };
-pub use profile::{GroupShape, MergeStyle, Merging, Parallelism, Preferences, Tuning, Unrolling};
+pub use profile::{GroupShape, MergeStyle, Merging, Parallelism, Preferences, Simd, Tuning, Unrolling};
 pub use program::{Argument, FAULT_WORDS, Fault, LOG_WORDS, Mapping, Printed, Program};
 pub use scalar::Scalar;
 pub use types::{Adt, AdtKind, Field, Tag, Type, TypeKind, Variant};

@@ -9,6 +9,7 @@ use crate::syntax::{Align, Spec, Stream, Style};
 pub struct Site {
     pub file: &'static str,
     pub line: u32,
+    pub column: u32,
     pub kind: SiteKind,
     pub parts: Vec<Part>,
 }

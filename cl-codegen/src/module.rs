@@ -5,7 +5,7 @@ use crate::ir::{Kernel, Stmt, statements};
 use crate::pipeline::{self, Context, Observer, unobserved};
 use crate::planner::{Check, LaunchFacts, Planner};
 use crate::profile::{Capabilities, DeviceProfile, SubGroupDialect};
-use crate::{KernelDef, Plan, Program, Scalar, Type, emit, lower, print};
+use crate::{Costs, KernelDef, Plan, Program, Scalar, Type, costs, emit, lower, print};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -65,7 +65,7 @@ pub struct Module {
     pub dimensions: RangeInclusive<usize>,
     /// The bytes of all the arrays and structs that its expressions give. As native Rust, each may take stack.
     pub native_bytes: usize,
-    /// After the first stage of the pipeline.
+    /// After the portable stages of the pipeline.
     kernel: Kernel,
     planner: Planner,
 }
@@ -114,6 +114,11 @@ impl Module {
     /// What becomes of each of the kernel's checks in a launch.
     pub fn explain(&self, launch: &impl LaunchFacts) -> Result<Vec<Check>, CompileError> {
         self.planner.explain(&self.kernel, launch)
+    }
+
+    /// What else slows a launch down.
+    pub fn costs(&self, launch: &impl LaunchFacts) -> Result<Costs, CompileError> {
+        costs::of(&self.kernel, launch)
     }
 
     /// The OpenCL C for a device, fit only for the launches that get this plan.

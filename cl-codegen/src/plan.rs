@@ -27,6 +27,8 @@ pub(crate) struct LaunchClass {
     pub whole_groups: [bool; 3],
     /// A work-item may run several items.
     pub may_merge: bool,
+    /// Items may run as the lanes of vectors.
+    pub may_use_vectors: bool,
     /// The range is one row, long enough to fill a device with wide groups.
     pub is_long_row: bool,
     /// Every slice starts where its buffer does.
@@ -44,6 +46,8 @@ pub enum Property {
     Unreachable(usize),
     /// The variable's arithmetic does not wrap; or the variable tests for overflow, and is false.
     NeverOverflows(Var),
+    /// Each remainder that the variable gets takes at most one subtraction, as at a periodic boundary.
+    WrapsOnce(Var),
     /// The variable has 64 bits, and needs no more than 32.
     FitsInt(Var),
 }

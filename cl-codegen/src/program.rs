@@ -46,6 +46,8 @@ pub struct Program {
     pub uses_f64: bool,
     /// The dialect in which it uses the device's own sub-groups, if it does.
     pub sub_groups: Option<SubGroupDialect>,
+    /// Whether its items are the lanes of vectors.
+    pub is_vector_code: bool,
     /// How its work-items stand for the launch's items.
     pub mapping: Mapping,
     pub(crate) sites: Arc<[Site]>,

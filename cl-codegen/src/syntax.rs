@@ -11,14 +11,20 @@ pub type ProbeId = u32;
 pub type LocalId = u32;
 /// Names a loop or a labelled block within a function.
 pub type ScopeId = u32;
-pub type Line = u32;
 pub type Node = &'static Expr;
+
+/// A place in the source. Both numbers start at 1.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Position {
+    pub line: u32,
+    pub column: u32,
+}
 
 #[derive(Debug)]
 pub struct Function {
     pub name: &'static str,
     pub file: &'static str,
-    pub line: Line,
+    pub position: Position,
     /// Part of the language's own library, whose faults are reported at the user's call.
     pub library: bool,
     pub locals: &'static [Local],
@@ -120,25 +126,25 @@ pub enum Expr {
     /// A struct literal, a call of a tuple constructor, or a range: type, variant, fields as written, and `..rest`.
     Record(ProbeId, &'static str, &'static [(&'static str, Expr)], Option<Node>),
     Field(Node, &'static str),
-    Index(Node, Node, ProbeId, Line),
+    Index(Node, Node, ProbeId, Position),
     Deref(Node),
     Borrow(Node),
     BorrowMut(Node),
-    Unary(UnaryOp, Node, ProbeId, Line),
-    Binary(BinaryOp, Node, Node, ProbeId, Line),
+    Unary(UnaryOp, Node, ProbeId, Position),
+    Binary(BinaryOp, Node, Node, ProbeId, Position),
     And(Node, Node),
     Or(Node, Node),
     Assign(Node, Node),
     /// `(a, b) = value`.
     Destructure(&'static Pat, Node),
     /// `place op= value`. The last probe, where the order can show, says whether the value is evaluated first.
-    Compound(BinaryOp, Node, Node, ProbeId, Line, Option<ProbeId>),
+    Compound(BinaryOp, Node, Node, ProbeId, Position, Option<ProbeId>),
     Cast(Node, ProbeId),
-    Call(ProbeId, &'static [Expr], Line),
+    Call(ProbeId, &'static [Expr], Position),
     /// The first argument is the receiver.
-    Method(ProbeId, &'static [Expr], Line),
+    Method(ProbeId, &'static [Expr], Position),
     /// A call of a closure, or of a function held in a variable.
-    Invoke(Node, &'static [Expr], Line),
+    Invoke(Node, &'static [Expr], Position),
     Closure(&'static Closure),
     Block(&'static [Stmt], Option<Node>),
     Labelled(ScopeId, Node),
@@ -152,9 +158,9 @@ pub enum Expr {
     Continue(ScopeId),
     Return(Option<Node>),
     /// `?`. The probe converts the error.
-    Try(Node, ProbeId, Line),
-    Panic(&'static Format, Line),
-    Print(&'static Format, Stream, Line),
+    Try(Node, ProbeId, Position),
+    Panic(&'static Format, Position),
+    Print(&'static Format, Stream, Position),
 }
 
 #[derive(Debug)]
@@ -166,7 +172,7 @@ pub struct For {
     pub next: ProbeId,
     pub body: Expr,
     pub unroll: Unroll,
-    pub line: Line,
+    pub position: Position,
 }
 
 #[derive(Debug)]

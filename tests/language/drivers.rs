@@ -1,11 +1,16 @@
 //! Kernels that one driver or another gets wrong without its workaround. `cargo xtask drivers` runs them there.
 
-use crate::support::queue;
 use cl_codegen::{DeviceProfile, Driver, Hardware};
 use cl_runtime::Launch;
 use cl_runtime::prelude::*;
 use cl_runtime::reduce::Sum;
 use std::sync::atomic::Ordering::Relaxed;
+
+/// Most of these faults lie in a driver's own vectoriser, which leaves our vector code alone.
+fn queue() -> Queue {
+    let device = crate::support::queue().device().with_profile(|profile| profile.tuning.simd = None);
+    Queue::builder().device(&device).build().unwrap()
+}
 
 #[device]
 fn stir(seed: u32, last: u32, slot: &mut u32) -> u32 {

@@ -30,4 +30,5 @@ mod slices;
 mod snapshots;
 mod sub_groups;
 mod termination;
+mod vectors;
 mod wide;

@@ -216,6 +216,36 @@ fn proofs_follow_signed_offsets_and_tables_of_them() {
     }
 }
 
+const COSTLY_LINE: u32 = line!() + 3;
+#[kernel]
+fn costly(it: Item, kinds: &[u32], weights: &[f32], out: &mut [f32]) {
+    let first = weights[kinds[0] as usize];
+    let mut totals = [first; 200];
+    for kind in kinds {
+        totals[*kind as usize] += 1.0;
+        println!("{kind}");
+    }
+    out[it.global_id(0)] = totals[it.global_id(0)];
+}
+
+#[test]
+fn explain_starts_with_what_costs_most() {
+    let queue = queue();
+    let (kinds, weights, mut out) = (queue.zeroed(4).unwrap(), queue.zeroed(4).unwrap(), queue.zeroed(99).unwrap());
+    let text = costly(&kinds, &weights, &mut out).explain(99).unwrap().to_string();
+    let index = "\"index out of bounds: the len is _ but the index is _\"";
+    let expected = [
+        format!("{}:{}:9: {index} stays in a loop: it tests values read from `kinds`", file!(), COSTLY_LINE + 3),
+        "On a GPU, the array `totals` stays in memory: it has an index that is not a constant".into(),
+        "On PoCL, the items do not become vectors: the range is too small, or too short along dimension 0".into(),
+        format!("{}:{COSTLY_LINE}:17: {index} stays: it tests values read from `kinds`", file!()),
+        "Checks that are gone: 0 for every launch, and 3 for these sizes and arguments".into(),
+    ];
+    assert_eq!(Vec::from_iter(text.lines()), expected);
+    let text = costly(&kinds, &weights, &mut out).explain(999).unwrap().to_string();
+    assert!(text.contains("do not become vectors: the kernel prints"), "{text}");
+}
+
 #[test]
 fn explain_says_what_stays() {
     let queue = queue();

@@ -10,14 +10,18 @@ use std::sync::{LazyLock, Once};
 /// A queue on an OpenCL device, since the host executor would only be compared with itself.
 ///
 /// With `TEST_WITHOUT_REWRITES` set, the device is treated as after a failed self-check, so even PoCL gets barriers.
+/// With `TEST_WITH_VECTORS` set, PoCL gets vector code for every launch that can have it.
 pub fn queue() -> Queue {
     static DEVICE: LazyLock<Device> = LazyLock::new(|| {
         let device = Queue::new().unwrap().device().clone();
         assert_ne!(device.kind(), DeviceKind::Host, "these tests need an OpenCL device");
-        if std::env::var_os("TEST_WITHOUT_REWRITES").is_none() {
-            return device;
+        if std::env::var_os("TEST_WITHOUT_REWRITES").is_some() {
+            device.with_profile(|profile| *profile = profile.clone().without_rewrites())
+        } else if std::env::var_os("TEST_WITH_VECTORS").is_some() {
+            device.with_profile(|profile| profile.tuning = profile.tuning.clone().forcing_vectors(8))
+        } else {
+            device
         }
-        device.with_profile(|profile| *profile = profile.clone().without_rewrites())
     });
     Queue::builder().device(&DEVICE).build().unwrap()
 }

@@ -44,7 +44,7 @@ const EVERYTHING: &[Selection] = &[("language", &[]), ("runtime", &[]), ("algori
 
 const QUICK: &[Selection] = &[
     // The second is also a part of `sub_groups::`.
-    ("language", &["drivers::", "groups::"]),
+    ("language", &["drivers::", "groups::", "vectors::"]),
     ("runtime", &["a_fault_beside_barriers", "a_process_may_exit"]),
     ("algorithms", &["a_zero_hides_what_it_multiplies"]),
 ];
@@ -53,15 +53,12 @@ const QUICK: &[Selection] = &[
 const LEFT_OUT: [&str; 3] = ["scale::", "snapshots::", "heat::it_uses_every_device"];
 
 /// Oclgrind would take too long over these, apart from the last, on which it rounds twice.
-const LEFT_OUT_ON_OCLGRIND: [&str; 20] = [
+const LEFT_OUT_ON_OCLGRIND: &[&str] = &[
+    "cavity::the_published",
     "fft::axes_too_long",
-    "fft::every_short_length",
     "fft::impulses",
     "fft::long_primes",
-    "fft::powers_mixed",
-    "fft::two_and_three",
     "folds::elements_may_be_wide",
-    "matrix::complex_products",
     "matrix::sums_are_chains",
     "sort::structs_sort_stably",
     "gabor::app::a_long_flat",
@@ -69,7 +66,9 @@ const LEFT_OUT_ON_OCLGRIND: [&str; 20] = [
     "gabor::app::an_image_wider",
     "gabor::app::small_images",
     "gabor::app::the_contact_sheet",
-    "gabor::bank::",
+    "gabor::bank::a_region_sees",
+    "gabor::bank::images_smaller",
+    "gabor::bank::sizes_at",
     "nas_ep::class_s",
     "nas_ft::classes",
     "nbody::a_cloud",

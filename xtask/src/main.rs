@@ -122,6 +122,8 @@ fn test() -> Result<()> {
     rerun("algorithms", &[(TUNING_VARIABLE, "nvidia")], &["folds::", "selection::", "--skip", "elements_may_be_wide"])?;
     rerun("language", &[(TUNING_VARIABLE, "cpu")], &["proofs::", "lanes::"])?;
     rerun("language", &[(TUNING_VARIABLE, "0"), ("TEST_WITHOUT_REWRITES", "1")], &["groups::"])?;
+    let operations = ["floats::", "integers::", "control::", "layouts::", "faults::"];
+    rerun("language", &[("TEST_WITH_VECTORS", "1")], &operations)?;
     // Each of these keeps only one core busy.
     std::thread::scope(|scope| {
         let fuzzing = scope.spawn(|| fuzz::run(&fuzz::Options::QUICK, &device));

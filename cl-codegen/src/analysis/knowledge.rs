@@ -4,10 +4,11 @@
 //! own space, so that a computation on values is again an [`Rvalue`]. Numbers last for ever, but what is learnt about
 //! them goes on a trail, and is undone when the branch that it holds in ends.
 
-use super::interval::Interval;
+use super::interval::{self, Interval};
 use crate::Scalar;
 use crate::ir::{Binary, Operand, Rvalue, Unary, Var};
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::rc::Rc;
 
 /// A constant or a value's number.
 pub type Value = Operand;
@@ -28,6 +29,16 @@ struct Numbered {
     varies_in_loop: bool,
     /// A variable that held it when last seen.
     holder: Option<Var>,
+    /// For a flag or a tag that paths have merged into, those paths. Learning more of it rules some of them out.
+    paths: Option<Rc<[Path]>>,
+}
+
+/// One of the ways to a point where paths have met.
+struct Path {
+    /// What the flag was given on it.
+    value: Value,
+    /// The ranges that hold on it but not on all the others, by the numbers of their values.
+    ranges: Rc<BTreeMap<Var, Interval>>,
 }
 
 #[derive(Clone, Copy)]
@@ -53,6 +64,11 @@ pub struct Knowledge {
 impl Knowledge {
     pub fn new(variables: usize) -> Self {
         Self { held: vec![None; variables], ..Self::default() }
+    }
+
+    /// Allows for variables that have been made since.
+    pub fn make_room(&mut self, variables: usize) {
+        self.held.resize(variables, None);
     }
 
     /// A new value, which may be any of its type.
@@ -87,7 +103,7 @@ impl Knowledge {
         varies_in_loop: bool,
     ) -> Value {
         let range = Interval::of(ty);
-        self.values.push(Numbered { ty, definition, range, progression, varies_in_loop, holder: None });
+        self.values.push(Numbered { ty, definition, range, progression, varies_in_loop, holder: None, paths: None });
         Operand::Var(Var(self.values.len() - 1))
     }
 
@@ -164,8 +180,51 @@ impl Knowledge {
             && narrowed != self.range(value)
         {
             self.learn(Fact::Range(number, narrowed));
+            return self.rule_out_paths(number);
         }
         true
+    }
+
+    /// Learns what holds on all the paths that can have given a flag a value in its range.
+    fn rule_out_paths(&mut self, flag: Var) -> bool {
+        let Some(paths) = self.values[flag.0].paths.clone() else { return true };
+        let range = self.values[flag.0].range;
+        let is_possible = |path: &&Path| !path.ranges[&flag].intersection(range).is_empty();
+        let possible: Vec<&Path> = paths.iter().filter(is_possible).collect();
+        let Some((first, others)) = possible.split_first() else { return false };
+        if possible.len() == paths.len() {
+            return true;
+        }
+        for (number, on_first) in first.ranges.iter() {
+            let on_any = others.iter().try_fold(*on_first, |all, path| Some(all.union(*path.ranges.get(number)?)));
+            if on_any.is_some_and(|range| !self.narrow(Operand::Var(*number), range)) {
+                return false;
+            }
+        }
+        match range.single() {
+            Some(truth) if others.is_empty() && self.ty(first.value) == Scalar::Bool => {
+                self.assume(first.value, truth != 0)
+            }
+            _ => true,
+        }
+    }
+
+    /// Works out an integer's range again from those of its operands, which branches may have narrowed since.
+    pub fn refresh(&mut self, value: Value, depth: usize) {
+        let Some(depth) = depth.checked_sub(1) else { return };
+        let range = match self.definition(value) {
+            Some(&Rvalue::Binary(op, a, b)) if op.wraps() && !self.ty(a).is_float() => {
+                self.refresh(a, depth);
+                self.refresh(b, depth);
+                interval::binary(op, self.ty(a), self.range(a), self.range(b))
+            }
+            Some(&Rvalue::Unary(op @ Unary::Cast(to), a)) if !to.is_float() && !self.ty(a).is_float() => {
+                self.refresh(a, depth);
+                interval::unary(op, self.ty(a), self.range(a))
+            }
+            _ => return,
+        };
+        self.narrow(value, range);
     }
 
     /// Takes a condition as true or false, with all that follows for its parts. Returns false if it cannot be.
@@ -303,6 +362,7 @@ impl Knowledge {
             let value = Operand::Var(*number);
             merged_ranges.push((value, self.range_on_any_path(&ranges, |_| value)));
         }
+        let mut merged_values = Vec::new();
         for (var, on_paths) in held {
             match on_paths.into_iter().collect::<Option<Vec<Value>>>() {
                 Some(values) if values.iter().all(|value| *value == values[0]) => self.hold(var, values[0]),
@@ -310,12 +370,34 @@ impl Knowledge {
                     let merged = self.unknown(self.ty(values[0]));
                     merged_ranges.push((merged, self.range_on_any_path(&ranges, |path| values[path])));
                     self.hold(var, merged);
+                    merged_values.push((merged, values));
                 }
                 _ => self.learn(Fact::Holds(var, None)),
             }
         }
         for (value, range) in merged_ranges {
             self.narrow(value, range);
+        }
+        self.remember_paths(merged_values, ranges);
+    }
+
+    /// Lets each flag among the merged values know its paths. A flag is an integer that some path sets to a constant.
+    fn remember_paths(&mut self, mut merged: Vec<(Value, Vec<Value>)>, mut ranges: Vec<BTreeMap<Var, Interval>>) {
+        merged.retain(|(value, _)| !self.ty(*value).is_float());
+        for (value, sources) in &merged {
+            for (on_path, source) in ranges.iter_mut().zip(sources) {
+                let changed = source.variable().and_then(|number| on_path.get(&number).copied());
+                on_path.extend(value.variable().map(|number| (number, changed.unwrap_or(self.range(*source)))));
+            }
+        }
+        let ranges: Vec<_> = ranges.into_iter().map(Rc::new).collect();
+        for (value, sources) in merged {
+            let Operand::Var(number) = value else { continue };
+            if ranges.iter().any(|on_path| on_path[&number].single().is_some()) {
+                let paths =
+                    sources.into_iter().zip(&ranges).map(|(value, ranges)| Path { value, ranges: ranges.clone() });
+                self.values[number.0].paths = Some(paths.collect());
+            }
         }
     }
 

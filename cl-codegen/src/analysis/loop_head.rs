@@ -9,8 +9,9 @@ use crate::Scalar;
 use crate::ir::{Binary, Operand, Rvalue, Stmt, Symbols, Var, statements};
 use std::collections::{BTreeMap, HashMap};
 
-/// Turns what is known before a loop into what is known at the start of each of its iterations.
-pub fn enter(symbols: &Symbols, known: &mut Knowledge, body: &[Stmt]) {
+/// Turns what is known before a loop into what is known at the start of each of its iterations. `bounds` gives a
+/// range that holds all the values of a variable, if one is known.
+pub fn enter(symbols: &Symbols, known: &mut Knowledge, body: &[Stmt], bounds: impl Fn(Var) -> Option<Interval>) {
     let mut temporaries = HashMap::new();
     let mut changes = BTreeMap::<Var, Vec<&Stmt>>::new();
     for stmt in statements(body) {
@@ -34,6 +35,9 @@ pub fn enter(symbols: &Symbols, known: &mut Knowledge, body: &[Stmt]) {
         };
         let value = known.changing(ty, progression);
         known.narrow(value, Interval::new(low, high));
+        if let Some(bounds) = bounds(var).filter(|_| !ty.is_float()) {
+            known.narrow(value, bounds);
+        }
         known.hold(var, value);
     }
 }

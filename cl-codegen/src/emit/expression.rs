@@ -93,6 +93,9 @@ impl Emitter<'_> {
                 if value.real().is_sign_negative() { Text(format!("-{}", zero.0), Level::Prefix) } else { zero }
             }
             Operand::Const(value) => constant(value),
+            Operand::Var(var) if let Some(lane) = self.lane.filter(|_| self.vectors.contains(operand)) => {
+                Text::atom(self.lane_of(var, lane))
+            }
             Operand::Var(var) => match self.inlined.get(var) {
                 Some(value) => self.rvalue(value),
                 None => Text::atom(self.names.var(self.symbols, var)),
@@ -289,7 +292,8 @@ impl Emitter<'_> {
         for step in &address.path {
             match (*step, ty.kind()) {
                 (Step::Index(index), TypeKind::Array(element, _)) => {
-                    let index = index.integer().map_or_else(|| self.operand(index).0, |index| index.to_string());
+                    let known = index.integer().map(|index| index.to_string()).or_else(|| self.index_in_lane(index));
+                    let index = known.unwrap_or_else(|| self.operand(index).0);
                     text += &format!("[{index}]");
                     ty = element;
                 }
@@ -302,6 +306,10 @@ impl Emitter<'_> {
                 }
                 _ => text += ".tag",
             }
+        }
+        // In vector code, each element of a private array has a place for each lane.
+        if let Some(lane) = self.lane.filter(|_| memory.space == Space::Private) {
+            text += &format!("[{lane}]");
         }
         text
     }

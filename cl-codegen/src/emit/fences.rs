@@ -43,7 +43,7 @@ impl Fences {
         let places = LazyCell::new(|| Places::find(kernel));
         let mut fences = Self::default();
         // A group of one has no loop over its work-items.
-        if profile.workarounds.fence_revisited_stores && kernel.mapping.group_size != Some([1; 3]) {
+        if profile.workarounds.fence_revisited_stores && super::mapping_in_c(kernel).group_size != Some([1; 3]) {
             // Without barriers, all the work-items of a group use one copy of a private array in turn.
             let has_barrier = kernel.has_barrier();
             let is_at_risk = |&memory: &MemoryId| has_barrier || kernel.symbols[memory].space != Space::Private;

@@ -20,6 +20,8 @@ pub enum Helper {
     Print(usize),
     FromHalf,
     ToHalf,
+    /// A bit for each lane of a mask of this width.
+    LaneBits(usize),
     SubGroup(SubGroupDialect, sub_groups::Operation),
     /// On a float of this type, in this address space.
     AddFloat(Scalar, &'static str),
@@ -42,6 +44,7 @@ impl Helper {
             Self::Print(values) => format!("print{values}"),
             Self::FromHalf => "f16_to_f32".into(),
             Self::ToHalf => "f32_to_f16".into(),
+            Self::LaneBits(_) => "lane_bits".into(),
             Self::SubGroup(_, operation) => operation.name().into(),
             Self::AddFloat(ty, space) => format!("add_{space}_{}", ty.rust_name()),
             Self::AddDoubleByRetrying(space) => format!("add_{space}_f64"),
@@ -101,6 +104,7 @@ impl Helper {
                 let body = ["ushort bits;", "vstore_half_rte(x, 0, (half*)&bits);", "return bits;"];
                 (format!("ushort {name}(float x)"), body.map(String::from).into())
             }
+            Self::LaneBits(width) => (format!("uint {name}(int{width} mask)"), lane_bits(width)),
             Self::SubGroup(dialect, operation) => (operation.head(), operation.body(dialect)),
             Self::AddFloat(ty, space) => {
                 let float = scalar_name(ty);
@@ -149,6 +153,17 @@ impl Helper {
         };
         vec![format!("{0} r = ({0})((ulong)a {operator} (ulong)b);", scalar_name(ty)), format!("return {test};")]
     }
+}
+
+/// PoCL's `any` and `all` branch on each pair of lanes, where x86 has one instruction for the whole mask.
+fn lane_bits(width: usize) -> Vec<String> {
+    let bits_of = |part: &str| format!("__builtin_ia32_movmskps256(as_float8({part}))");
+    let on_x86 =
+        if width == 16 { format!("{} | {} << 8", bits_of("mask.lo"), bits_of("mask.hi")) } else { bits_of("mask") };
+    let each: Vec<String> = (0..width).map(|lane| format!("(mask.s{lane:x} & {})", 1 << lane)).collect();
+    let lines =
+        ["#ifdef __AVX__", &format!("return {on_x86};"), "#else", &format!("return {};", each.join(" | ")), "#endif"];
+    lines.map(String::from).into()
 }
 
 fn parameters(values: usize) -> String {

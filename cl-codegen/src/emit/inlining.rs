@@ -2,6 +2,7 @@
 //! operation.
 
 use crate::analysis::uses::Uses;
+use crate::analysis::vectors::Vectors;
 use crate::ir::{Axis, Kernel, Query, Rvalue, Stmt, Var};
 use std::collections::HashMap;
 
@@ -21,9 +22,9 @@ struct Candidate<'a> {
 }
 
 impl<'a> Inlined<'a> {
-    pub fn plan(kernel: &'a Kernel) -> Self {
+    pub fn plan(kernel: &'a Kernel, vectors: &Vectors) -> Self {
         let mut inlined = Self { values: vec![None; kernel.symbols.vars.len()] };
-        inlined.block(kernel, &kernel.body, &Uses::of(&kernel.body));
+        inlined.block(kernel, &kernel.body, &Uses::of(&kernel.body), vectors);
         inlined
     }
 
@@ -37,12 +38,15 @@ impl<'a> Inlined<'a> {
     }
 
     /// Returns whether the block may change any mutable variable or any memory.
-    fn block(&mut self, kernel: &'a Kernel, block: &'a [Stmt], uses: &Uses) -> bool {
+    fn block(&mut self, kernel: &'a Kernel, block: &'a [Stmt], uses: &Uses, vectors: &Vectors) -> bool {
         let symbols = &kernel.symbols;
         let mut candidates = HashMap::<Var, Candidate>::new();
         let mut changes = 0;
         for stmt in block {
             let effects = stmt.effects();
+            // Vector code may repeat an operand for each lane.
+            let is_vector_code = kernel.vector_width.is_some()
+                && (effects.stores.is_some() || effects.assigns.is_some_and(|var| vectors.contains(var.into())));
             let mut operations = 1;
             let mut reads_changeable = effects.loads.is_some_and(|memory| !symbols[memory].space.is_read_only());
             stmt.reads(|var| {
@@ -51,6 +55,7 @@ impl<'a> Inlined<'a> {
                     && operations + candidate.operations <= MAX_OPERATIONS
                     && candidate.read_after_changes.is_none_or(|then| then == changes)
                     && !effects.reports
+                    && !is_vector_code
                 {
                     self.values[var.0] = Some(candidate.value);
                     operations += candidate.operations;
@@ -59,6 +64,7 @@ impl<'a> Inlined<'a> {
             });
             if let Stmt::Assign(var, value) = stmt
                 && !symbols[*var].mutable
+                && !is_vector_code
             {
                 if is_just_a_name(kernel, value) {
                     self.values[var.0] = Some(value);
@@ -70,7 +76,7 @@ impl<'a> Inlined<'a> {
             let assigns_mutable = effects.assigns.is_some_and(|var| symbols[var].mutable);
             let mut changes_anything = assigns_mutable || effects.stores.is_some() || effects.communicates;
             for inner in stmt.blocks() {
-                changes_anything |= self.block(kernel, inner, uses);
+                changes_anything |= self.block(kernel, inner, uses, vectors);
             }
             changes += usize::from(changes_anything);
         }

@@ -10,13 +10,15 @@ mod signature;
 mod statement;
 mod sub_groups;
 mod types;
+mod vectors;
 mod wide_copies;
 mod wide_loads;
 
+use crate::analysis::vectors::Vectors;
 use crate::analysis::{divergence, liveness, nesting};
 use crate::definition::FloatMode;
 use crate::ir::{Kernel, Label, Symbols};
-use crate::{Argument, DeviceProfile, Plan, Program, SUB_GROUP_SIZE, SubGroupDialect, Workarounds};
+use crate::{Argument, DeviceProfile, Mapping, Plan, Program, SUB_GROUP_SIZE, SubGroupDialect, Workarounds};
 use signature::Signature;
 use std::collections::BTreeSet;
 use wide_loads::WideLoads;
@@ -36,6 +38,10 @@ struct Emitter<'a> {
     scopes: scopes::Scopes,
     wide_loads: WideLoads,
     fences: fences::Fences,
+    vectors: Vectors,
+    progressions: vectors::Progressions,
+    /// In vector code, the lane that is being written as a scalar.
+    lane: Option<vectors::Lane>,
     helpers: BTreeSet<helpers::Helper>,
     /// What the body has turned out to need from the launch.
     used: BTreeSet<Argument>,
@@ -49,7 +55,8 @@ struct Emitter<'a> {
 }
 
 pub fn emit(kernel: &Kernel, profile: &DeviceProfile, plan: &Plan) -> Program {
-    let inlined = inlining::Inlined::plan(kernel);
+    let vectors = Vectors::of(kernel);
+    let inlined = inlining::Inlined::plan(kernel, &vectors);
     let mut emitter = Emitter {
         kernel,
         symbols: &kernel.symbols,
@@ -61,6 +68,9 @@ pub fn emit(kernel: &Kernel, profile: &DeviceProfile, plan: &Plan) -> Program {
         inlined,
         wide_loads: if profile.tuning.uses_wide_accesses { WideLoads::plan(kernel) } else { WideLoads::default() },
         fences: fences::Fences::plan(kernel, profile),
+        progressions: vectors::progressions(kernel, |operand| vectors.contains(operand)),
+        vectors,
+        lane: None,
         helpers: BTreeSet::new(),
         used: BTreeSet::new(),
         lines: Vec::new(),
@@ -86,16 +96,23 @@ pub fn emit(kernel: &Kernel, profile: &DeviceProfile, plan: &Plan) -> Program {
         parameter_bytes: signature.parameter_bytes,
         tables: signature.tables,
         local_bytes: signature.local_bytes,
-        private_bytes: kernel.private_bytes(),
+        private_bytes: kernel.private_bytes() * kernel.vector_width.unwrap_or(1),
         kept_bytes: liveness::bytes_across_barriers(kernel),
         loops: kernel.has_loop(),
         has_barriers: kernel.has_barrier(),
         branch_depth: nesting::branch_depth(&kernel.body),
         uses_f64: emitter.types.uses_fp64(),
         sub_groups: emitter.sub_groups_in_use(),
-        mapping: kernel.mapping,
+        is_vector_code: kernel.vector_width.is_some(),
+        mapping: mapping_in_c(kernel),
         sites: kernel.sites.clone(),
     }
+}
+
+/// In vector code, a group of the IR is one work-item.
+fn mapping_in_c(kernel: &Kernel) -> Mapping {
+    let Some(width) = kernel.vector_width else { return kernel.mapping };
+    Mapping { group_size: Some([1; 3]), merged: Some(kernel.mapping.items_in_group([width, 1, 1])), ..kernel.mapping }
 }
 
 /// Whether the driver must be kept from running work-items as the lanes of vectors.
@@ -122,7 +139,7 @@ impl Emitter<'_> {
     fn function(&self, entry: &str, signature: &Signature) -> String {
         let workarounds = &self.profile.workarounds;
         let mut attributes = String::new();
-        if let Some([x, y, z]) = self.kernel.mapping.group_size {
+        if let Some([x, y, z]) = mapping_in_c(self.kernel).group_size {
             attributes += &format!("__attribute__((reqd_work_group_size({x}, {y}, {z})))\n");
         }
         if self.sub_groups_in_use() == Some(SubGroupDialect::Intel) {

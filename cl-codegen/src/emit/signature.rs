@@ -2,6 +2,7 @@
 
 use super::Emitter;
 use super::expression::constant;
+use crate::analysis::waiting::has_atomic;
 use crate::ir::{Const, Memory, MemoryId, Space, Stmt, Summary, statements};
 use crate::{Argument, Scalar, Type, TypeKind};
 use std::collections::BTreeSet;
@@ -38,7 +39,11 @@ impl Emitter<'_> {
         let symbols = self.symbols;
         let addresses = statements(&self.kernel.body).filter_map(Stmt::address);
         let touched: BTreeSet<_> = addresses.map(|address| address.memory).collect();
-        let exchanges = Summary::of(&self.kernel.body).communications > 0;
+        let exchanges = match self.kernel.vector_width {
+            // Lanes exchange values within one work-item.
+            Some(_) => self.kernel.body.iter().any(has_atomic),
+            None => Summary::of(&self.kernel.body).communications > 0,
+        };
         // Buffers and lengths take at most three words each, and a table one. Values share what is left.
         let inputs = symbols.memories.iter().filter(|memory| memory.space.input().is_some()).count();
         let tables = touched.iter().filter(|id| matches!(symbols[**id].space, Space::Constant(_))).count();
@@ -108,6 +113,10 @@ impl Emitter<'_> {
         // `restrict` would let the driver keep a value across a barrier, though another work-item has changed it.
         let unshared = if exchanges { "" } else { " restrict" };
         match *space {
+            Space::Private if let Some(width) = self.kernel.vector_width => {
+                let declaration = self.types.declare(ty, &name);
+                signature.prologue.push(format!("    {declaration}[{width}] __attribute__((aligned(64)));"));
+            }
             Space::Private => signature.prologue.push(format!("    {};", self.types.declare(ty, &name))),
             Space::Local if self.profile.workarounds.pass_local_arrays => {
                 let scratch = Argument::Scratch { bytes: ty.size(), per_item: false };

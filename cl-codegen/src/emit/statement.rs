@@ -6,7 +6,7 @@ use super::helpers::Helper;
 use super::sub_groups::Operation;
 use super::types::scalar_name;
 use crate::analysis::loops::CounterStep;
-use crate::ir::{Address, AtomicOp, Barrier, Label, LoopHint, Operand, Report, Stmt, Var};
+use crate::ir::{Address, AtomicOp, Barrier, Label, LoopHint, Operand, Report, Rvalue, Stmt, Var};
 use crate::message::SiteKind;
 use crate::{Argument, Scalar};
 
@@ -29,7 +29,7 @@ impl<'a> Emitter<'a> {
         block.iter().filter(|stmt| self.inlined.is_written(stmt)).collect()
     }
 
-    fn line(&mut self, depth: usize, text: impl std::fmt::Display) {
+    pub(super) fn line(&mut self, depth: usize, text: impl std::fmt::Display) {
         self.lines.push(format!("{:width$}{text}", "", width = 4 * depth));
     }
 
@@ -52,10 +52,23 @@ impl<'a> Emitter<'a> {
 
     fn declare_ahead_of(&mut self, stmt: &Stmt, depth: usize) {
         for var in self.scopes.ahead_of(stmt) {
-            let ty = self.types.scalar(self.symbols[var].ty);
-            let name = self.names.var(self.symbols, var);
-            self.line(depth, format_args!("{ty} {name} = 0;"));
+            self.declare(var, depth);
         }
+    }
+
+    pub(super) fn declare(&mut self, var: Var, depth: usize) {
+        let ty = self.type_of_variable(var);
+        let name = self.names.var(self.symbols, var);
+        self.line(depth, format_args!("{ty} {name} = 0;"));
+    }
+
+    fn type_of_variable(&mut self, var: Var) -> String {
+        let ty = self.symbols[var].ty;
+        if self.vectors.contains(var.into()) { self.vector_type(ty) } else { self.types.scalar(ty).into() }
+    }
+
+    fn value_for(&mut self, var: Var, value: &Rvalue) -> String {
+        if self.vectors.contains(var.into()) { self.vector_rvalue(value) } else { self.rvalue(value).0 }
     }
 
     /// The variable that a loop steps last, if the loop is all that the statement holds.
@@ -87,8 +100,9 @@ impl<'a> Emitter<'a> {
             self.line(depth, FENCE);
         }
         match stmt {
+            _ if self.vector_stmt(stmt, depth) => {}
             Stmt::Assign(var, value) => {
-                let value = self.rvalue(value).0;
+                let value = self.value_for(*var, value);
                 self.assignment_line(stmt, *var, value, depth);
             }
             Stmt::Atomic(var, op, address, values) => {
@@ -165,11 +179,11 @@ impl<'a> Emitter<'a> {
     /// The statement as the first or the last clause of a `for`, if it can be one.
     fn clause(&mut self, stmt: &Stmt) -> Option<String> {
         let Stmt::Assign(var, value) = stmt else { return None };
-        let value = self.rvalue(value).0;
+        let value = self.value_for(*var, value);
         Some(self.assignment(stmt, *var, value))
     }
 
-    fn assignment_line(&mut self, stmt: &Stmt, var: Var, value: String, depth: usize) {
+    pub(super) fn assignment_line(&mut self, stmt: &Stmt, var: Var, value: String, depth: usize) {
         let text = self.assignment(stmt, var, value);
         self.line(depth, text + ";");
     }
@@ -177,7 +191,7 @@ impl<'a> Emitter<'a> {
     fn assignment(&mut self, stmt: &Stmt, var: Var, value: String) -> String {
         let name = self.names.var(self.symbols, var);
         if self.scopes.declares(stmt, var) {
-            format!("{} {name} = {value}", self.types.scalar(self.symbols[var].ty))
+            format!("{} {name} = {value}", self.type_of_variable(var))
         } else {
             format!("{name} = {value}")
         }
@@ -218,7 +232,9 @@ impl<'a> Emitter<'a> {
         self.block(&then, depth + 1, after);
         match otherwise[..] {
             [] => {}
-            [chained @ Stmt::If(condition, then, otherwise)] if self.scopes.ahead_of(chained).is_empty() => {
+            [chained @ Stmt::If(condition, then, otherwise)]
+                if self.scopes.ahead_of(chained).is_empty() && !self.vectors.contains(*condition) =>
+            {
                 return self.branch("} else if", *condition, then, otherwise, depth, after);
             }
             _ => {
@@ -272,7 +288,7 @@ impl<'a> Emitter<'a> {
         self.line(depth, "}");
     }
 
-    fn report(&mut self, report: &Report) -> String {
+    pub(super) fn report(&mut self, report: &Report) -> String {
         let site = &self.kernel.sites[report.site];
         let (helper, record, arguments) = match site.kind {
             SiteKind::Print(_) => (Helper::Print(report.values.len()), "printed", &[Argument::Log][..]),
@@ -288,8 +304,12 @@ impl<'a> Emitter<'a> {
         format!("{}({record}, {}{values}); // line {}", helper.name(), report.site, site.line)
     }
 
-    fn atomic(&mut self, op: AtomicOp, address: &Address, values: &[Operand]) -> String {
+    pub(super) fn atomic(&mut self, op: AtomicOp, address: &Address, values: &[Operand]) -> String {
         let ty = self.symbols.type_at(address);
+        let space = if self.symbols.space_of(address).is_global() { "global" } else { "local" };
+        if op == AtomicOp::Load && self.profile.capabilities.volatile_loads_are_atomic {
+            return format!("*(volatile {space} {}*)&{}", scalar_name(ty), self.address(address));
+        }
         let name = match op {
             AtomicOp::Load | AtomicOp::Add | AtomicOp::AddFloat => "add",
             AtomicOp::Swap => "xchg",
@@ -306,7 +326,6 @@ impl<'a> Emitter<'a> {
         }
         let values = if op == AtomicOp::Load { &[Operand::int(ty, 0)] } else { values };
         let values: String = values.iter().map(|value| format!(", {}", self.operand(*value).0)).collect();
-        let space = if self.symbols.space_of(address).is_global() { "global" } else { "local" };
         let mut function = format!("{}_{name}", if ty.size() == 8 { "atom" } else { "atomic" });
         if op == AtomicOp::AddFloat {
             let helper = match ty.size() {

@@ -21,6 +21,8 @@ pub struct Kernel {
     pub sites: Arc<[Site]>,
     pub phase: Phase,
     pub mapping: Mapping,
+    /// The lanes of a vector, if the kernel is to be [vector code](crate::passes::mapping::simd).
+    pub vector_width: Option<usize>,
     pub symbols: Symbols,
     pub body: Block,
 }

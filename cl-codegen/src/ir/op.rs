@@ -142,6 +142,12 @@ impl Math {
         matches!(self, Self::Abs | Self::Sqrt | Self::MulAdd)
     }
 
+    /// Whether a CPU computes a vector of it in a few instructions.
+    pub(crate) fn is_vector_instruction(self) -> bool {
+        use Math::*;
+        self.is_instruction() || matches!(self, Floor | Ceil | RoundTiesEven | Trunc | Min | Max | Copysign)
+    }
+
     pub(crate) fn arity(self) -> usize {
         let is_binary = matches!(self, Self::Atan2 | Self::Pow | Self::Hypot | Self::Min | Self::Max | Self::Copysign);
         if self == Self::MulAdd { 3 } else { 1 + usize::from(is_binary) }

@@ -86,7 +86,8 @@ impl Lowering {
 
     pub(super) fn site(&mut self, kind: SiteKind, parts: Vec<Part>) -> usize {
         let (_, file, line) = self.position();
-        self.sites.push(Site { file, line, kind, parts });
+        let column = self.users_frame().map_or(1, |frame| frame.position.column);
+        self.sites.push(Site { file, line, column, kind, parts });
         self.sites.len() - 1
     }
 

@@ -6,7 +6,7 @@ use super::value::{Head, Place, Value};
 use super::{Flow, Frame, Lowering};
 use crate::AdtKind;
 use crate::definition::{Callee, FnDef, Probe, RustType};
-use crate::syntax::{Code, Expr, Function, ProbeId};
+use crate::syntax::{Code, Expr, Function, Position, ProbeId};
 use std::rc::Rc;
 
 /// Recursion that passes through a closure shows only as depth.
@@ -48,13 +48,25 @@ impl Lowering {
         exprs.iter().map(|expr| self.value(expr)).collect()
     }
 
-    pub(super) fn call_expr(&mut self, probe: ProbeId, args: &'static [Expr], line: u32, dest: Dest) -> Flow<()> {
+    pub(super) fn call_expr(
+        &mut self,
+        probe: ProbeId,
+        args: &'static [Expr],
+        position: Position,
+        dest: Dest,
+    ) -> Flow<()> {
         let args = self.values(args)?;
-        self.at_line(line);
+        self.move_to(position);
         self.call_into(self.callee(probe)?, args, dest)
     }
 
-    pub(super) fn method_call(&mut self, probe: ProbeId, args: &'static [Expr], line: u32, dest: Dest) -> Flow<()> {
+    pub(super) fn method_call(
+        &mut self,
+        probe: ProbeId,
+        args: &'static [Expr],
+        position: Position,
+        dest: Dest,
+    ) -> Flow<()> {
         let callee = self.callee(probe)?;
         let receiver = match &*self.define(callee) {
             FnDef::Source(function, probes) => {
@@ -67,7 +79,7 @@ impl Lowering {
         };
         let mut values = vec![receiver];
         values.extend(self.values(&args[1..])?);
-        self.at_line(line);
+        self.move_to(position);
         self.call_into(callee, values, dest)
     }
 
@@ -126,8 +138,8 @@ impl Lowering {
         let is_closure = closure.is_some();
         let (code, locals) = closure.unwrap_or_else(|| (&function.code, vec![None; function.locals.len()]));
         let scopes = Vec::new();
-        let line = function.line;
-        self.frames.push(Frame { function, definition, is_closure, arguments, locals, scopes, returns, line });
+        let position = function.position;
+        self.frames.push(Frame { function, definition, is_closure, arguments, locals, scopes, returns, position });
         let outcome = self.run(code);
         self.frames.pop();
         outcome

@@ -5,7 +5,7 @@ use super::expr::Access;
 use super::join::Dest;
 use super::value::{Base, ClosureType, Head, Place, Value};
 use super::{Flow, Lowering};
-use crate::syntax::{Closure, Expr};
+use crate::syntax::{Closure, Expr, Position};
 use std::rc::Rc;
 
 impl Lowering {
@@ -44,13 +44,13 @@ impl Lowering {
         &mut self,
         callee: &'static Expr,
         args: &'static [Expr],
-        line: u32,
+        position: Position,
         dest: Dest,
     ) -> Flow<()> {
         let callee = self.place(callee, Access::Read)?;
         let callee = self.innermost(callee)?;
         let mut args = self.values(args)?;
-        self.at_line(line);
+        self.move_to(position);
         match self.head(&callee)?.0 {
             Head::Function(function) => self.call_into(function, args, dest),
             Head::Constructor(adt, variant) => self.deliver(dest, Value::variant(adt, variant, args)),

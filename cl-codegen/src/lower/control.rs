@@ -6,7 +6,7 @@ use super::value::{Base, Location, Place, Value};
 use super::{Flow, Lowering, Scope, Stop};
 use crate::definition::{FnDef, Intrinsic};
 use crate::ir::Operand;
-use crate::syntax::{Arm, Expr, For, Pat, ProbeId, ScopeId, Stmt, UnaryOp};
+use crate::syntax::{Arm, Expr, For, Pat, Position, ProbeId, ScopeId, Stmt, UnaryOp};
 
 impl Lowering {
     /// Lowers an expression whose value goes to `dest`. Control does not come out of it.
@@ -52,9 +52,9 @@ impl Lowering {
             Expr::Break(id, value) => return self.optional_into(*value, self.scope(*id)?.exit),
             Expr::Continue(id) => return self.leave(self.scope(*id)?.next.ok_or(Stop::Diverged)?),
             Expr::Return(value) => return self.optional_into(*value, self.frame().returns),
-            Expr::Call(probe, args, line) => return self.call_expr(*probe, args, *line, dest),
-            Expr::Method(probe, args, line) => return self.method_call(*probe, args, *line, dest),
-            Expr::Invoke(callee, args, line) => return self.invoke_expr(callee, args, *line, dest),
+            Expr::Call(probe, args, position) => return self.call_expr(*probe, args, *position, dest),
+            Expr::Method(probe, args, position) => return self.method_call(*probe, args, *position, dest),
+            Expr::Invoke(callee, args, position) => return self.invoke_expr(callee, args, *position, dest),
             _ => self.value(expr)?,
         };
         self.deliver(dest, value)
@@ -153,8 +153,13 @@ impl Lowering {
         Err(Stop::Diverged)
     }
 
-    pub(super) fn question_mark(&mut self, operand: &'static Expr, convert: ProbeId, line: u32) -> Flow<Value> {
-        self.at_line(line);
+    pub(super) fn question_mark(
+        &mut self,
+        operand: &'static Expr,
+        convert: ProbeId,
+        position: Position,
+    ) -> Flow<Value> {
+        self.move_to(position);
         let sieve = Sieve::Success(self.callee(convert)?, self.frame().returns);
         let Value::Compound(success) = self.sieved(Some(sieve), |l, dest| l.value_into(operand, dest))? else {
             return self.expected("an `Option` or a `Result`");
@@ -164,7 +169,7 @@ impl Lowering {
 
     fn for_loop(&mut self, for_loop: &'static For, dest: Dest) -> Flow<()> {
         let iterable = self.value(&for_loop.iterable)?;
-        self.at_line(for_loop.line);
+        self.move_to(for_loop.position);
         if let Some(items) = self.short_table(&iterable, for_loop.unroll) {
             self.unroll_table(for_loop, items)?;
             return self.leave(dest);
@@ -177,7 +182,7 @@ impl Lowering {
         let next = self.callee(for_loop.next)?;
         self.escape(|l, done| {
             l.repeat(for_loop.unroll, |l| {
-                l.at_line(for_loop.line);
+                l.move_to(for_loop.position);
                 let some = Some(Sieve::Variant("Some", done));
                 let item = l.sieved(some, |l, dest| l.call_into(next, vec![iterator.clone()], dest))?;
                 let item = l.temporary(item, super::pattern::access(&for_loop.pat))?;

@@ -56,12 +56,12 @@ impl Lowering {
             Expr::Record(probe, variant, fields, rest) => self.record(*probe, variant, fields, *rest)?,
             Expr::Borrow(inner) => Value::Ref(self.place(inner, Access::Read)?),
             Expr::BorrowMut(inner) => Value::Ref(self.place(inner, Access::Write)?),
-            Expr::Unary(_, operand, probe, line) => {
+            Expr::Unary(_, operand, probe, position) => {
                 let operand = self.value(operand)?;
-                self.at_line(*line);
+                self.move_to(*position);
                 self.call(self.callee(*probe)?, vec![operand])?
             }
-            Expr::Binary(op, left, right, probe, line) => self.operator(*op, left, right, *probe, *line)?,
+            Expr::Binary(op, left, right, probe, position) => self.operator(*op, left, right, *probe, *position)?,
             Expr::Assign(target, value) => {
                 let value = self.value(value)?;
                 self.assign(target, &value)?;
@@ -72,8 +72,8 @@ impl Lowering {
                 self.bind(pat, &place, None, None)?;
                 Value::unit()
             }
-            Expr::Compound(_, target, value, probe, line, order) => {
-                self.compound_assignment(target, value, *probe, *line, *order)?;
+            Expr::Compound(_, target, value, probe, position, order) => {
+                self.compound_assignment(target, value, *probe, *position, *order)?;
                 Value::unit()
             }
             Expr::Cast(operand, probe) => {
@@ -88,9 +88,9 @@ impl Lowering {
                 self.statements(stmts)?;
                 tail.map_or(Ok(Value::unit()), |tail| self.value(tail))?
             }
-            Expr::Try(operand, convert, line) => self.question_mark(operand, *convert, *line)?,
-            Expr::Panic(format, line) => return self.panic(format, *line),
-            Expr::Print(format, stream, line) => self.print(format, *stream, *line)?,
+            Expr::Try(operand, convert, position) => self.question_mark(operand, *convert, *position)?,
+            Expr::Panic(format, position) => return self.panic(format, *position),
+            Expr::Print(format, stream, position) => self.print(format, *stream, *position)?,
             _ => self.join(|l, dest| l.value_into(expr, dest))?,
         })
     }
@@ -121,11 +121,11 @@ impl Lowering {
                 let reference = self.value(reference)?;
                 self.referent(reference)
             }
-            Expr::Index(base, index, probe, line) => {
+            Expr::Index(base, index, probe, position) => {
                 let base = self.place(base, access)?;
                 let base = self.innermost(base)?;
                 let index = self.value(index)?;
-                self.at_line(*line);
+                self.move_to(*position);
                 let callee = self.callee(*probe)?;
                 if let (FnDef::Intrinsic(Intrinsic::Index), Value::Scalar(index)) = (&*self.define(callee), &index) {
                     return self.checked_element(&base, *index);

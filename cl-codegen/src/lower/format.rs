@@ -6,28 +6,28 @@ use super::{Flow, Lowering};
 use crate::ir::{Binary, Const, Operand, Report, Rvalue, Stmt};
 use crate::message::{Part, SiteKind};
 use crate::program::REPORT_VALUES;
-use crate::syntax::{Format, Piece, Spec, Stream};
+use crate::syntax::{Format, Piece, Position, Spec, Stream};
 use crate::{AdtKind, Variant};
 
 /// Longer arrays end in `..`.
 const ELEMENTS_SHOWN: usize = 8;
 
 impl Lowering {
-    pub(super) fn panic(&mut self, format: &'static Format, line: u32) -> Flow<Value> {
-        let (parts, values) = self.message(format, line)?;
+    pub(super) fn panic(&mut self, format: &'static Format, position: Position) -> Flow<Value> {
+        let (parts, values) = self.message(format, position)?;
         self.fault(parts, values)
     }
 
-    pub(super) fn print(&mut self, format: &'static Format, stream: Stream, line: u32) -> Flow<Value> {
-        let (parts, values) = self.message(format, line)?;
+    pub(super) fn print(&mut self, format: &'static Format, stream: Stream, position: Position) -> Flow<Value> {
+        let (parts, values) = self.message(format, position)?;
         let site = self.site(SiteKind::Print(stream), parts);
         self.emit(Stmt::Report(Report { site, values }));
         Ok(Value::unit())
     }
 
-    fn message(&mut self, format: &'static Format, line: u32) -> Flow<(Vec<Part>, Vec<Operand>)> {
+    fn message(&mut self, format: &'static Format, position: Position) -> Flow<(Vec<Part>, Vec<Operand>)> {
         let args = format.args.iter().map(|arg| self.place(arg, Access::Read)).collect::<Flow<Vec<_>>>()?;
-        self.at_line(line);
+        self.move_to(position);
         let mut parts = Vec::new();
         let mut values = Vec::new();
         for piece in format.pieces {

@@ -30,7 +30,7 @@ mod value;
 use crate::definition::{FnDef, KernelDef, Probe};
 use crate::ir::{Block, Kernel, Label, Operand, Query, Symbols};
 use crate::message::Site;
-use crate::syntax::{Expr, Function, ProbeId, ScopeId};
+use crate::syntax::{Expr, Function, Position, ProbeId, ScopeId};
 use crate::{CompileError, Input};
 use cell::Cell;
 use join::{Dest, Join};
@@ -124,8 +124,8 @@ struct Frame {
     locals: Vec<Option<Place>>,
     scopes: Vec<Scope>,
     returns: Dest,
-    /// The line of the operation under way.
-    line: u32,
+    /// That of the operation under way.
+    position: Position,
 }
 
 /// A loop or labelled block.
@@ -158,8 +158,8 @@ impl Lowering {
         &mut self.frames[last]
     }
 
-    fn at_line(&mut self, line: u32) {
-        self.frame_mut().line = line;
+    fn move_to(&mut self, position: Position) {
+        self.frame_mut().position = position;
     }
 
     fn probe(&self, id: ProbeId) -> &Probe {
@@ -169,10 +169,14 @@ impl Lowering {
         }
     }
 
+    fn users_frame(&self) -> Option<&Frame> {
+        self.frames.iter().rev().find(|frame| !frame.function.library)
+    }
+
     /// The innermost function of the user's, and the line that it has reached.
     fn position(&self) -> (&'static str, &'static str, u32) {
-        match self.frames.iter().rev().find(|frame| !frame.function.library) {
-            Some(frame) => (frame.function.name, frame.function.file, frame.line),
+        match self.users_frame() {
+            Some(frame) => (frame.function.name, frame.function.file, frame.position.line),
             None => (self.kernel.name, self.kernel.file, self.kernel.line),
         }
     }

@@ -6,7 +6,7 @@ use super::{Flow, Lowering};
 use crate::Scalar;
 use crate::definition::{FnDef, Probe};
 use crate::ir::{Binary, Operand, Rvalue, Unary};
-use crate::syntax::{BinaryOp, Expr, ProbeId, UnaryOp};
+use crate::syntax::{BinaryOp, Expr, Position, ProbeId, UnaryOp};
 
 impl Lowering {
     pub(super) fn operator(
@@ -15,7 +15,7 @@ impl Lowering {
         left: &'static Expr,
         right: &'static Expr,
         probe: ProbeId,
-        line: u32,
+        position: Position,
     ) -> Flow<Value> {
         use BinaryOp::*;
         let callee = self.callee(probe)?;
@@ -23,7 +23,7 @@ impl Lowering {
         let mut operand =
             |expr| if borrows { self.place(expr, Access::Read).map(Value::Ref) } else { self.value(expr) };
         let operands = vec![operand(left)?, operand(right)?];
-        self.at_line(line);
+        self.move_to(position);
         self.call(callee, operands)
     }
 
@@ -32,7 +32,7 @@ impl Lowering {
         target: &'static Expr,
         value: &'static Expr,
         probe: ProbeId,
-        line: u32,
+        position: Position,
         order: Option<ProbeId>,
     ) -> Flow<()> {
         let callee = self.callee(probe)?;
@@ -44,7 +44,7 @@ impl Lowering {
         let early = value_first.then(|| self.value(value)).transpose()?;
         let place = self.place(target, Access::Write)?;
         let value = early.map_or_else(|| self.value(value), Ok)?;
-        self.at_line(line);
+        self.move_to(position);
         self.call(callee, vec![Value::Ref(place), value]).map(drop)
     }
 

@@ -12,7 +12,7 @@ impl Lowering {
         let FnDef::Source(function, _) = *self.define(definition.function) else { return self.expected("a kernel") };
         self.kernel.name = function.name;
         self.kernel.file = function.file;
-        self.kernel.line = function.line;
+        self.kernel.line = function.position.line;
         let mut args = Vec::new();
         for (parameter, (pat, _)) in definition.parameters.iter().zip(function.code.params) {
             let name = match pat {

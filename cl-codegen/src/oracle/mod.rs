@@ -98,7 +98,8 @@ impl Snapshot {
     fn record(snapshots: &mut Vec<Self>, step: &str, kernel: &Kernel) {
         let is_converged = kernel.phase >= Phase::Converged && kernel.has_barrier();
         let has_excess_items = kernel.phase >= Phase::Mapped && !kernel.grouped;
-        let fingerprint = FxBuildHasher.hash_one((&kernel.body, kernel.mapping, is_converged, has_excess_items));
+        let fingerprint =
+            FxBuildHasher.hash_one((&kernel.body, kernel.mapping, kernel.vector_width, is_converged, has_excess_items));
         if snapshots.last().is_none_or(|last| last.fingerprint != fingerprint) {
             let asks = |stmt: &Stmt| matches!(stmt, Stmt::Assign(_, Rvalue::Query(Query::Has(_))));
             let asks_about_device = statements(&kernel.body).any(asks);
@@ -197,7 +198,8 @@ impl Oracle {
         for tailored in self.programs.values() {
             let snapshots = || self.portable.iter().chain(&tailored[..]);
             for (before, after) in snapshots().zip(snapshots().skip(1)) {
-                if before.kernel.body != after.kernel.body || before.kernel.mapping != after.kernel.mapping {
+                let shape = |kernel: &Kernel| (kernel.mapping, kernel.vector_width);
+                if before.kernel.body != after.kernel.body || shape(&before.kernel) != shape(&after.kernel) {
                     steps.insert(after.step.as_str());
                 }
             }

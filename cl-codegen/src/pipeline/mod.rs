@@ -6,11 +6,14 @@ pub use runner::{Observer, run_for_program, run_portable, unobserved};
 
 use crate::DeviceProfile;
 use crate::ir::{Kernel, Phase};
-use crate::passes::mapping::{converge, groups, items, wide_groups};
-use crate::passes::optimise::{counters, dead_code, flatten_loops, merge_branches, narrow, offsets, peel, scalarise};
-use crate::passes::optimise::{simplify, specialise, structure, unroll, vectorise, versions, wide};
+use crate::passes::mapping::{converge, groups, items, simd, wide_groups};
+use crate::passes::optimise::{counters, dead_code, flatten_loops, hoist_fields, merge_branches, narrow, offsets};
+use crate::passes::optimise::{
+    peel, scalarise, select_elements, simplify, sink_stores, specialise, structure, unroll, vectorise, versions, wide,
+};
 use crate::passes::workarounds::{back_edges, carries, joins};
 use crate::plan::Plan;
+use crate::profile::Unrolling;
 
 /// What a program is being made for.
 pub struct Context<'a> {
@@ -48,8 +51,8 @@ const DEAD_CODE: Pass = Pass { name: "dead_code", run: |kernel, _| dead_code::ru
 const FLATTEN_LOOPS: Pass = Pass { name: "flatten_loops", run: |kernel, _| flatten_loops::run(kernel) };
 const COUNTERS: Pass = Pass { name: "counters", run: |kernel, _| counters::run(kernel) };
 
-/// The first stage depends on neither device nor launch. It runs once, and plans are proved on its result. The others
-/// run for each program.
+/// The stages of the phase `Portable` depend on neither device nor launch. They run once, and plans are proved on their
+/// result. The others run for each program.
 pub const PIPELINE: &[Stage] = &[
     Stage {
         name: "portable",
@@ -74,7 +77,23 @@ pub const PIPELINE: &[Stage] = &[
             STRUCTURE,
         ],
     },
-    // Straight after the first stage, since a plan names the sites and the variables of its result.
+    // After the first stage, which has made each loop's body as short as it can be.
+    Stage {
+        name: "unroll_early",
+        applies: |kernel, _| simplify::unroll::has_work(kernel),
+        phase: Phase::Portable,
+        passes: &[
+            Pass { name: "unroll_early", run: |kernel, _| simplify::run_unrolling(kernel) },
+            // Before `scalarise`, since a dead access at a computed index would keep an array in memory.
+            DEAD_CODE,
+            SCALARISE,
+            STRUCTURE,
+            SIMPLIFY,
+            DEAD_CODE,
+            STRUCTURE,
+        ],
+    },
+    // Straight after the portable stages, since a plan names the sites and the variables of their result.
     Stage {
         name: "specialise",
         applies: |kernel, context| specialise::has_work(kernel, context.plan),
@@ -95,13 +114,56 @@ pub const PIPELINE: &[Stage] = &[
             SIMPLIFY,
             DEAD_CODE,
             STRUCTURE,
-            // After `counters`, which would not see through the casts. Before any pass that copies code, since the
-            // plan says nothing of the copies' variables.
+        ],
+    },
+    // After `specialise`, since `simplify` gives equal indices one variable.
+    Stage {
+        name: "hoist_fields",
+        applies: |kernel, context| context.plan.is_tailored && !kernel.has_barrier(),
+        phase: Phase::Specialised,
+        passes: &[Pass { name: "hoist_fields", run: |kernel, _| hoist_fields::run(kernel) }],
+    },
+    // After `specialise`, which leaves the kernel as it will run.
+    Stage {
+        name: "choose_simd",
+        applies: |_, context| context.plan.class.may_use_vectors,
+        phase: Phase::Specialised,
+        passes: &[Pass { name: "choose_simd", run: |kernel, context| simd::choose(kernel, context.profile) }],
+    },
+    // After `counters`, which would not see through the casts. Before any pass that copies code, since the plan says
+    // nothing of the copies' variables.
+    Stage {
+        name: "narrow",
+        applies: |kernel, context| context.plan.class.narrows || kernel.vector_width.is_some(),
+        phase: Phase::Specialised,
+        passes: &[
             Pass { name: "narrow", run: |kernel, context| narrow::run(kernel, context.plan) },
             SIMPLIFY,
             DEAD_CODE,
             STRUCTURE,
         ],
+    },
+    // After `narrow`, which knows nothing of the variables that these two make.
+    Stage {
+        name: "select_elements",
+        applies: |kernel, context| {
+            let wants_registers = context.profile.tuning.unrolling == Unrolling::SmallArrays;
+            (wants_registers || kernel.vector_width.is_some()) && select_elements::has_work(kernel)
+        },
+        phase: Phase::Specialised,
+        passes: &[
+            Pass { name: "select_elements", run: |kernel, _| select_elements::run(kernel) },
+            SCALARISE,
+            // It drops the selections that the range of an index rules out.
+            SIMPLIFY,
+            DEAD_CODE,
+        ],
+    },
+    Stage {
+        name: "sink_stores",
+        applies: |kernel, _| kernel.vector_width.is_some(),
+        phase: Phase::Specialised,
+        passes: &[Pass { name: "sink_stores", run: |kernel, _| sink_stores::run(kernel) }],
     },
     // Before `peel` and `unroll`, which would treat these loops as if they stayed.
     Stage {
@@ -117,10 +179,11 @@ pub const PIPELINE: &[Stage] = &[
         phase: Phase::Specialised,
         passes: &[Pass { name: "peel", run: |kernel, _| peel::run(kernel) }, SIMPLIFY, DEAD_CODE, STRUCTURE],
     },
-    // No `simplify` may follow: past a failed check, a speculated loop holds values that the plan rules out.
+    // No `simplify` may follow: past a failed check, a speculated loop holds values that the plan rules out. In vector
+    // code, lanes that took different versions of a loop could no longer share its counter.
     Stage {
         name: "loops",
-        applies: |_, context| context.plan.is_tailored,
+        applies: |kernel, context| context.plan.is_tailored && kernel.vector_width.is_none(),
         phase: Phase::Specialised,
         passes: &[
             Pass {
@@ -225,6 +288,23 @@ pub const PIPELINE: &[Stage] = &[
         applies: |_, _| true,
         phase: Phase::Converged,
         passes: &[Pass { name: "merge_branches", run: |kernel, _| merge_branches::run(kernel) }, DEAD_CODE],
+    },
+    // After `merge_branches`, since a selection needs no mask. No later pass knows what lanes may share.
+    Stage {
+        name: "simd",
+        applies: |kernel, _| kernel.vector_width.is_some(),
+        phase: Phase::Vectorised,
+        passes: &[
+            Pass {
+                name: "simd",
+                run: |kernel, context| {
+                    if let Some(tuning) = context.profile.tuning.simd {
+                        simd::run(kernel, tuning, context.plan.class);
+                    }
+                },
+            },
+            DEAD_CODE,
+        ],
     },
     // Last, with `vectorise`: `merge_branches` has removed the branches that would keep accesses apart.
     Stage {

@@ -1,7 +1,7 @@
 //! Runs the stages, and lets the verifier and an observer see the kernel after each pass.
 
 use super::{Context, PIPELINE, Stage};
-use crate::ir::Kernel;
+use crate::ir::{Kernel, Phase};
 use crate::plan::Plan;
 use crate::verify::verify;
 use crate::{CompileError, DeviceProfile};
@@ -12,17 +12,21 @@ pub type Observer<'a> = &'a mut (dyn FnMut(&str, &Kernel) + Send);
 
 pub fn unobserved(_step: &str, _kernel: &Kernel) {}
 
-/// Runs the first stage on a kernel that has just been lowered.
+/// Runs the portable stages on a kernel that has just been lowered.
 pub fn run_portable(kernel: &mut Kernel, observer: Observer) -> Result<(), CompileError> {
-    // The stage looks at none of this.
+    // They look at none of this.
     let context = Context { profile: &DeviceProfile::default(), plan: &Plan::default(), dimensions: 3 };
     inspect("lower", kernel, &context, observer)?;
-    run(&PIPELINE[..1], kernel, &context, observer)
+    run(&PIPELINE[..portable_stages()], kernel, &context, observer)
 }
 
-/// Runs the other stages on the result of the first.
+/// Runs the other stages on the result of those.
 pub fn run_for_program(kernel: &mut Kernel, context: &Context, observer: Observer) -> Result<(), CompileError> {
-    run(&PIPELINE[1..], kernel, context, observer)
+    run(&PIPELINE[portable_stages()..], kernel, context, observer)
+}
+
+fn portable_stages() -> usize {
+    PIPELINE.partition_point(|stage| stage.phase == Phase::Portable)
 }
 
 fn run(stages: &[Stage], kernel: &mut Kernel, context: &Context, observer: Observer) -> Result<(), CompileError> {

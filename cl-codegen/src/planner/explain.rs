@@ -2,7 +2,7 @@
 
 use super::proof::Proof;
 use crate::ir::{Kernel, Operand, Space, Stmt, statements};
-use crate::message::SiteKind;
+use crate::message::{Site, SiteKind};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A check in a kernel's source.
@@ -12,6 +12,10 @@ pub struct Check {
     pub file: &'static str,
     /// The line in it.
     pub line: u32,
+    /// The column in that line.
+    pub column: u32,
+    /// Whether it stands in a loop.
+    pub is_in_loop: bool,
     /// The panic's message, with `_` for each value.
     pub message: String,
     /// What became of it.
@@ -46,15 +50,27 @@ pub fn checks(kernel: &Kernel, proof: &Proof) -> Vec<Check> {
             _ => {}
         }
     }
+    let loops = statements(&kernel.body).filter(|stmt| matches!(stmt, Stmt::Loop(..)));
+    let site_of = |stmt: &Stmt| if let Stmt::Fault(report) = stmt { Some(report.site) } else { None };
+    let in_loops: BTreeSet<usize> = loops.flat_map(Stmt::with_nested).filter_map(site_of).collect();
     let mut checks = BTreeSet::new();
     for (at, site) in kernel.sites.iter().enumerate().filter(|(_, site)| site.kind == SiteKind::Panic) {
         let outcome = match remaining.get(&at) {
             None => Outcome::ProvedAlways,
             Some(_) if !proof.can_reach(at) => Outcome::ProvedAtLaunch,
-            Some(Some(memory)) => Outcome::DependsOnData(memory.to_string()),
+            // A view keeps its data in a field that the user does not see.
+            Some(Some(memory)) => Outcome::DependsOnData(memory.trim_end_matches(".elements").to_string()),
             Some(None) => Outcome::Unproved,
         };
-        checks.insert(Check { file: site.file, line: site.line, message: site.template(), outcome });
+        let Site { file, line, column, .. } = *site;
+        checks.insert(Check {
+            file,
+            line,
+            column,
+            is_in_loop: in_loops.contains(&at),
+            message: site.template(),
+            outcome,
+        });
     }
     checks.into_iter().collect()
 }

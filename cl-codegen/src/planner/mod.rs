@@ -18,7 +18,7 @@ use crate::analysis::interval::Interval;
 use crate::ir::{Const, Kernel, Rvalue, WIDE_BYTES};
 use crate::module::with_deep_stack;
 use crate::plan::{LaunchClass, Plan};
-use crate::profile::{DeviceProfile, MergeStyle, Tuning};
+use crate::profile::{DeviceProfile, MergeStyle, Simd, Tuning};
 use coverage::{Coverage, Point};
 use facts::Fact;
 use proof::{Proof, Prover};
@@ -29,6 +29,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 const MAX_PLANS: usize = 512;
 /// Of those that differ only in what they have proved.
 const MAX_ALIKE_PLANS: usize = 6;
+/// An item that loops counts as this many towards a large launch.
+const WEIGHT_OF_LOOPS: usize = 8;
 
 #[derive(Debug)]
 pub(crate) struct Planner {
@@ -123,7 +125,8 @@ impl Planner {
     fn class(&self, tuning: &Tuning, launch: &impl LaunchFacts) -> LaunchClass {
         let size = launch.global_size();
         let items = size.into_iter().fold(1, usize::saturating_mul);
-        let is_large = items >= tuning.large_launch;
+        let work = if self.has_loop { items.saturating_mul(WEIGHT_OF_LOOPS) } else { items };
+        let is_large = items >= tuning.largest_group && work >= tuning.large_launch;
         // The runtime chooses the groups of an `Item` kernel, and makes each side a power of two.
         let chooses_groups = is_large && !self.grouped;
         let can_divide = |extent: usize| extent.is_multiple_of(tuning.largest_group) || extent.is_power_of_two();
@@ -132,9 +135,17 @@ impl Planner {
                 && size[0] >= merging.min_row
                 && (self.has_loop || merging.style == MergeStyle::Interleaved)
         });
+        let may_use_vectors = tuning.simd.is_some_and(|simd| {
+            let min_items = if self.has_loop { simd.min_items_with_loops } else { tuning.large_launch };
+            let fills_vectors = size[0] >= simd.lanes && items >= min_items;
+            !self.grouped && items as u64 <= simd.max_items && (fills_vectors || simd.is_forced)
+        });
+        let mut whole_groups = size.map(|extent| chooses_groups && can_divide(extent));
+        whole_groups[0] &= !may_use_vectors || size[0] >= Simd::MAX_LANES;
         LaunchClass {
             is_large,
-            whole_groups: size.map(|extent| chooses_groups && can_divide(extent)),
+            may_use_vectors,
+            whole_groups,
             may_merge: may_merge && !self.grouped,
             is_long_row: chooses_groups && size[0] == items && items >= 2 * tuning.large_launch,
             no_offsets: is_large && !launch.has_offsets(),
@@ -156,7 +167,7 @@ impl Memory {
 
     /// An existing plan that the proof allows and that is good enough, or else a new one.
     fn choose_plan(&mut self, class: LaunchClass, fixed: Vec<(Rvalue, Const)>, proof: &Proof) -> Arc<Plan> {
-        let proved = proof.properties(class.narrows);
+        let proved = proof.properties(class.narrows || class.may_use_vectors);
         let mut ideal = Plan { number: self.next_number(), is_tailored: true, class, fixed, proved };
         let alike: Vec<_> = self.plans.iter().filter(|plan| plan.class == class && plan.fixed == ideal.fixed).collect();
         let is_full = self.plans.len() >= MAX_PLANS || alike.len() >= MAX_ALIKE_PLANS;

@@ -6,8 +6,8 @@
 use super::facts::{self, Fact};
 use crate::Scalar;
 use crate::analysis::interval::Interval;
-use crate::ir::{Kernel, Rvalue, Stmt, statements};
-use crate::passes::optimise::simplify::{self, Seen};
+use crate::ir::{Binary, Kernel, Rvalue, Stmt, statements};
+use crate::passes::optimise::simplify::{self, Premises, Seen};
 use crate::plan::Property;
 use std::collections::BTreeSet;
 
@@ -15,6 +15,7 @@ use std::collections::BTreeSet;
 pub struct Prover {
     /// The properties that would make the kernel faster.
     wanted: BTreeSet<Property>,
+    has_loop: bool,
 }
 
 pub struct Proof<'a> {
@@ -37,21 +38,28 @@ impl Prover {
             if matches!(value, Rvalue::Binary(op, ..) if op.wraps() || op.is_overflow_test()) {
                 wanted.insert(Property::NeverOverflows(*var));
             }
+            if matches!(value, Rvalue::Binary(Binary::Rem, _, divisor) if divisor.variable().is_some()) {
+                wanted.insert(Property::WrapsOnce(*var));
+            }
             if ty.size() == 8 {
                 wanted.insert(Property::FitsInt(*var));
             }
         }
-        Self { wanted }
+        Self { wanted, has_loop: kernel.has_loop() }
     }
 
     /// For the launches in which each fact lies within its bounds.
     pub fn prove<'a>(&'a self, kernel: &'a Kernel, facts: &[Fact], bounds: &[Interval]) -> Proof<'a> {
         let given = |source: &Rvalue| facts::range(facts, bounds, source);
+        let mut premises = Premises { given: &given, seen: &[] };
+        // A round forgets what a loop assigns, so a first one must find the bounds of such variables.
+        let bounds = if self.has_loop { simplify::run_as_proof(&mut kernel.clone(), premises) } else { Vec::new() };
+        premises.seen = &bounds;
         let mut copy = kernel.clone();
-        let seen = simplify::run_as_proof(&mut copy, &given);
-        // The first round shows which counters do not wrap, which lets a second bound them by their starting points.
+        let seen = simplify::run_as_proof(&mut copy, premises);
+        // That round shows which counters do not wrap, which lets another bound them by their starting points.
         if fault_sites(&copy).next().is_some() {
-            simplify::run_as_proof(&mut copy, &given);
+            simplify::run_as_proof(&mut copy, premises);
         }
         Proof { kernel, wanted: &self.wanted, reachable: fault_sites(&copy).collect(), seen }
     }
@@ -70,6 +78,7 @@ impl Proof<'_> {
                 self.seen[var.0]?.range.high == 0
             }
             Property::NeverOverflows(var) => self.seen[var.0]?.is_exact,
+            Property::WrapsOnce(var) => self.seen[var.0]?.wraps_once,
             // Without its least value, no division of `i32`s overflows.
             Property::FitsInt(var) => {
                 let Interval { low, high } = self.seen[var.0]?.range;

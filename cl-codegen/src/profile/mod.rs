@@ -6,7 +6,7 @@
 mod tuning;
 mod workarounds;
 
-pub use tuning::{GroupShape, MergeStyle, Merging, Parallelism, Preferences, Tuning, Unrolling};
+pub use tuning::{GroupShape, MergeStyle, Merging, Parallelism, Preferences, Simd, Tuning, Unrolling};
 pub use workarounds::Workarounds;
 
 /// What a device can do, what its driver gets wrong, and what makes it fast.
@@ -79,6 +79,8 @@ pub struct Capabilities {
     pub inline_ptx: bool,
     /// How to reach its own shuffles, ballots and barriers for one sub-group. Without them, those go through local memory.
     pub sub_groups: Option<SubGroupDialect>,
+    /// A `volatile` load is a relaxed atomic one. OpenCL C 1.2 has no atomic load, so otherwise it takes an addition.
+    pub volatile_loads_are_atomic: bool,
     /// Its PTX adds `f64` atomically, as it does from compute capability 6.0 on.
     pub ptx_adds_f64: bool,
     /// `CL_DEVICE_MAX_PARAMETER_SIZE`.
@@ -168,6 +170,7 @@ impl DeviceProfile {
             exact_divide_sqrt: true,
             inline_ptx: hardware == Hardware::Gpu && driver == Driver::Nvidia,
             sub_groups,
+            volatile_loads_are_atomic: hardware == Hardware::Cpu && driver == Driver::Pocl && usize::BITS == 64,
             ptx_adds_f64: true,
             // These three are the least that OpenCL's full profile allows.
             max_parameter_bytes: 1024,
@@ -190,8 +193,15 @@ impl DeviceProfile {
     /// The same device with one item in each work-item.
     pub fn without_rewrites(mut self) -> Self {
         self.tuning.merging = None;
+        self.tuning.simd = None;
         self.tuning.serialises_groups = false;
         self.workarounds.serialise_groups = false;
+        self
+    }
+
+    /// The same device without vector code of our own.
+    pub fn without_simd(mut self) -> Self {
+        self.tuning.simd = None;
         self
     }
 

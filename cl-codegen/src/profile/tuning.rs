@@ -33,6 +33,8 @@ pub struct Tuning {
     pub has_native_math: bool,
     /// When one work-item of an `Item` kernel runs several items.
     pub merging: Option<Merging>,
+    /// When the items of an `Item` kernel run as the lanes of vectors. That comes before `merging`.
+    pub simd: Option<Simd>,
     /// The group for a long row of items that loop. Neighbours mostly read the same cache lines, so more of them
     /// should run side by side.
     pub wide_group: Option<usize>,
@@ -76,6 +78,26 @@ pub struct Merging {
     pub min_row: usize,
     /// How the items share the work-item.
     pub style: MergeStyle,
+}
+
+/// The launches whose items run as the lanes of vectors, and how.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Simd {
+    /// The lanes of the CPU's vectors: 8 or 16. A short kernel gets 16 in any case.
+    pub lanes: usize,
+    /// How many items with loops one work-item runs in a large launch, a vector after another. It is a multiple of the lanes.
+    pub items: usize,
+    /// With fewer items, part of the device would be idle. A kernel without loops needs a large launch.
+    pub min_items_with_loops: usize,
+    /// With more, there would be too many groups.
+    pub max_items: u64,
+    /// Every launch that can be vector code is, even if it is tiny or that is slower. It is for tests.
+    pub is_forced: bool,
+}
+
+impl Simd {
+    /// OpenCL C has no wider vector.
+    pub const MAX_LANES: usize = 16;
 }
 
 /// How several items share a work-item.
@@ -145,6 +167,7 @@ impl Tuning {
                 min_row: 1024,
                 style: MergeStyle::Interleaved,
             }),
+            simd: None,
             wide_group: None,
             serialises_groups: false,
             preferences: Preferences {
@@ -176,6 +199,7 @@ impl Tuning {
             vectorises_short_loops: true,
             has_native_math: false,
             merging: None,
+            simd: None,
             wide_group: None,
             serialises_groups: false,
             preferences: Preferences { parallelism, group_size: 1, working_set_bytes: 64 << 10, groups_per_unit: 4 },
@@ -188,7 +212,13 @@ impl Tuning {
         let lanes = 64;
         let merging =
             Merging { min_items: 1 << 11, max_items: (1 << 35) - 1, min_row: lanes, style: MergeStyle::Lanes(lanes) };
-        Self { merging: Some(merging), serialises_groups: true, ..Self::cpu(Parallelism::Vectors) }
+        let simd = Simd { lanes: 8, items: 64, min_items_with_loops: 256, max_items: 1 << 32, is_forced: false };
+        Self { merging: Some(merging), simd: Some(simd), serialises_groups: true, ..Self::cpu(Parallelism::Vectors) }
+    }
+
+    /// The same choices, but with vectors of this many lanes wherever that is possible, if it has vector code at all.
+    pub fn forcing_vectors(self, lanes: usize) -> Self {
+        Self { simd: self.simd.map(|simd| Simd { lanes, items: 2 * lanes, is_forced: true, ..simd }), ..self }
     }
 
     /// The same choices with tiny thresholds, so that tests reach both sides of each with a few dozen items: a launch
@@ -207,6 +237,7 @@ impl Tuning {
             group_shape: GroupShape::Tiles { size: 16, row: 4 },
             speculated_iterations: self.speculated_iterations.map(|_| 12),
             merging: self.merging.map(shrink),
+            simd: self.simd.map(|simd| Simd { items: 2 * Simd::MAX_LANES, min_items_with_loops: 16, ..simd }),
             wide_group: self.wide_group.map(|_| 16),
             ..self
         }

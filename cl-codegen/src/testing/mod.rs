@@ -88,12 +88,14 @@ impl Setup {
         for memory in &self.kernel.symbols.memories {
             let number = self.numbers.get(&memory.name).copied();
             let len = number.unwrap_or(DEFAULT_LEN) as usize;
-            let scalar = memory.ty.element().unwrap_or(&memory.ty).scalar_at(&[]);
+            let element = memory.ty.element().unwrap_or(&memory.ty);
+            let scalar = element.element().unwrap_or(element).scalar_at(&[]);
             arguments.push(match (&memory.space, scalar) {
                 (Space::Argument(_), Some(ty)) => Argument::Value(encode(ty, number.unwrap_or(DEFAULT_NUMBER))),
                 (Space::Global { .. }, Some(ty)) => {
-                    let bytes = (0..len as i128).flat_map(|at| encode(ty, (at * 7 + 3) % 11)).collect();
-                    Argument::Slice { bytes, len, offset: self.offset * ty.size() }
+                    let scalars = len * element.size() / ty.size();
+                    let bytes = (0..scalars as i128).flat_map(|at| encode(ty, (at * 7 + 3) % 11)).collect();
+                    Argument::Slice { bytes, len, offset: self.offset * element.size() }
                 }
                 (Space::LocalSizedAtLaunch(_), _) => Argument::Local(len),
                 _ => continue,
@@ -117,16 +119,29 @@ impl Setup {
     }
 }
 
-/// One pass of the pipeline on one kernel. The device is a GPU, with [tiny thresholds](crate::Tuning::miniature).
+/// One pass of the pipeline, or a few in turn, on one kernel. The device is a GPU, with [tiny thresholds](crate::Tuning::miniature).
 pub struct Case {
-    pass: &'static str,
+    passes: Vec<&'static str>,
     setup: Setup,
     profile: DeviceProfile,
 }
 
 impl Case {
     pub fn new(pass: &'static str, text: &str) -> Self {
-        Self { pass, setup: Setup::new(text), profile: DeviceProfile::default() }.on("gpu")
+        Self { passes: vec![pass], setup: Setup::new(text), profile: DeviceProfile::default() }.on("gpu")
+    }
+
+    /// Adds a pass that runs after the others.
+    pub fn then(mut self, pass: &'static str) -> Self {
+        self.passes.push(pass);
+        self
+    }
+
+    /// PoCL, with vectors of 8 lanes whatever they cost.
+    pub fn with_vectors(self) -> Self {
+        let mut case = self.on("pocl");
+        case.profile.tuning = case.profile.tuning.forcing_vectors(8);
+        case
     }
 
     /// Chooses one of the [sample profiles](DeviceProfile::samples).
@@ -204,9 +219,7 @@ impl Case {
     /// Runs the pass, and checks it. An `Err` says why the kernel does not suit the launch in the first place.
     #[track_caller]
     fn apply(&self, mut setup: Setup) -> Result<Kernel, String> {
-        let has_pass = |stage: &Stage| stage.passes.iter().any(|pass| pass.name == self.pass);
-        let at = PIPELINE.iter().position(has_pass).expect("the pipeline has such a pass");
-        let stage = &PIPELINE[at];
+        let at = stage_of(self.passes[0]);
         setup.kernel.phase = PIPELINE[..at].last().map_or(Phase::Portable, |earlier| earlier.phase);
         let capabilities = &self.profile.capabilities;
         verify(&setup.kernel, capabilities).unwrap_or_else(|violation| panic!("before the pass, {violation}"));
@@ -216,12 +229,14 @@ impl Case {
 
         let plan = Planner::new(&setup.kernel).plan(&setup.kernel, &self.profile, &launch).unwrap();
         let context = Context { profile: &self.profile, plan: &plan, dimensions: 1 };
-        if (stage.applies)(&setup.kernel, &context) {
-            for pass in stage.passes.iter().filter(|pass| pass.name == self.pass).take(1) {
+        for name in &self.passes {
+            let stage = &PIPELINE[stage_of(name)];
+            let pass = stage.passes.iter().find(|pass| pass.name == *name);
+            if let Some(pass) = pass.filter(|_| (stage.applies)(&setup.kernel, &context)) {
                 (pass.run)(&mut setup.kernel, &context);
             }
+            setup.kernel.phase = setup.kernel.phase.max(stage.phase);
         }
-        setup.kernel.phase = stage.phase;
 
         let text = print::kernel(&setup.kernel);
         let numbers = &setup.numbers;
@@ -230,4 +245,10 @@ impl Case {
         assert!(problem.is_none(), "with {numbers:?}, the kernel {}:\n{text}", problem.unwrap_or_default());
         Ok(setup.kernel)
     }
+}
+
+/// The position of the first stage that has the pass.
+fn stage_of(pass: &str) -> usize {
+    let has_pass = |stage: &Stage| stage.passes.iter().any(|other| other.name == pass);
+    PIPELINE.iter().position(has_pass).expect("the pipeline has such a pass")
 }

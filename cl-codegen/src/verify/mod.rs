@@ -15,11 +15,13 @@
 //! - Before `Mapped`, a work-item runs one item.
 //! - From `Converged` on, no fault comes before the last barrier.
 //! - Before `Vectorised`, there is no wide access.
+//! - In vector code, a condition that differs between lanes guards one store, atomic operation or report.
 
 mod types;
 
 use crate::analysis::assignment::read_before_assignment;
-use crate::ir::{AtomicOp, Barrier, Kernel, Label, Phase, Query, Report, Rvalue, Stmt, Summary, Var};
+use crate::analysis::vectors::Vectors;
+use crate::ir::{AtomicOp, Barrier, Kernel, Label, Phase, Query, Report, Rvalue, Stmt, Summary, Var, statements};
 use crate::print;
 use crate::profile::Capabilities;
 use crate::program::REPORT_VALUES;
@@ -60,6 +62,9 @@ pub fn verify(kernel: &Kernel, capabilities: &Capabilities) -> Result<(), Violat
     if kernel.phase < Phase::Mapped && kernel.mapping.merged.is_some() {
         return Err(in_kernel("items are merged too early"));
     }
+    if kernel.vector_width.is_some() && kernel.mapping.merged.is_some() {
+        check_masks(kernel).map_err(in_kernel)?;
+    }
     if kernel.phase >= Phase::Converged {
         let last_barrier = kernel.body.iter().rposition(Stmt::has_barrier);
         let before = last_barrier.map_or(&[][..], |last| &kernel.body[..=last]);
@@ -69,12 +74,23 @@ pub fn verify(kernel: &Kernel, capabilities: &Capabilities) -> Result<(), Violat
     let unassigned = read_before_assignment(&kernel.symbols, &kernel.body);
     match unassigned.into_iter().find(|var| !kernel.symbols[*var].mutable) {
         Some(var) => {
-            let assignment = crate::ir::statements(&kernel.body).find(|stmt| stmt.target() == Some(var));
+            let assignment = statements(&kernel.body).find(|stmt| stmt.target() == Some(var));
             let place = assignment.map_or(format!("{var:?}"), |stmt| print::headline(kernel, stmt));
             Err(Violation { rule: "some path reads a temporary without passing its assignment", place })
         }
         None => Ok(()),
     }
+}
+
+fn check_masks(kernel: &Kernel) -> Checked {
+    let vectors = Vectors::of(kernel);
+    let is_fit = |stmt: &Stmt| match stmt {
+        Stmt::If(condition, then, otherwise) if vectors.contains(*condition) => {
+            otherwise.is_empty() && matches!(then[..], [Stmt::Store(..) | Stmt::Atomic(..) | Stmt::Report(_)])
+        }
+        _ => true,
+    };
+    require(statements(&kernel.body).all(is_fit), "the lanes of a vector take different ways")
 }
 
 struct Verifier<'a> {
@@ -149,6 +165,10 @@ impl Verifier<'_> {
             Stmt::Assign(_, Rvalue::Query(Query::Has(_))) => {
                 require(phase < Phase::Specialised, "a question about the device is left")
             }
+            Stmt::Shuffle(_, _, lane) if self.kernel.vector_width.is_some() => {
+                require(lane.integer() == Some(0), "vector code can share only its first lane")
+            }
+            Stmt::Ballot(..) if self.kernel.vector_width.is_some() => Ok(()),
             Stmt::Shuffle(..) | Stmt::Ballot(..) if self.kernel.mapping.merged.is_some() => {
                 require(false, "a work-item that runs several items has no lanes to exchange values with")
             }

@@ -32,7 +32,7 @@ pub mod read {
 }
 
 use cl_codegen::definition::{Callee, FnDef, Probe};
-use cl_codegen::syntax::{Code, Expr, Format, Function, Piece};
+use cl_codegen::syntax::{Code, Expr, Format, Function, Piece, Position};
 use std::marker::PhantomData;
 
 /// Holds a type, and nothing else.
@@ -142,10 +142,14 @@ pub fn define<G: Copy + Fn(&mut Table)>(tree: &'static Function, probes: usize, 
 
 /// The definition of a function that has no body for the device.
 pub fn undefined() -> FnDef {
+    const NOWHERE: Position = Position { line: 0, column: 0 };
     const BODY: Expr =
-        Expr::Panic(&Format { args: &[], pieces: &[Piece::Text("this function has no device code")] }, 0);
+        Expr::Panic(&Format { args: &[], pieces: &[Piece::Text("this function has no device code")] }, NOWHERE);
     const CODE: Code = Code { params: &[], returns: None, body: BODY };
-    FnDef::Source(&Function { name: "", file: "", line: 0, library: true, locals: &[], code: CODE }, Vec::new())
+    FnDef::Source(
+        &Function { name: "", file: "", position: NOWHERE, library: true, locals: &[], code: CODE },
+        Vec::new(),
+    )
 }
 
 pub fn any<T>() -> T {

@@ -1,7 +1,7 @@
 //! Calls and closures.
 
 use super::expr::{Use, bare};
-use super::{Access, Out, Translator, line, optional, out, wrap};
+use super::{Access, Out, Translator, optional, out, position, wrap};
 use crate::spelling::{self, Case};
 use crate::{subset, twins};
 use proc_macro2::{Span, TokenStream};
@@ -22,11 +22,11 @@ impl Translator<'_> {
         let path = match bare(&call.func) {
             Expr::Path(path) if !path.path.get_ident().is_some_and(|name| self.scopes.is_local(name)) => path,
             _ => {
-                let (Out { code, tree }, line) = (self.expr(&call.func), line(span));
+                let (Out { code, tree }, position) = (self.expr(&call.func), position(span));
                 let (codes, trees) = self.exprs(&call.args);
                 return out(
                     quote_spanned!(span=> #code(#(#codes),*)),
-                    quote!(__E::Invoke(&#tree, &[#(#trees),*], #line)),
+                    quote!(__E::Invoke(&#tree, &[#(#trees),*], #position)),
                 );
             }
         };
@@ -54,8 +54,8 @@ impl Translator<'_> {
             self.entries.push(quote_spanned!(span=> if false { if let #path(..) = __cl::get(#slot) {} }));
             return record;
         }
-        let ((function, probe), line) = (self.function(path), line(name.span()));
-        out(quote_spanned!(span=> #function(#(#codes),*)), quote!(__E::Call(#probe, &[#(#trees),*], #line)))
+        let ((function, probe), position) = (self.function(path), position(name.span()));
+        out(quote_spanned!(span=> #function(#(#codes),*)), quote!(__E::Call(#probe, &[#(#trees),*], #position)))
     }
 
     /// The function that a path names, tied to its companion.
@@ -98,11 +98,11 @@ impl Translator<'_> {
         }
         let (slot, probe) = self.probed_slot(call.method.span(), "method");
         let Out { code, tree } = self.place(&call.receiver, Use::Receiver(slot.clone(), access(call)));
-        let ((codes, trees), line) = (self.exprs(&call.args), line(call.method.span()));
+        let ((codes, trees), position) = (self.exprs(&call.args), position(call.method.span()));
         let (shadow, turbofish) = (spelling::shadow(&call.method), &call.turbofish);
         out(
             quote_spanned!(span=> #code.#shadow #turbofish(#(#codes),*).returned(#slot)),
-            quote!(__E::Method(#probe, &[#tree, #(#trees),*], #line)),
+            quote!(__E::Method(#probe, &[#tree, #(#trees),*], #position)),
         )
     }
 

@@ -1,6 +1,6 @@
 //! Control flow.
 
-use super::{Out, Translator, line, optional, out, unzip};
+use super::{Out, Translator, optional, out, position, unzip};
 use crate::spelling;
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
@@ -78,10 +78,10 @@ impl Translator<'_> {
             }
             Expr::Try(attempt) => {
                 let (mark, span) = (attempt.question_token, attempt.question_token.span);
-                let ((slot, probe), Out { code, tree }, line) =
-                    (self.probed_slot(span, "conversion"), self.expr(&attempt.expr), line(span));
+                let ((slot, probe), Out { code, tree }, position) =
+                    (self.probed_slot(span, "conversion"), self.expr(&attempt.expr), position(span));
                 let operand = quote_spanned!(span=> ({ if false { return __cl::get_right(#slot); } __cl::Id(#code).tie_left(#slot) }));
-                out(quote!(#operand #mark), quote!(__E::Try(&#tree, #probe, #line)))
+                out(quote!(#operand #mark), quote!(__E::Try(&#tree, #probe, #position)))
             }
             _ => self.error(expr, "device code cannot have this kind of expression"),
         }
@@ -109,7 +109,8 @@ impl Translator<'_> {
         let (Out { code: iterable, tree: iterable_tree }, mark) = (self.expr(&for_loop.expr), self.scopes.mark());
         let ends = spelling::ends(&iterable);
         let (slot, into_iter) = self.probed_slot(ends.1, "into_iter");
-        let (next, line, unroll) = (self.probe(ends.1, "next", &slot), line(for_token.span), self.unroll(attrs));
+        let (next, position, unroll) =
+            (self.probe(ends.1, "next", &slot), position(for_token.span), self.unroll(attrs));
         let Out { code: pat, tree: pat_tree } = self.irrefutable(&for_loop.pat);
         let (id, Out { code, tree }) = self.labelled(label.as_ref(), true, &for_loop.body);
         self.scopes.close(mark);
@@ -118,7 +119,7 @@ impl Translator<'_> {
             quote!(#label #for_token #pat #in_token #iterable #code),
             quote!(__E::For(&__S::For {
                 scope: #id, pat: #pat_tree, iterable: #iterable_tree, into_iter: #into_iter, next: #next,
-                body: #tree, unroll: #unroll, line: #line,
+                body: #tree, unroll: #unroll, position: #position,
             })),
         )
     }

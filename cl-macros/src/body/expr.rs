@@ -1,7 +1,7 @@
 //! Expressions in general, places and constructors.
 
 use super::scope::{Access, Free};
-use super::{Out, Translator, line, optional, out, unzip, wrap};
+use super::{Out, Translator, optional, out, position, unzip, wrap};
 use crate::spelling::{self, Case};
 use crate::subset;
 use proc_macro2::{Span, TokenStream};
@@ -223,12 +223,12 @@ impl Translator<'_> {
         let (Out { code: base, tree: base_tree }, Out { code: key, tree: key_tree }) =
             (self.base(&index.expr, usage), self.expr(&index.index));
         let ((first, last), key_ends) = (spelling::ends(&base), spelling::ends(&key));
-        let (mut tied, line) = (quote_spanned!(first=> *__cl::Id(&(#base)).base), line(first));
+        let (mut tied, position) = (quote_spanned!(first=> *__cl::Id(&(#base)).base), position(first));
         tied.extend(quote_spanned!(last=> (#slot)));
         let key = wrap("key", quote!(#slot, #key), key_ends);
         let mut code = quote_spanned!(first=> (#tied));
         code.extend(quote_spanned!(span=> [#key]));
-        out(code, quote!(__E::Index(&#base_tree, &#key_tree, #probe, #line)))
+        out(code, quote!(__E::Index(&#base_tree, &#key_tree, #probe, #position)))
     }
 
     fn elements(

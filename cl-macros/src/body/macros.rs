@@ -1,7 +1,7 @@
 //! The macros of std that device code may use. A macro cannot expand another, so each is rewritten here.
 
 use super::format::Message;
-use super::{Out, Translator, line, out};
+use super::{Out, Translator, out, position};
 use crate::{spelling, subset};
 use proc_macro2::Span;
 use quote::{ToTokens, quote, quote_spanned};
@@ -78,14 +78,14 @@ impl Translator<'_> {
     }
 
     fn panic(&mut self, message: Message, span: Span) -> syn::Result<Out> {
-        let (Out { code, tree }, line) = (self.format(message), line(span));
-        Ok(out(quote_spanned!(span=> ({ #code loop {} })), quote!(__E::Panic(#tree, #line))))
+        let (Out { code, tree }, position) = (self.format(message), position(span));
+        Ok(out(quote_spanned!(span=> ({ #code loop {} })), quote!(__E::Panic(#tree, #position))))
     }
 
     fn print(&mut self, message: Message, stderr: bool, span: Span) -> Out {
-        let (Out { code, tree }, line) = (self.format(message), line(span));
+        let (Out { code, tree }, position) = (self.format(message), position(span));
         let stream = if stderr { quote!(Stderr) } else { quote!(Stdout) };
-        out(quote_spanned!(span=> ({ #code })), quote!(__E::Print(#tree, __S::Stream::#stream, #line)))
+        out(quote_spanned!(span=> ({ #code })), quote!(__E::Print(#tree, __S::Stream::#stream, #position)))
     }
 }
 

@@ -44,8 +44,9 @@ fn optional(tree: Option<impl ToTokens>) -> TokenStream {
     tree.map_or(quote!(__cl::None), |tree| quote!(__cl::Some(#tree)))
 }
 
-fn line(span: Span) -> TokenStream {
-    quote_spanned!(span=> ::core::line!())
+fn position(span: Span) -> TokenStream {
+    let numbers = quote_spanned!(span=> line: ::core::line!(), column: ::core::column!());
+    quote!(__S::Position { #numbers })
 }
 
 #[derive(Clone, Copy)]
@@ -158,8 +159,8 @@ impl<'a> Translator<'a> {
         let (root, private, probes) = (format_ident!("__root"), self.options.private(), self.probes as usize);
         let (slots, group, locals) = (self.declare_slots(), self.group(&root), self.scopes.locals());
         let library = self.options.library || self.function.is_some_and(|function| function.tracks_caller);
-        let (text, line, file) =
-            (spelling::name(name), line(name.span()), quote_spanned!(name.span()=> ::core::file!()));
+        let (text, position, file) =
+            (spelling::name(name), position(name.span()), quote_spanned!(name.span()=> ::core::file!()));
         let (Out { code, tree }, late) = (body, &self.late);
         quote! {
             move || {
@@ -169,7 +170,7 @@ impl<'a> Translator<'a> {
                     &__S::Function {
                         name: #text,
                         file: #file,
-                        line: #line,
+                        position: #position,
                         library: #library,
                         locals: &[#locals],
                         code: __S::Code { params: &[#(#param_trees),*], returns: #returns, body: #tree },

@@ -1,7 +1,7 @@
 //! Operators, assignments and casts.
 
 use super::expr::{Use, bare};
-use super::{Out, Translator, line, optional, out, wrap};
+use super::{Out, Translator, optional, out, position, wrap};
 use crate::{spelling, subset};
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
@@ -73,13 +73,13 @@ impl Translator<'_> {
         }
         let (name, reader) = if matches!(op, UnOp::Neg(_)) { (quote!(Neg), "neg") } else { (quote!(Not), "not") };
         let slot = self.slot(span);
-        let (probe, line) = (self.late_probe(span, "Operands", reader, &slot), line(span));
+        let (probe, position) = (self.late_probe(span, "Operands", reader, &slot), position(span));
         let Out { code, tree } = if under_cast { self.cast_operand(&unary.expr) } else { self.expr(&unary.expr) };
         let code = match under_cast && is_number(&unary.expr) {
             true => quote_spanned!(span=> ('__operand: { if false { break '__operand __cl::get_only(#slot); } #code })),
             false => operand("only", &slot, &unary.expr, code),
         };
-        out(quote!(#op #code), quote!(__E::Unary(__S::UnaryOp::#name, &#tree, #probe, #line)))
+        out(quote!(#op #code), quote!(__E::Unary(__S::UnaryOp::#name, &#tree, #probe, #position)))
     }
 
     pub(super) fn binary(&mut self, binary: &syn::ExprBinary) -> Out {
@@ -94,12 +94,12 @@ impl Translator<'_> {
         let probe = self.late_probe(span, "Operands", reader, &slot);
         let (left, right) =
             (self.place(&binary.left, if assigns { Use::Write } else { Use::Read }), self.expr(&binary.right));
-        let (a, b, line) = (left.tree, right.tree, line(spelling::ends(&left.code).0));
+        let (a, b, position) = (left.tree, right.tree, position(spelling::ends(&left.code).0));
         let (left, right) =
             (operand("left", &slot, &binary.left, left.code), operand("right", &slot, &binary.right, right.code));
         let mut code = quote!(#left #op #right);
         if !assigns {
-            return out(code, quote!(__E::Binary(__S::BinaryOp::#name, &#a, &#b, #probe, #line)));
+            return out(code, quote!(__E::Binary(__S::BinaryOp::#name, &#a, &#b, #probe, #position)));
         }
         let order_shows =
             may_write(&binary.left) || (may_write(&binary.right) && !matches!(bare(&binary.left), Expr::Path(_)));
@@ -108,7 +108,7 @@ impl Translator<'_> {
             code = quote!(({ #code; __cl::tie(#order, (&#slot).order_of_operands()); }));
             probe
         }));
-        out(code, quote!(__E::Compound(__S::BinaryOp::#name, &#a, &#b, #probe, #line, #order)))
+        out(code, quote!(__E::Compound(__S::BinaryOp::#name, &#a, &#b, #probe, #position, #order)))
     }
 
     pub(super) fn assignment(&mut self, assign: &syn::ExprAssign) -> Out {

@@ -3,7 +3,7 @@
 use super::report::Report;
 use super::{Aspect, DeviceKind};
 use crate::{Result, info, quirks};
-use cl_codegen::{DeviceProfile, Driver, Hardware, PrivateMemory, SubGroupDialect};
+use cl_codegen::{DeviceProfile, Driver, Hardware, PrivateMemory, Simd, SubGroupDialect};
 use std::env;
 
 pub(super) fn of(report: &Report, kind: DeviceKind, aspects: &[Aspect]) -> Result<DeviceProfile> {
@@ -31,6 +31,11 @@ pub(super) fn of(report: &Report, kind: DeviceKind, aspects: &[Aspect]) -> Resul
         if profile.workarounds.call_on_own_stack {
             *bytes = (*bytes).min(quirks::OWN_STACK_BYTES as u64 / 2);
         }
+    }
+    if let Some(simd) = &mut profile.tuning.simd
+        && report.ask(info::NativeVectorWidthFloat)? as usize >= Simd::MAX_LANES
+    {
+        simd.lanes = Simd::MAX_LANES;
     }
     profile.workarounds.spare_device(&report.ask(info::Name)?);
     if let Some(major) = report.driver_major_version()? {

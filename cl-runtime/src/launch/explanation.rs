@@ -1,41 +1,71 @@
-//! Which checks a launch would run, and why.
+//! What would cost a launch time, and why.
 
 use super::{Facts, Launch, RunsOver, compile_for};
 use crate::{Error, Result};
-use cl_codegen::{Check, Outcome};
+use cl_codegen::{Check, Costs, Obstacle, Outcome};
 use std::fmt;
 
-/// What the compiler does with each check of a launch. Its `Display` lists them by source line.
+/// What the compiler could not take out of a launch. Its `Display` starts with what costs the most time.
 #[derive(Clone, Debug)]
 pub struct Explanation {
     checks: Vec<Check>,
+    costs: Costs,
 }
 
 impl Explanation {
     /// The file and line of each check that stays in the program.
     pub fn remaining(&self) -> impl Iterator<Item = (&str, u32)> {
-        let stays = |check: &&Check| !matches!(check.outcome, Outcome::ProvedAlways | Outcome::ProvedAtLaunch);
-        self.checks.iter().filter(stays).map(|check| (check.file, check.line))
+        self.checks.iter().filter(|check| stays(check)).map(|check| (check.file, check.line))
     }
-}
 
-impl fmt::Display for Explanation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for Check { file, line, message, outcome } in &self.checks {
-            write!(f, "{file}:{line}: {message:?} ")?;
+    fn write_checks(&self, f: &mut fmt::Formatter<'_>, in_loops: bool) -> fmt::Result {
+        let place = if in_loops { " in a loop" } else { "" };
+        for check in self.checks.iter().filter(|check| stays(check) && check.is_in_loop == in_loops) {
+            let Check { file, line, column, message, outcome, .. } = check;
+            write!(f, "{file}:{line}:{column}: {message:?} stays{place}: ")?;
             match outcome {
-                Outcome::ProvedAlways => writeln!(f, "is gone: it can never fail"),
-                Outcome::ProvedAtLaunch => writeln!(f, "is gone: it cannot fail with these sizes and arguments"),
-                Outcome::DependsOnData(memory) => writeln!(f, "stays: it tests values read from `{memory}`"),
-                Outcome::Unproved => writeln!(f, "stays: the ranges of its operands allow it to fail"),
-            }?;
+                Outcome::DependsOnData(memory) => writeln!(f, "it tests values read from `{memory}`")?,
+                _ => writeln!(f, "the ranges of its operands allow it to fail")?,
+            }
         }
         Ok(())
     }
 }
 
+fn stays(check: &Check) -> bool {
+    !matches!(check.outcome, Outcome::ProvedAlways | Outcome::ProvedAtLaunch)
+}
+
+fn describe(obstacle: Obstacle) -> &'static str {
+    match obstacle {
+        Obstacle::SmallLaunch => "the range is too small, or too short along dimension 0",
+        Obstacle::Reducer => "the kernel has a `Reducer`",
+        Obstacle::Printing => "the kernel prints",
+        Obstacle::Length => "the kernel is too long",
+        Obstacle::Arrays => "the kernel's arrays are too large",
+        Obstacle::Waiting => "an item may wait for another",
+        Obstacle::Cost => "neighbouring items take different ways or use distant memory, so they would be slower",
+    }
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write_checks(f, true)?;
+        for name in &self.costs.arrays_in_memory {
+            writeln!(f, "On a GPU, the array `{name}` stays in memory: it has an index that is not a constant")?;
+        }
+        if let Some(obstacle) = self.costs.obstacle_to_vectors {
+            writeln!(f, "On PoCL, the items do not become vectors: {}", describe(obstacle))?;
+        }
+        self.write_checks(f, false)?;
+        let count = |outcome: Outcome| self.checks.iter().filter(|check| check.outcome == outcome).count();
+        let (always, at_launch) = (count(Outcome::ProvedAlways), count(Outcome::ProvedAtLaunch));
+        writeln!(f, "Checks that are gone: {always} for every launch, and {at_launch} for these sizes and arguments")
+    }
+}
+
 impl<I> Launch<'_, I> {
-    /// Says which checks would stay in the program if this launch ran over `range`, and why. Nothing is run.
+    /// Says what would cost time if this launch ran over `range`, such as the checks that stay, and why. Nothing is run.
     ///
     /// ```
     /// # use cl_runtime::prelude::*;
@@ -61,9 +91,10 @@ impl<I> Launch<'_, I> {
         grid.check_whole_groups()?;
         let facts = Facts { module: &compiled.module, grid: &grid, arguments: &self.arguments };
         if grid.items() == 0 {
-            return Ok(Explanation { checks: Vec::new() });
+            return Ok(Explanation { checks: Vec::new(), costs: Costs::default() });
         }
-        Ok(Explanation { checks: compiled.module.explain(&facts).map_err(Error::compile)? })
+        let checks = compiled.module.explain(&facts).map_err(Error::compile)?;
+        Ok(Explanation { checks, costs: compiled.module.costs(&facts).map_err(Error::compile)? })
     }
 
     /// The OpenCL C that this launch would get on a device with the profile.

@@ -8,6 +8,8 @@ use cl_codegen::{DeviceProfile, Program, SubGroupDialect};
 pub(crate) enum Rewrite {
     /// One work-item runs neighbouring items of an `Item` kernel.
     MergedItems,
+    /// Neighbouring items of an `Item` kernel are the lanes of vectors.
+    VectorCode,
     /// One work-item runs a whole group of a kernel with barriers.
     SerialisedGroups,
     /// The driver's sub-groups stand for ours. No specification promises that they hold the same work-items.
@@ -17,6 +19,9 @@ pub(crate) enum Rewrite {
 impl Rewrite {
     /// The one that a program has. They rule each other out.
     pub(super) fn of(program: &Program, launch: &Facts) -> Option<Self> {
+        if program.is_vector_code {
+            return Some(Self::VectorCode);
+        }
         if program.mapping.items_in_group([1; 3]) != [1; 3] {
             let works_in_groups = launch.grid.local.is_some() || !launch.arguments.reducers.is_empty();
             return Some(if works_in_groups { Self::SerialisedGroups } else { Self::MergedItems });
@@ -28,6 +33,7 @@ impl Rewrite {
     pub(super) fn removed_from(self, profile: DeviceProfile) -> DeviceProfile {
         match self {
             Self::MergedItems | Self::SerialisedGroups => profile.without_rewrites(),
+            Self::VectorCode => profile.without_simd(),
             Self::NativeSubGroups => profile.without_sub_groups(),
         }
     }

@@ -61,7 +61,7 @@ impl Queue {
 
 fn warn(device: &Device, rewrite: Rewrite) {
     let kind = match rewrite {
-        Rewrite::MergedItems => "take `Item`",
+        Rewrite::MergedItems | Rewrite::VectorCode => "take `Item`",
         Rewrite::SerialisedGroups => "take `NdItem` or a `Reducer`",
         Rewrite::NativeSubGroups => "use the operations of groups or sub-groups",
     };
@@ -73,7 +73,8 @@ fn warn(device: &Device, rewrite: Rewrite) {
 /// Whether the device computes what the host does.
 fn probe(queue: &Queue, rewrite: Rewrite, trust: Trust) -> Result<bool> {
     match rewrite {
-        Rewrite::MergedItems => probe_items(queue, trust),
+        Rewrite::MergedItems => probe_items(queue, &|rewrite| rewrite != Rewrite::VectorCode && trust(rewrite)),
+        Rewrite::VectorCode => probe_vectors(queue, trust),
         Rewrite::SerialisedGroups => probe_groups(queue, trust),
         Rewrite::NativeSubGroups => probe_sub_groups(queue, trust),
     }
@@ -119,6 +120,37 @@ fn probe_items(queue: &Queue, trust: Trust) -> Result<bool> {
     let first_items: [_; PERIOD] = std::array::from_fn(|i| mix(i, ROUNDS, &keys));
     let expected = first_items.as_flattened();
     Ok(out.to_vec()?.chunks(expected.len()).all(|part| expected.starts_with(part)))
+}
+
+/// Items that leave a loop at different times, take different branches in it, and read a table at places of their own.
+#[device]
+fn wander(start: u32, table: &[u32]) -> u32 {
+    let mut state = start;
+    for round in 0..start % 7 {
+        if state.is_multiple_of(3) {
+            state = state.rotate_left(5) ^ table[state as usize % PERIOD];
+        } else {
+            state = state.wrapping_mul(2_654_435_761).wrapping_add(round) >> 1;
+        }
+        state = (state ^ state >> 7).wrapping_mul(31) ^ (state as f32).to_bits();
+    }
+    state
+}
+
+#[kernel]
+fn self_check_vectors(it: Item, table: &[u32], out: &mut [u32]) {
+    let i = it.global_id(0);
+    out[i] = wander(i as u32, table);
+}
+
+fn probe_vectors(queue: &Queue, trust: Trust) -> Result<bool> {
+    let Some(simd) = queue.device().profile().tuning.simd else { return Ok(true) };
+    // One more than the least, so that the last vector has idle lanes.
+    let items = simd.min_items_with_loops + 1;
+    let table: [u32; PERIOD] = [3, 50, 700];
+    let mut out = queue.filled(items, u32::MAX)?;
+    self_check_vectors(&queue.buffer(&table)?, &mut out).run(queue.executor(), items, trust)?;
+    Ok(out.to_vec()?.into_iter().eq((0..items).map(|i| wander(i as u32, &table))))
 }
 
 /// A loop that is the same for all items, with a store and an early exit.
@@ -214,8 +246,12 @@ mod tests {
     /// A probe that did not get its rewrite would pass on any driver.
     #[test]
     fn each_probe_gets_its_rewrite_and_passes() {
-        let cases =
-            [("pocl", Rewrite::SerialisedGroups), ("pocl", Rewrite::MergedItems), ("nvidia", Rewrite::MergedItems)];
+        let cases = [
+            ("pocl", Rewrite::SerialisedGroups),
+            ("pocl", Rewrite::MergedItems),
+            ("pocl", Rewrite::VectorCode),
+            ("nvidia", Rewrite::MergedItems),
+        ];
         for (sample, rewrite) in cases {
             let tuning = DeviceProfile::sample(sample).unwrap().tuning;
             let device = Device::select(|_: &Device| Some(0)).unwrap().with_profile(|profile| profile.tuning = tuning);

@@ -39,12 +39,7 @@ impl Site {
         let program = self.programs.0.get_or_make(key, make)?;
         let kernel = program.kernel(entry)?;
         let max_group_size = kernel.group_info::<usize>(self.id, ocl::ffi::CL_KERNEL_WORK_GROUP_SIZE)?.max(1);
-        Ok(Built {
-            kernel: Mutex::new(kernel),
-            max_group_size,
-            specialisations: Mutex::default(),
-            turns,
-        })
+        Ok(Built { kernel: Mutex::new(kernel), max_group_size, specialisations: Mutex::default(), turns })
     }
 
     fn load_or_compile(&self, source: &str, options: &str, entry: &str, turns: Option<&Turns>) -> Result<Program> {

@@ -130,10 +130,11 @@ kernel void k_gather(
         for (; v_i < v2_count; v_i = v_i + 1) {
             bool v_failed = false;
             ulong t5 = (ulong)v_from[v_i];
-            v_failed = v_failed || t5 >= (ulong)t1;
-            float t6 = v_x[v_failed ? 0UL : t5].f_re;
-            float t7 = v_x[v_failed ? 0UL : t5].f_im;
-            v_sum = v_sum + (t6 * t6 + t7 * t7);
+            v_failed = v_failed || t5 >= (ulong)(uint)t1;
+            ulong t6 = v_failed ? 0UL : t5;
+            float t7 = ((global const float2*)&v_x[t6])[0].s0;
+            float t8 = ((global const float2*)&v_x[t6])[0].s1;
+            v_sum = v_sum + (t7 * t7 + t8 * t8);
             v_checked = v_checked || v_failed;
         }
         if (v_checked) {
@@ -143,14 +144,14 @@ kernel void k_gather(
     }
     if (v_checked) {
         for (; v_i < v2_count; v_i = v_i + 1) {
-            ulong t8 = (ulong)v_from[v_i];
-            if (t8 >= (ulong)t1) {
-                fault2(faults + fault_at, 3, t1, t8); // line 29
+            ulong t9 = (ulong)v_from[v_i];
+            if (t9 >= (ulong)(uint)t1) {
+                fault2(faults + fault_at, 3, t1, t9); // line 29
                 return;
             }
-            float t9 = ((global const float2*)&v_x[t8])[0].s0;
-            float t10 = ((global const float2*)&v_x[t8])[0].s1;
-            v_sum = v_sum + (t9 * t9 + t10 * t10);
+            float t10 = ((global const float2*)&v_x[t9])[0].s0;
+            float t11 = ((global const float2*)&v_x[t9])[0].s1;
+            v_sum = v_sum + (t10 * t10 + t11 * t11);
         }
     }
     v_y[(int)(ulong)get_global_id(0)] = v_sum;

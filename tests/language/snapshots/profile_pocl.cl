@@ -1,13 +1,35 @@
 // `stream`, from tests/language/profiles.rs:10
 #pragma OPENCL FP_CONTRACT OFF
 
+__attribute__((reqd_work_group_size(1, 1, 1)))
 kernel void k_stream(
     float v_a,
     global const float* restrict v_x,
-    global float* restrict v_y)
+    global float* restrict v_y,
+    ulong extent0)
 {
-    ulong v_i = (ulong)get_global_id(0);
-    v_y[v_i] = v_y[v_i] + v_a * v_x[v_i];
+    if (get_local_id(0) >= get_local_size(0)) return;
+    ulong t1 = (ulong)get_group_id(0) * 512UL;
+    ulong t2 = t1 + min(extent0 - t1, 512UL);
+    #pragma unroll 1
+    for (ulong v_first = t1; v_first < t2; v_first = v_first + 16UL) {
+        ulong t3 = v_first;
+        int t4 = (int)t3;
+        ulong t5 = (ulong)t4;
+        ulong16 t6 = ((ulong16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
+        ulong16 t7 = ((ulong16)(t5)) + t6;
+        float16 t8 = vload16(0, &v_x[t5 + 0UL]);
+        float16 t9 = ((float16)(v_a)) * t8;
+        ulong t10 = (ulong)t4;
+        ulong16 t11 = ((ulong16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
+        ulong16 t12 = ((ulong16)(t10)) + t11;
+        float16 t13 = vload16(0, &v_y[t10 + 0UL]);
+        float16 t14 = t13 + t9;
+        ulong t15 = (ulong)t4;
+        ulong16 t16 = ((ulong16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
+        ulong16 t17 = ((ulong16)(t15)) + t16;
+        vstore16(t14, 0, &v_y[t15 + 0UL]);
+    }
 }
 
 // `smooth`, from tests/language/profiles.rs:16
@@ -17,31 +39,33 @@ kernel void k_smooth(
     global const float* restrict v_weights,
     ulong len_weights,
     global const float* restrict v_x,
-    global float* restrict v_y)
+    global float* restrict v_y,
+    ulong extent0)
 {
     if (get_local_id(0) >= get_local_size(0)) return;
-    float v_all_sum[64];
-    ulong t1 = (ulong)get_global_id(0) * 64UL;
-    ulong v_k = 0UL;
-    for (ulong v_lane_x = 0UL; v_lane_x < 64UL; v_lane_x = v_lane_x + 1UL) {
-        float v_sum = v_all_sum[v_lane_x];
-        v_sum = 0.0f;
-        v_all_sum[v_lane_x] = v_sum;
-    }
-    for (; v_k < len_weights; v_k = v_k + 1UL) {
-        float t2 = v_weights[v_k];
-        #pragma clang loop vectorize_width(16)
-        for (ulong v2_lane_x = 0UL; v2_lane_x < 64UL; v2_lane_x = v2_lane_x + 1UL) {
-            ulong v_i = t1 + v2_lane_x;
-            float v2_sum = v_all_sum[v2_lane_x];
-            v2_sum = v2_sum + t2 * v_x[v_i + v_k];
-            v_all_sum[v2_lane_x] = v2_sum;
+    ulong t1 = (ulong)get_group_id(0) * 64UL;
+    ulong t2 = t1 + min(extent0 - t1, 64UL);
+    #pragma unroll 1
+    for (ulong v_first = t1; v_first < t2; v_first = v_first + 16UL) {
+        ulong t3 = v_first;
+        int t4 = (int)len_weights;
+        int t5 = (int)t3;
+        float16 v_sum = ((float16)(0.0f));
+        for (int v_k = 0; v_k < t4; v_k = v_k + 1) {
+            ulong t6 = (ulong)(int)((uint)t5 + (uint)v_k);
+            ulong16 t7 = ((ulong16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
+            ulong16 t8 = ((ulong16)(t6)) + t7;
+            float16 t9 = vload16(0, &v_x[t6 + 0UL]);
+            float t10 = v_weights[v_k];
+            float16 t11 = ((float16)(t10)) * t9;
+            float16 t12 = v_sum + t11;
+            v_sum = t12;
         }
-    }
-    for (ulong v3_lane_x = 0UL; v3_lane_x < 64UL; v3_lane_x = v3_lane_x + 1UL) {
-        ulong v2_i = t1 + v3_lane_x;
-        float v3_sum = v_all_sum[v3_lane_x];
-        v_y[v2_i] = sqrt(v3_sum);
+        float16 t13 = sqrt(v_sum);
+        ulong t14 = (ulong)t5;
+        ulong16 t15 = ((ulong16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
+        ulong16 t16 = ((ulong16)(t14)) + t15;
+        vstore16(t13, 0, &v_y[t14 + 0UL]);
     }
 }
 
@@ -57,38 +81,68 @@ typedef char layout_of_S_Complex_f_im[__builtin_offsetof(S_Complex, f_im) == 4 ?
 
 typedef S_Complex E_Complex __attribute__((aligned(8)));
 
-static void fault2(global ulong* record, uint site, ulong value0, ulong value1)
+static void fault5(global ulong* record, uint site, ulong value0, ulong value1, ulong value2, ulong value3, ulong value4)
 {
     if (atomic_cmpxchg((volatile global uint*)record, 0u, site + 1u) != 0u) return;
-    record[1] = get_global_id(0);
-    record[2] = get_global_id(1);
-    record[3] = get_global_id(2);
-    record[4] = value0;
-    record[5] = value1;
+    record[1] = value0;
+    record[2] = value1;
+    record[3] = value2;
+    record[4] = value3;
+    record[5] = value4;
 }
 
+static uint lane_bits(int16 mask)
+{
+    #ifdef __AVX__
+    return __builtin_ia32_movmskps256(as_float8(mask.lo)) | __builtin_ia32_movmskps256(as_float8(mask.hi)) << 8;
+    #else
+    return (mask.s0 & 1) | (mask.s1 & 2) | (mask.s2 & 4) | (mask.s3 & 8) | (mask.s4 & 16) | (mask.s5 & 32) | (mask.s6 & 64) | (mask.s7 & 128) | (mask.s8 & 256) | (mask.s9 & 512) | (mask.sa & 1024) | (mask.sb & 2048) | (mask.sc & 4096) | (mask.sd & 8192) | (mask.se & 16384) | (mask.sf & 32768);
+    #endif
+}
+
+__attribute__((reqd_work_group_size(1, 1, 1)))
 kernel void k_gather(
     ulong v_count,
     global const uint* restrict v_from,
     global const E_Complex* restrict v_x,
     ulong len_x,
     global float* restrict v_y,
+    ulong extent0,
     global ulong* faults,
     uint fault_at)
 {
     if (get_local_id(0) >= get_local_size(0)) return;
-    float v_sum = 0.0f;
-    for (ulong v_i = 0UL; v_i < v_count; v_i = v_i + 1UL) {
-        ulong t1 = (ulong)v_from[v_i];
-        if (t1 >= len_x) {
-            fault2(faults + fault_at, 3, len_x, t1); // line 29
-            return;
+    ulong t1 = (ulong)get_group_id(0) * 64UL;
+    ulong t2 = t1 + min(extent0 - t1, 64UL);
+    #pragma unroll 1
+    for (ulong v_first = t1; v_first < t2; v_first = v_first + 16UL) {
+        ulong16 t3 = ((ulong16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
+        ulong t4 = v_first;
+        ulong16 t5 = ((ulong16)(v_first)) + t3;
+        int t6 = (int)len_x;
+        int v2_count = (int)v_count;
+        float v_sum = 0.0f;
+        for (int v_i = 0; v_i < v2_count; v_i = v_i + 1) {
+            ulong t7 = (ulong)v_from[v_i];
+            if (t7 >= (ulong)(uint)t6) {
+                ulong t8 = (ulong)get_global_id(1);
+                ulong t9 = (ulong)get_global_id(2);
+                for (uint lanes = lane_bits(((int16)(-(int)(true)))); lanes != 0u; lanes &= lanes - 1u) {
+                    uint lane = popcount(~lanes & (lanes - 1u));
+                    fault5(faults + fault_at, 3, t5[lane], t8, t9, t6, t7); // line 29
+                }
+                goto end1;
+            }
+            float t10 = v_x[t7].f_re;
+            float t11 = v_x[t7].f_im;
+            v_sum = v_sum + (t10 * t10 + t11 * t11);
         }
-        float t2 = v_x[t1].f_re;
-        float t3 = v_x[t1].f_im;
-        v_sum = v_sum + (t2 * t2 + t3 * t3);
+        ulong t12 = (ulong)(int)t4;
+        ulong16 t13 = ((ulong16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
+        ulong16 t14 = ((ulong16)(t12)) + t13;
+        vstore16(((float16)(v_sum)), 0, &v_y[t12 + 0UL]);
+    end1:;
     }
-    v_y[(ulong)get_global_id(0)] = v_sum;
 }
 
 // `quads`, from tests/language/profiles.rs:35
@@ -144,7 +198,7 @@ kernel void k_quads(
         float t6 = v_all_values[v6_lane_x];
         bool t7 = t5 == 0UL;
         if (t7) {
-            uint t8 = atomic_add((volatile global uint*)&v_total[0].f_bits, 0u);
+            uint t8 = *(volatile global uint*)&v_total[0].f_bits;
             float v_old = as_float(t8);
             for (;;) {
                 __atomic_signal_fence(__ATOMIC_SEQ_CST);

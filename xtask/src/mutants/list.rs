@@ -29,6 +29,7 @@ const KNOWLEDGE: &str = "analysis/knowledge.rs";
 const LOOP_HEAD: &str = "analysis/loop_head.rs";
 const UNIFORMITY: &str = "analysis/uniformity.rs";
 const EVALUATE: &str = "passes/optimise/simplify/evaluate.rs";
+const SIMPLIFY: &str = "passes/optimise/simplify/mod.rs";
 const GUARDS: &str = "passes/optimise/versions/guards.rs";
 const SPECULATE: &str = "passes/optimise/versions/speculate.rs";
 const MERGE_WIDE: &str = "passes/optimise/wide/merge.rs";
@@ -36,6 +37,9 @@ const INTERLEAVE: &str = "passes/mapping/interleave.rs";
 const LOCKSTEP: &str = "passes/mapping/lockstep.rs";
 const CONVERGE: &str = "passes/mapping/converge/guard.rs";
 const RESUMABLE: &str = "passes/mapping/converge/resumable.rs";
+const DIVERGENCE: &str = "passes/mapping/simd/divergence.rs";
+const MASK: &str = "passes/mapping/simd/mask.rs";
+const ACCESS: &str = "passes/mapping/simd/access.rs";
 const CUT: &str = "passes/mapping/lanes/cut.rs";
 const STORAGE: &str = "passes/mapping/lanes/storage.rs";
 
@@ -51,7 +55,24 @@ pub const MUTANTS: &[Mutant] = &[
             crate::ir::rewrite(&mut copy.body, &mut |stmt, out| out.extend((!assigns_float(&stmt)).then_some(stmt)));
             copy
         }",
+    )
+    .after("let mut copy = "),
+    mutant("a remainder may wrap twice", SIMPLIFY, "left.high < 2 * right.low", "left.high <= 2 * right.low"),
+    mutant(
+        "a table's first element gives its range",
+        EVALUATE,
+        "each.reduce(Interval::union)",
+        "each.take(1).reduce(Interval::union)",
     ),
+    mutant("a flag rules out all paths but one", KNOWLEDGE, "others.iter()", "others[..0].iter()"),
+    mutant("a flag is taken for what its first path gave it", KNOWLEDGE, "others.is_empty()", "true"),
+    mutant(
+        "a variable in a loop stays below its greatest value",
+        LOOP_HEAD,
+        "bounds",
+        "Interval::new(bounds.low, bounds.high - 1)",
+    )
+    .after("known.narrow(value, "),
     mutant("a proof shows that no sum wraps", PROOF, "self.seen[var.0]?.is_exact", "self.seen[var.0].is_some()"),
     mutant(
         "a `u32` is taken to fit an `i32`",
@@ -146,6 +167,12 @@ pub const MUTANTS: &[Mutant] = &[
     mutant("a guard overlooks an index that wraps", GUARDS, "builder.less(limit, offset)", "Operand::FALSE"),
     mutant("a guard leaves out the index's offset", GUARDS, "builder.less(bound, limit)", "builder.less(bound, end)"),
     mutant("a speculated counter may wrap round", SPECULATE, "step.stride()", "None::<i128>"),
+    mutant(
+        "a speculated loop may index with what it hands on",
+        SPECULATE,
+        "!stmt.reads_any(|var| doubtful.contains(&var))",
+        "true",
+    ),
     mutant("a speculated loop may store", SPECULATE, "summary.stores == 0", "true"),
     mutant(
         "a speculated loop may load from an empty slice",
@@ -231,5 +258,22 @@ pub const MUTANTS: &[Mutant] = &[
         "passes/mapping/groups.rs",
         "Rvalue::Select(is_expected, new, old)",
         "Rvalue::Use(new)",
+    ),
+    // Vector code.
+    mutant("lanes that have left a loop do not wait from its start", DIVERGENCE, "self.wait_at(label)", "()")
+        .after("if let Jump::Break(label) = jump {\n                            "),
+    mutant("the `else` of a branch overwrites what the other side gave", DIVERGENCE, "!diverges(then)", "false"),
+    mutant("an idle lane divides", MASK, "Rvalue::Select(self.active.into(), divisor, one)", "Rvalue::Use(divisor)"),
+    mutant(
+        "idle lanes may load one element past a slice",
+        ACCESS,
+        "out.binary(Binary::SubExact, len, span)",
+        "{ let limit = out.binary(Binary::SubExact, len, span); out.binary(Binary::Add, limit, Operand::usize(1)) }",
+    ),
+    mutant(
+        "an idle lane stores to its private array",
+        ACCESS,
+        "Rvalue::Select(mask, value, old)",
+        "Rvalue::Use(value)",
     ),
 ];

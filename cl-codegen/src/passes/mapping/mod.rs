@@ -9,6 +9,7 @@ mod interleave;
 pub mod items;
 mod lanes;
 mod lockstep;
+pub mod simd;
 pub mod wide_groups;
 
 #[cfg(test)]

@@ -3,12 +3,15 @@
 pub mod counters;
 pub mod dead_code;
 pub mod flatten_loops;
+pub mod hoist_fields;
 pub mod merge_branches;
 pub mod narrow;
 pub mod offsets;
 pub mod peel;
 pub mod scalarise;
+pub mod select_elements;
 pub mod simplify;
+pub mod sink_stores;
 pub mod specialise;
 pub mod structure;
 pub mod unroll;

@@ -56,6 +56,12 @@ impl Narrower<'_> {
     /// The operand in the type that it had.
     fn widened(&mut self, operand: Operand, out: &mut Block) -> Operand {
         match self.original_type(operand) {
+            // The driver then sees that it is not negative, and can compare it with a `u32` in 32 bits.
+            Some(Scalar::U64) => {
+                let mut builder = self.symbols.append_to(out);
+                let unsigned = builder.cast(operand, Scalar::U32);
+                builder.cast(unsigned, Scalar::U64)
+            }
             Some(ty) => self.symbols.append_to(out).cast(operand, ty),
             None => operand,
         }

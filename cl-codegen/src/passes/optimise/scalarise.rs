@@ -1,5 +1,5 @@
-//! Turns short arrays of integers, such as `[x, y, z]` and a view's shape, into variables. Proofs follow values through
-//! variables, but not through memory.
+//! Turns the private arrays that only constants index into variables. Proofs follow values through variables, but not
+//! through memory.
 //!
 //! ```text
 //! at[0] = i;                  let mut at = i;
@@ -7,21 +7,18 @@
 //! out[at[0]] = at[1];         out[at] = at_2;
 //! ```
 
-use crate::TypeKind;
-use crate::ir::{Address, Kernel, Rvalue, Space, Step, Stmt, Symbols, for_each_stmt_mut, statements};
+use crate::ir::{Address, Kernel, Rvalue, Space, Stmt, Symbols, for_each_stmt_mut, statements};
 use std::collections::{HashMap, HashSet};
-
-/// A range's most dimensions. Drivers keep longer arrays in registers by themselves.
-const MAX_LEN: usize = 3;
 
 pub fn run(Kernel { symbols, body, .. }: &mut Kernel) {
     let addresses = statements(body).filter_map(Stmt::address);
     let stay_arrays: HashSet<_> =
-        addresses.filter(|address| fixed_index(symbols, address).is_none()).map(|address| address.memory).collect();
+        addresses.filter(|address| !is_fixed_place(symbols, address)).map(|address| address.memory).collect();
     let mut variables = HashMap::new();
     for_each_stmt_mut(body, &mut |stmt| {
         let Some(address) = stmt.address().filter(|address| !stay_arrays.contains(&address.memory)) else { return };
-        let element = *variables.entry((address.memory, fixed_index(symbols, address))).or_insert_with(|| {
+        let offset = symbols[address.memory].ty.offset_of(&address.path);
+        let element = *variables.entry((address.memory, offset)).or_insert_with(|| {
             let name = symbols[address.memory].name.clone();
             symbols.new_mutable(symbols.type_at(address), &name)
         });
@@ -33,10 +30,8 @@ pub fn run(Kernel { symbols, body, .. }: &mut Kernel) {
     });
 }
 
-/// The index, if the address is a constant place in a short private array of integers.
-fn fixed_index(symbols: &Symbols, address: &Address) -> Option<i128> {
+/// A private array holds one type of scalar, so no two of its places overlap.
+fn is_fixed_place(symbols: &Symbols, address: &Address) -> bool {
     let memory = &symbols[address.memory];
-    let (TypeKind::Array(_, len), [Step::Index(index)]) = (memory.ty.kind(), &address.path[..]) else { return None };
-    let suits = memory.space == Space::Private && *len <= MAX_LEN && !symbols.type_at(address).is_float();
-    index.integer().filter(|index| suits && (0..*len as i128).contains(index))
+    memory.space == Space::Private && memory.ty.offset_of(&address.path).is_some()
 }

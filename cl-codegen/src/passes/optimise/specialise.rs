@@ -7,7 +7,7 @@
 //! ```
 
 use crate::analysis::assignment::read_before_assignment;
-use crate::ir::{Feature, Kernel, Operand, Query, Rvalue, Stmt, Var, rewrite, statements};
+use crate::ir::{Binary, Feature, Kernel, Operand, Query, Rvalue, Stmt, Var, rewrite, statements};
 use crate::plan::{Plan, Property};
 use crate::profile::Capabilities;
 
@@ -20,6 +20,12 @@ pub fn run(Kernel { symbols, body, mapping, .. }: &mut Kernel, capabilities: &Ca
     mapping.group_size = plan.group_size();
     rewrite(body, &mut |stmt, out| match stmt {
         Stmt::Fault(report) if plan.proved.contains(&Property::Unreachable(report.site)) => {}
+        Stmt::Assign(var, Rvalue::Binary(Binary::Rem, a, b)) if plan.proved.contains(&Property::WrapsOnce(var)) => {
+            symbols[var].mutable = true;
+            let is_below = symbols.append_to(out).less(a, b);
+            let wrapped = Stmt::Assign(var, Rvalue::Binary(Binary::SubExact, a, b));
+            out.push(Stmt::If(is_below, vec![Stmt::copy(var, a)], vec![wrapped]));
+        }
         Stmt::Assign(var, value) => out.push(Stmt::Assign(var, specialised(var, value, capabilities, plan))),
         other => out.push(other),
     });

@@ -222,7 +222,13 @@ impl Parser {
         let site = number(args[0]);
         let values = self.operands(&args[1..]);
         let part = |(at, value): (usize, &Operand)| Part::Value(at, self.symbols.type_of(*value), Spec::DISPLAY);
-        let new = Site { file: "test", line: site as u32, kind, parts: values.iter().enumerate().map(part).collect() };
+        let new = Site {
+            file: "test",
+            line: site as u32,
+            column: 1,
+            kind,
+            parts: values.iter().enumerate().map(part).collect(),
+        };
         self.sites.resize(self.sites.len().max(site + 1), new.clone());
         self.sites[site] = new;
         Report { site, values }

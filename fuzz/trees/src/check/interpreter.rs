@@ -13,9 +13,10 @@ const MAX_STEPS_AT_THRESHOLD: u64 = 12_000_000;
 
 pub fn choose_series(case: &mut Case) -> Result<Vec<Series>, Problem> {
     let form = case.random.weighted(&[(3, Form::Real), (1, Form::Miniature), (1, Form::Unplanned), (1, Form::Plain)]);
+    let with_vectors = |form, lanes| [Choice::samples(form), vec![Choice::vectors(lanes)]].concat();
     let mut all = vec![
-        Series { trials: case.small_series()?, tunings: Choice::samples(form) },
-        Series { trials: case.miniature.clone(), tunings: Choice::samples(Form::Miniature) },
+        Series { trials: case.small_series()?, tunings: with_vectors(form, 16) },
+        Series { trials: case.miniature.clone(), tunings: with_vectors(Form::Miniature, 8) },
     ];
     if case.random.percent(AT_THRESHOLDS) {
         let tuning = case.random.pick(&Choice::samples(Form::Real));

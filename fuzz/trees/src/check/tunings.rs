@@ -16,6 +16,8 @@ pub enum Form {
     Miniature,
     /// No program is tailored to its launch.
     Unplanned,
+    /// In miniature, and with vectors of this many lanes wherever a tuning that has vector code can use them.
+    Vectors(usize),
     /// What a driver gets that fails the self-check. Only then does PoCL get the barriers of every kernel.
     Plain,
 }
@@ -26,10 +28,16 @@ impl Choice {
         (0..DeviceProfile::samples().len()).map(|sample| Self { sample: Some(sample), form }).collect()
     }
 
+    /// The sample that has vector code, with that forced.
+    pub fn vectors(lanes: usize) -> Self {
+        let sample = DeviceProfile::samples().iter().position(|(_, profile)| profile.tuning.simd.is_some());
+        Self { sample, form: Form::Vectors(lanes) }
+    }
+
     /// Those that a device takes in turn, one for each kernel.
     pub fn for_devices() -> Vec<Self> {
-        let own = [Form::Real, Form::Real, Form::Miniature, Form::Unplanned].map(|form| Self { sample: None, form });
-        [own.into(), Self::samples(Form::Miniature)].concat()
+        let own = [Form::Real, Form::Real, Form::Miniature, Form::Unplanned, Form::Vectors(8), Form::Vectors(16)];
+        [own.map(|form| Self { sample: None, form }).into(), Self::samples(Form::Miniature)].concat()
     }
 
     /// The device keeps its capabilities and the workarounds without which it cannot run the code.
@@ -39,6 +47,7 @@ impl Choice {
         profile.tuning = match self.form {
             Form::Real | Form::Plain => tuning,
             Form::Miniature => tuning.miniature(),
+            Form::Vectors(lanes) => tuning.miniature().forcing_vectors(lanes),
             Form::Unplanned => Tuning { plans_launches: false, ..tuning },
         };
         if self.form == Form::Plain {
@@ -57,7 +66,8 @@ impl Choice {
 /// The numbers of items from which a tuning changes a program.
 pub fn thresholds(tuning: &Tuning) -> Vec<usize> {
     let merging = tuning.merging.map(|merging| merging.min_items as usize);
-    [tuning.large_launch, 2 * tuning.large_launch].into_iter().chain(merging).collect()
+    let simd = tuning.simd.map(|simd| simd.min_items_with_loops);
+    [tuning.large_launch, 2 * tuning.large_launch].into_iter().chain(merging).chain(simd).collect()
 }
 
 impl fmt::Display for Choice {
@@ -69,6 +79,7 @@ impl fmt::Display for Choice {
         match self.form {
             Form::Real => Ok(()),
             Form::Miniature => f.write_str(" in miniature"),
+            Form::Vectors(lanes) => write!(f, " with vectors of {lanes} lanes"),
             Form::Unplanned => f.write_str(" without plans"),
             Form::Plain => f.write_str(" with one item in each work-item"),
         }

@@ -8,6 +8,7 @@ mod floats;
 mod integers;
 mod locks;
 mod loops;
+mod neighbours;
 mod reading;
 mod rows;
 mod runs;

@@ -20,10 +20,14 @@ pub enum Sketch {
     OverlappingRuns,
     CarryInLoop,
     RevisitedRow,
+    PivotedArray,
+    PeriodicIndex,
+    FlaggedNeighbour,
+    CarriedInteger,
 }
 
 impl Sketch {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 13] = [
         Self::SharedVariableUnderLock,
         Self::StateAcrossPause,
         Self::IndexFromChangedVariable,
@@ -33,10 +37,22 @@ impl Sketch {
         Self::OverlappingRuns,
         Self::CarryInLoop,
         Self::RevisitedRow,
+        Self::PivotedArray,
+        Self::PeriodicIndex,
+        Self::FlaggedNeighbour,
+        Self::CarriedInteger,
     ];
 
     pub fn is_grouped(self) -> bool {
-        !matches!(self, Self::PrivateArray | Self::OverlappingRuns | Self::CarryInLoop | Self::RevisitedRow)
+        use Sketch::*;
+        matches!(
+            self,
+            SharedVariableUnderLock
+                | StateAcrossPause
+                | IndexFromChangedVariable
+                | BarrierSteeredByArray
+                | ReturnBeforeBarrier
+        )
     }
 }
 
@@ -62,6 +78,10 @@ impl Generator {
             }
             Sketch::OverlappingRuns => self.overlapping_runs(&mut body),
             Sketch::CarryInLoop => self.carry_in_loop(&mut body),
+            Sketch::PivotedArray => self.pivoted_array(&mut body),
+            Sketch::PeriodicIndex => self.periodic_index(&mut body),
+            Sketch::FlaggedNeighbour => self.flagged_neighbour(&mut body),
+            Sketch::CarriedInteger => self.carried_integer(&mut body),
             // With nothing after it, the driver's loop over work-items can become vector code.
             Sketch::RevisitedRow => return self.revisited_row(),
         }
@@ -103,6 +123,21 @@ impl Generator {
     fn store_of_element(&mut self, array: Array) -> Stmt {
         let element = Expr::from(array.local).at(self.item() % Expr::usize(array.len));
         self.store_of(Variable::new(element, array.ty, Size::Any))
+    }
+
+    /// A loop over an array exchanges each element with one at a computed index.
+    fn pivoted_array(&mut self, out: &mut Block) {
+        let array = self.array_of_own_values(out);
+        let (counter, saved) = (self.new_local("k", false), self.new_local("v", false));
+        let own = Expr::from(array.local).at(counter.into());
+        let pivot = Expr::from(array.local).at((self.item() + counter.into()) % Expr::usize(array.len));
+        let body = vec![
+            Stmt::Let(saved, own.clone()),
+            Stmt::Assign(own.clone(), mixed(array.ty, own, pivot.clone())),
+            Stmt::Assign(pivot, saved.into()),
+        ];
+        out.push(self.plain_loop(counter, Expr::usize(array.len), Unroll::Auto, body));
+        out.push(self.store_of_element(array));
     }
 
     /// A sum or a difference is compared with its own term, which lies near where the counter makes it wrap.

@@ -27,14 +27,14 @@ pub fn translate(kernel: &Kernel) -> Translation {
     }
     writer.line("#[kernel]");
     writer.line(&format!("fn generated({}) {{", list(&declarations)));
-    let line = writer.trees.line;
+    let position = writer.trees.position;
     let body = writer.block(&[&kernel.prologue[..], &kernel.body].concat());
     writer.line("}");
 
     let Writer { mut trees, locals, text, .. } = writer;
     let code = Code { params: trees.parameters(&parameters), returns: None, body };
     let function =
-        Function { name: "generated", file: "generated.rs", line, library: false, locals: locals.leak(), code };
+        Function { name: "generated", file: "generated.rs", position, library: false, locals: locals.leak(), code };
     Translation { text, function: leak(function), probes: trees.probes }
 }
 
@@ -48,7 +48,7 @@ struct Writer {
 impl Writer {
     fn line(&mut self, text: &str) {
         self.text += &format!("{}{text}\n", "    ".repeat(self.depth));
-        self.trees.line += 1;
+        self.trees.position.line += 1;
     }
 
     /// Gives its pattern.
@@ -90,7 +90,7 @@ impl Writer {
                 let operator = operators::binary(*op);
                 self.line(&format!("{place} {}= {value};", operator.symbol));
                 let callee = self.trees.callee(operator.assigning);
-                Tree::Compound(*op, self.trees.node(place), self.trees.node(value), callee, self.trees.line, None)
+                Tree::Compound(*op, self.trees.node(place), self.trees.node(value), callee, self.trees.position, None)
             }
             Stmt::Call(call) => {
                 self.line(&format!("{call};"));
@@ -118,12 +118,12 @@ impl Writer {
             }
             Stmt::Assert(condition, shown) => {
                 self.line(&format!("assert!({condition}, \"got {{}}\", {shown});"));
-                let panic = Tree::Panic(self.format("got ", shown, ""), self.trees.line);
+                let panic = Tree::Panic(self.format("got ", shown, ""), self.trees.position);
                 Tree::If(self.trees.node(condition), &Tree::Block(&[], None), Some(leak(panic)))
             }
             Stmt::Print(shown) => {
                 self.line(&format!("eprintln!(\"{PRINT_PREFIX}{{}}\", {shown});"));
-                Tree::Print(self.format(PRINT_PREFIX, shown, "\n"), Stream::Stderr, self.trees.line)
+                Tree::Print(self.format(PRINT_PREFIX, shown, "\n"), Stream::Stderr, self.trees.position)
             }
         };
         out.push(syntax::Stmt::Expr(tree));
@@ -169,7 +169,7 @@ impl Writer {
                 Tree::For(leak(syntax::For {
                     scope: label.0,
                     pat,
-                    line: self.trees.line,
+                    position: self.trees.position,
                     iterable: self.trees.expr(iterable),
                     into_iter: self.trees.callee(iteration.into_iter),
                     next: self.trees.callee(iteration.next),

@@ -5,7 +5,7 @@ use crate::constant::Constant;
 use crate::library::{cooperation, iterators, operators};
 use crate::number::{Number, with_type};
 use cl_codegen::definition::{Callee, Probe, RustType};
-use cl_codegen::syntax::{self, BindingMode, Capture, Code, Line, Literal, Node, NumberType, Pat, ProbeId};
+use cl_codegen::syntax::{self, BindingMode, Capture, Code, Literal, Node, NumberType, Pat, Position, ProbeId};
 
 pub fn leak<T>(value: T) -> &'static T {
     Box::leak(Box::new(value))
@@ -19,7 +19,7 @@ pub fn binding(local: Local) -> Pat {
 pub struct Trees {
     pub probes: Vec<Probe>,
     /// That of the statement at hand.
-    pub line: Line,
+    pub position: Position,
 }
 
 impl Trees {
@@ -47,23 +47,25 @@ impl Trees {
 
     pub fn expr(&mut self, expr: &Expr) -> syntax::Expr {
         use syntax::Expr as Tree;
-        let line = self.line;
+        let position = self.position;
         match expr {
             Expr::Literal(constant) => Tree::Literal(literal(*constant)),
             Expr::Local(local) => Tree::Local(local.id),
             Expr::Relaxed => Tree::Constructor(self.probe(cooperation::relaxed()), "Relaxed"),
             Expr::Field(base, name) => Tree::Field(self.node(base), name),
-            Expr::Index(base, key, callee) => Tree::Index(self.node(base), self.node(key), self.callee(*callee), line),
+            Expr::Index(base, key, callee) => {
+                Tree::Index(self.node(base), self.node(key), self.callee(*callee), position)
+            }
             Expr::Deref(a) => Tree::Deref(self.node(a)),
-            Expr::Unary(op, a) => Tree::Unary(*op, self.node(a), self.callee(operators::unary(*op)), line),
+            Expr::Unary(op, a) => Tree::Unary(*op, self.node(a), self.callee(operators::unary(*op)), position),
             Expr::Binary(op, a, b) => {
-                Tree::Binary(*op, self.node(a), self.node(b), self.callee(operators::binary(*op).callee), line)
+                Tree::Binary(*op, self.node(a), self.node(b), self.callee(operators::binary(*op).callee), position)
             }
             Expr::And(a, b) => Tree::And(self.node(a), self.node(b)),
             Expr::Or(a, b) => Tree::Or(self.node(a), self.node(b)),
             Expr::Cast(a, ty) => Tree::Cast(self.node(a), self.probe(Probe::Scalar(ty.scalar()))),
             Expr::If(condition, a, b) => Tree::If(self.node(condition), self.node(a), Some(self.node(b))),
-            Expr::Method(method, operands) => Tree::Method(self.callee(method.callee), self.all(operands), line),
+            Expr::Method(method, operands) => Tree::Method(self.callee(method.callee), self.all(operands), position),
             Expr::Array(elements) => Tree::Array(self.all(elements), None),
             Expr::Repeat(element, ty, len) => {
                 let ty = with_type!(any T = *ty => RustType::of::<T>());

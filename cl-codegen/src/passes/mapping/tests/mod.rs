@@ -4,3 +4,4 @@ mod converge;
 mod groups;
 mod items;
 mod locks;
+mod simd;

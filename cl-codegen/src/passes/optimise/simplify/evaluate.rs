@@ -5,20 +5,27 @@ use crate::Scalar;
 use crate::analysis::interval::{self, Interval};
 use crate::analysis::knowledge::{Knowledge, Value};
 use crate::analysis::polynomial;
-use crate::ir::{Axis, Binary, Operand, Query, Rvalue, Symbols, Unary, fold};
+use crate::ir::{Address, Axis, Binary, MemoryId, Operand, Query, Rvalue, Space, Symbols, Unary, fold};
+use std::collections::HashMap;
 
 /// No device has groups nearly this long.
 const MAX_LOCAL_SIZE: i128 = 1 << 20;
 
 pub struct Evaluator<'a> {
     /// Present in a proof.
-    pub given: Option<Given<'a>>,
-    pub group_size: Option<[usize; 3]>,
+    given: Option<Given<'a>>,
+    group_size: Option<[usize; 3]>,
+    /// The range of each table of integers that has been read so far.
+    tables: HashMap<MemoryId, Option<Interval>>,
 }
 
-impl Evaluator<'_> {
+impl<'a> Evaluator<'a> {
+    pub fn new(given: Option<Given<'a>>, group_size: Option<[usize; 3]>) -> Self {
+        Self { given, group_size, tables: HashMap::new() }
+    }
+
     /// The operands of the computation are values, and its result has the type `ty`.
-    pub fn evaluate(&self, symbols: &Symbols, known: &mut Knowledge, ty: Scalar, computation: Rvalue) -> Value {
+    pub fn evaluate(&mut self, symbols: &Symbols, known: &mut Knowledge, ty: Scalar, computation: Rvalue) -> Value {
         // What a proof computes, the device computes again, and may round otherwise. So a proof only copies floats.
         if self.given.is_some() && ty.is_float() && !matches!(computation, Rvalue::Use(_)) {
             return known.unknown(ty);
@@ -26,7 +33,10 @@ impl Evaluator<'_> {
         if let Some(value) = fold(&computation).or_else(|| identity(known, &computation)) {
             return value;
         }
-        let range = if ty.is_float() { None } else { self.range_of(known, &computation) };
+        if let Some(element) = computation.address().and_then(|address| element_of_table(symbols, address)) {
+            return element;
+        }
+        let range = if ty.is_float() { None } else { self.range_of(symbols, known, &computation) };
         let value = match computation {
             Rvalue::Load(ref address) if !symbols.space_of(address).is_read_only() => known.unknown(ty),
             Rvalue::Binary(op, a, b) if op.is_exact() => known.number(ty, Rvalue::Binary(op.wrapping(), a, b)),
@@ -45,7 +55,7 @@ impl Evaluator<'_> {
         known.resolved(value)
     }
 
-    fn range_of(&self, known: &Knowledge, computation: &Rvalue) -> Option<Interval> {
+    fn range_of(&mut self, symbols: &Symbols, known: &Knowledge, computation: &Rvalue) -> Option<Interval> {
         if let Some(range) = self.given.and_then(|given| given(computation)) {
             return Some(range);
         }
@@ -54,6 +64,10 @@ impl Evaluator<'_> {
             Rvalue::Binary(op, a, b) if !known.ty(a).is_float() => Some(range_of_binary(known, op, a, b)),
             Rvalue::Select(_, a, b) => Some(known.range(a).union(known.range(b))),
             Rvalue::Query(Query::Axis(axis, dimension)) => self.range_of_axis(axis, dimension),
+            Rvalue::Load(ref address) if let Space::Constant(elements) = symbols.space_of(address) => {
+                let each = elements.iter().map(|element| Interval::point(element.integer()));
+                *self.tables.entry(address.memory).or_insert_with(|| each.reduce(Interval::union))
+            }
             _ => None,
         }
     }
@@ -70,6 +84,13 @@ impl Evaluator<'_> {
             Axis::GlobalId | Axis::GroupId => (usize::BITS == 64).then(|| Interval::new(0, Scalar::ISIZE.max_value())),
         }
     }
+}
+
+/// The constant at an address, if that is a fixed place in a table.
+fn element_of_table(symbols: &Symbols, address: &Address) -> Option<Value> {
+    let Space::Constant(elements) = symbols.space_of(address) else { return None };
+    let offset = symbols[address.memory].ty.offset_of(&address.path)?;
+    elements.get(offset / symbols.type_at(address).size()).map(|element| Operand::Const(*element))
 }
 
 fn range_of_binary(known: &Knowledge, op: Binary, a: Value, b: Value) -> Interval {

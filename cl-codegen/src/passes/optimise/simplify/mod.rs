@@ -9,12 +9,16 @@
 //! This pass decides which bounds checks are needless, so a mistake here lets safe code write anywhere.
 
 mod evaluate;
+pub mod unroll;
 
 use crate::analysis::interval::{self, Interval};
 use crate::analysis::knowledge::{Fact, Knowledge, Mark, Value};
 use crate::analysis::loop_head;
-use crate::ir::{Binary, Block, Kernel, Label, Operand, Rvalue, Stmt, Symbols, Var};
+use crate::ir::{Binary, Block, Const, Kernel, Label, Operand, Rvalue, Stmt, Symbols, Var};
 use evaluate::Evaluator;
+
+/// Enough to get from an index such as `(z * ny + y) * nx + x` to its coordinates.
+const REFRESHED_DEPTH: usize = 4;
 
 /// The range of a query, or of a load from an argument, in the launches that a proof is for.
 pub type Given<'a> = &'a dyn Fn(&Rvalue) -> Option<Interval>;
@@ -25,26 +29,45 @@ pub struct Seen {
     pub range: Interval,
     /// No addition, subtraction or multiplication that gives one wraps.
     pub is_exact: bool,
+    /// Each remainder that gives one is of a number from zero to below twice the divisor.
+    pub wraps_once: bool,
+}
+
+/// What a proof starts from.
+#[derive(Clone, Copy)]
+pub struct Premises<'a> {
+    pub given: Given<'a>,
+    /// What an earlier proof for the same launches has seen. It may be empty.
+    pub seen: &'a [Option<Seen>],
 }
 
 pub fn run(kernel: &mut Kernel) {
-    simplify(kernel, None);
+    simplify(kernel, None, 0);
+}
+
+/// Also [writes out](unroll) short loops.
+pub fn run_unrolling(kernel: &mut Kernel) {
+    unroll::free_temporaries(kernel);
+    simplify(kernel, None, unroll::MAX_COPIED_STATEMENTS);
 }
 
 /// Simplifies a copy of a kernel for some launches, in order to learn what holds in the original. It says what it saw
 /// of each variable that is assigned where control can reach.
-pub fn run_as_proof(kernel: &mut Kernel, given: Given) -> Vec<Option<Seen>> {
-    simplify(kernel, Some(given))
+pub fn run_as_proof(kernel: &mut Kernel, premises: Premises) -> Vec<Option<Seen>> {
+    simplify(kernel, Some(premises), 0)
 }
 
-fn simplify(Kernel { symbols, body, mapping, .. }: &mut Kernel, given: Option<Given>) -> Vec<Option<Seen>> {
+fn simplify(kernel: &mut Kernel, premises: Option<Premises>, copies_left: usize) -> Vec<Option<Seen>> {
+    let Kernel { symbols, body, mapping, .. } = kernel;
     let variables = symbols.vars.len();
     let mut simplifier = Simplifier {
         symbols,
-        evaluator: Evaluator { given, group_size: mapping.group_size },
+        evaluator: Evaluator::new(premises.map(|premises| premises.given), mapping.group_size),
+        premises,
         known: Knowledge::new(variables),
         labels: Vec::new(),
         seen: vec![None; variables],
+        copies_left,
     };
     simplifier.block(std::mem::take(body), body);
     simplifier.seen
@@ -53,9 +76,12 @@ fn simplify(Kernel { symbols, body, mapping, .. }: &mut Kernel, given: Option<Gi
 struct Simplifier<'a> {
     symbols: &'a mut Symbols,
     evaluator: Evaluator<'a>,
+    premises: Option<Premises<'a>>,
     known: Knowledge,
     labels: Vec<OpenLabel>,
     seen: Vec<Option<Seen>>,
+    /// How many more statements it may copy in order to unroll loops.
+    copies_left: usize,
 }
 
 /// A label around the statement at hand.
@@ -84,6 +110,10 @@ impl Simplifier<'_> {
     }
 
     fn stmt(&mut self, stmt: Stmt, out: &mut Block) -> Flow {
+        if let Some(mut iterations) = self.unrolled(&stmt) {
+            out.append(&mut iterations);
+            return Flow::Leaves;
+        }
         match stmt {
             Stmt::Assign(var, value) => {
                 self.assign(var, value, out);
@@ -92,7 +122,8 @@ impl Simplifier<'_> {
             Stmt::If(condition, then, otherwise) => self.branch(condition, then, otherwise, out),
             Stmt::Labelled(label, body) => self.labelled(label, body, out),
             Stmt::Loop(body, hint) => {
-                loop_head::enter(self.symbols, &mut self.known, &body);
+                let bounds = |var: Var| Some((*self.premises?.seen.get(var.0)?)?.range);
+                loop_head::enter(self.symbols, &mut self.known, &body, bounds);
                 let mut simplified = Block::new();
                 self.block(body, &mut simplified);
                 out.push(Stmt::Loop(simplified, hint));
@@ -116,7 +147,7 @@ impl Simplifier<'_> {
         if let Some(var) = effects.assigns {
             let value = self.known.unknown(self.symbols[var].ty);
             self.known.hold(var, value);
-            self.note(var, value, false);
+            self.note(var, Seen { range: self.known.range(value), is_exact: false, wraps_once: true });
         }
         out.push(stmt);
         if effects.jump.is_some() { Flow::Leaves } else { Flow::GoesOn }
@@ -202,8 +233,19 @@ impl Simplifier<'_> {
     }
 
     fn assign(&mut self, var: Var, mut rvalue: Rvalue, out: &mut Block) {
+        let mut wraps_once = true;
         if let Rvalue::Binary(op, a, b) = &mut rvalue {
+            let operands = [*a, *b].map(|operand| self.value_of(operand));
+            // It takes time, and mostly pays with the numbers of a launch.
+            if self.premises.is_some() {
+                operands.into_iter().for_each(|value| self.known.refresh(value, REFRESHED_DEPTH));
+            }
+            let [left, right] = operands.map(|value| self.known.range(value));
+            wraps_once = *op != Binary::Rem || (left.low >= 0 && left.high < 2 * right.low);
             *op = self.strongest_form(*op, *a, *b);
+            if let Some(inverse) = exact_inverse(*op, operands[1]) {
+                (*op, *b) = (Binary::Mul, inverse);
+            }
         }
         let mut computation = rvalue.clone();
         computation.operands_mut(&mut |operand| *operand = self.value_of(*operand));
@@ -211,7 +253,7 @@ impl Simplifier<'_> {
 
         let value = self.evaluator.evaluate(self.symbols, &mut self.known, self.symbols[var].ty, computation);
         let may_wrap = matches!(rvalue, Rvalue::Binary(op, ..) if op.wraps());
-        self.note(var, value, !may_wrap);
+        self.note(var, Seen { range: self.known.range(value), is_exact: !may_wrap, wraps_once });
 
         // A counter's step stays as it is, even if the loop has computed that value already.
         let is_step = matches!(rvalue, Rvalue::Binary(_, from, _) if from == Operand::Var(var));
@@ -250,9 +292,21 @@ impl Simplifier<'_> {
         }
     }
 
-    fn note(&mut self, var: Var, value: Value, is_exact: bool) {
-        let range = self.known.range(value);
-        let earlier = self.seen[var.0].unwrap_or(Seen { range, is_exact });
-        self.seen[var.0] = Some(Seen { range: range.union(earlier.range), is_exact: is_exact && earlier.is_exact });
+    fn note(&mut self, var: Var, now: Seen) {
+        let earlier = self.seen[var.0].unwrap_or(now);
+        self.seen[var.0] = Some(Seen {
+            range: now.range.union(earlier.range),
+            is_exact: now.is_exact && earlier.is_exact,
+            wraps_once: now.wraps_once && earlier.wraps_once,
+        });
     }
+}
+
+/// For a division of floats by a power of two, the factor that gives the same bits.
+fn exact_inverse(op: Binary, divisor: Value) -> Option<Operand> {
+    let divisor = divisor.constant().filter(|divisor| op == Binary::Div && divisor.ty.is_float())?;
+    let has_no_fraction = divisor.real().to_bits().trailing_zeros() >= f64::MANTISSA_DIGITS - 1;
+    // A device may flush a subnormal factor to zero.
+    let is_moderate = (1e-30..1e30).contains(&divisor.real().abs());
+    (has_no_fraction && is_moderate).then(|| Operand::Const(Const::float(divisor.ty, divisor.real().recip())))
 }

@@ -127,7 +127,7 @@ fn nvidia_unrolls_a_short_loop_that_only_reads() {
 fn other_loops_are_left_to_the_driver() {
     let case = |end: &str, work: &str| Case::new("unroll_short_loops", &counted_loop(end, work)).on("nvidia").items(32);
     case("n", READS).on("gpu").stays();
-    case("n", READS).items(31).stays();
+    case("n", READS).items(15).stays();
     case("i", READS).stays();
     case("5", READS).stays();
     case("n", "out[i] = x[k];").stays();

@@ -3,7 +3,9 @@
 mod control_flow;
 mod loops;
 mod plans;
+mod ranges;
 mod simplify;
+mod unroll_early;
 mod values;
 mod versions;
 mod wide;

@@ -61,15 +61,15 @@ fn values_that_fit_are_computed_in_32_bits() {
             let i = global_id(0) as i32;
             let j = ((exact(i * (n as i32)) as u32) / 5u32) as i32;
             let stored = x[i];
-            out[i] = (j as u64) + stored;
-            out[exact(i + 8i32)] = j as u64;
+            out[i] = ((j as u32) as u64) + stored;
+            out[exact(i + 8i32)] = (j as u32) as u64;
         }
     "#]]);
 }
 
 #[test]
 fn values_that_may_not_fit_stay_wide() {
-    Case::new("narrow", INDICES).with("n", 1 << 31).keeps("let j = ((i as u64) * ");
+    Case::new("narrow", INDICES).with("n", 1 << 31).keeps("let j = (((i as u32) as u64) * ");
     Case::new("narrow", INDICES).on("pocl").stays();
 }
 

@@ -1,4 +1,4 @@
-//! `scalarise` and `dead_code`.
+//! `scalarise`, `select_elements`, `hoist_fields`, `sink_stores` and `dead_code`.
 
 use crate::testing::Case;
 use expect_test::expect;
@@ -20,21 +20,65 @@ fn coordinates_become_variables() {
     "#]]);
 }
 
+fn using_array(declaration: &str, work: &str) -> String {
+    format!("fn k(it: Item, x: &[f32], out: &mut [f32]) {{ let i = global_id(0); let a: {declaration}; {work} }}")
+}
+
 #[test]
-fn other_arrays_stay_arrays() {
-    for (ty, zero, index) in
-        [("[u32; 2]", "0u32", "global_id(0) & 1"), ("[u32; 4]", "0u32", "1"), ("[f32; 2]", "0.0f32", "1")]
-    {
+fn any_array_becomes_variables_if_all_its_indices_are_constants() {
+    let text = using_array("[[f32; 4]; 2]", "a[0][3] = x[i]; a[1][0] = x[0]; out[i] = a[0][3] - a[1][0];");
+    Case::new("scalarise", &text).lacks(&["a["]);
+    Case::new("scalarise", &using_array("[f32; 2]", "a[0] = x[i]; a[1] = x[0]; out[i] = a[i & 1];")).stays();
+}
+
+#[test]
+fn a_few_computed_indices_become_selections() {
+    let work = "a[0] = x[0]; a[1] = x[1]; a[2] = x[2]; a[i % 3] = x[i]; out[i] = a[(i + 1) % 3] + a[0];";
+    let text = using_array("[f32; 3]", work);
+    Case::new("select_elements", &text).then("scalarise").lacks(&["a["]);
+    Case::new("select_elements", &text).on("cpu").stays();
+}
+
+#[test]
+fn many_computed_indices_or_many_candidates_stay() {
+    let counting = "a[i & 7] = x[i]; a[i & 7] = a[i & 7] + x[0]; out[i] = a[i & 7];";
+    Case::new("select_elements", &using_array("[f32; 8]", counting)).stays();
+    let mostly_fixed = format!("{} out[i] = a[i & 1];", "a[0] = x[0]; a[1] = x[1];".repeat(9));
+    Case::new("select_elements", &using_array("[f32; 9]", &mostly_fixed)).stays();
+}
+
+fn reading_pairs(access: &str, work: &str) -> String {
+    format!("fn k(it: Item, pairs: {access}[[u32; 2]], out: &mut [u32]) {{ let i = global_id(0); {work} }}")
+}
+
+#[test]
+fn a_field_is_loaded_with_the_first_of_its_element() {
+    let work = "let a = pairs[i][0]; if a < 5u32 { let b = pairs[i][1]; out[i] = b; }";
+    Case::new("hoist_fields", &reading_pairs("&", work)).keeps("let b = pairs[i][1];\n    if");
+    Case::new("hoist_fields", &reading_pairs("&mut ", work)).stays();
+    for other in [
+        "let a = pairs[i][0]; if a < 5u32 { let b = pairs[a][1]; out[i] = b; }",
+        "if i < 3 { let a = pairs[i][0]; out[i] = a; } else { let b = pairs[i][1]; out[i] = b; }",
+    ] {
+        Case::new("hoist_fields", &reading_pairs("&", other)).stays();
+    }
+}
+
+#[test]
+fn vector_code_has_one_store_behind_a_branch() {
+    let sinking = |otherwise: &str| {
         let text = format!(
-            "fn k(it: Item, out: &mut [u32]) {{
-                let a: {ty};
-                a[0] = {zero};
-                a[1] = {zero};
-                out[global_id(0)] = a[{index}] as u32;
+            "fn k(it: Item, x: &[u32], out: &mut [u32], log: &mut [u32]) {{
+                let i = global_id(0);
+                if x[i] < 5u32 {{ out[i] = 1u32; }} else {{ {otherwise} }}
             }}"
         );
-        Case::new("scalarise", &text).stays();
-    }
+        Case::new("choose_simd", &text).then("sink_stores")
+    };
+    sinking("out[i + 8] = x[i];").with_vectors().gains(&["out[at] = value;"]);
+    sinking("out[i + 8] = x[i];").stays();
+    sinking("log[i] = x[i];").with_vectors().stays();
+    sinking("out[i] = 2u32; let again = out[i];").with_vectors().stays();
 }
 
 #[test]

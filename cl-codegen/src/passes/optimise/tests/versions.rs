@@ -113,15 +113,23 @@ fn a_gpu_runs_past_a_check_on_data() {
 }
 
 #[test]
-fn a_loop_with_more_than_floats_to_undo_is_not_speculated() {
+fn a_loop_that_does_more_than_read_is_not_speculated() {
     versions(GATHER).on("pocl").stays();
     versions(&format!("{GATHER} out[i] = sum;")).stays();
     versions(&format!("{GATHER} sum = sum + ((100 / j) as f32);")).stays();
     versions(&format!("{GATHER} if j == 7 {{ break 'a; }}")).stays();
     versions(&format!("{GATHER} report(1);")).stays();
-    let carries_integer =
-        counted_loop("n", &format!("{GATHER} last = j;")).replace("let mut k", "let mut last = 0; let mut k");
-    Case::new("versions", &carries_integer).stays();
+}
+
+#[test]
+fn a_speculated_loop_hands_on_integers_unless_they_lead_to_an_index() {
+    let carrying = |first: &str| {
+        let text = counted_loop("n", &format!("{first} {GATHER} last = j;"));
+        Case::new("versions", &text.replace("let mut k", "let mut last = 0; let mut k"))
+    };
+    carrying("sum = sum + (exact(last + 1) as f32);").gains(&["failed"]);
+    carrying("sum = sum + y[last];").stays();
+    carrying("let mut at = 0; if last < 3 { at = 1; } sum = sum + y[at];").stays();
 }
 
 #[test]

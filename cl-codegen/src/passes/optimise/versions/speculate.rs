@@ -7,25 +7,32 @@
 //! ```
 //!
 //! Whatever other passes have concluded after a check may be false once it has failed. So from there on the iteration
-//! runs only what is safe without a guard, and it hands no integer but the counter to the next.
+//! runs only what is safe without a guard. An integer that it hands to the next may be anything, so apart from the
+//! counter no such integer may lead to an index or to the loop's end.
 
 use crate::Scalar;
+use crate::analysis::assignment::read_before_assignment;
 use crate::analysis::loops::{CountedLoop, CounterStep};
+use crate::analysis::uses::Uses;
+use crate::ir::statements;
 use crate::ir::{Binary, Block, Builder, Jump, Operand, Query, Rvalue, Space, Stmt, Summary, Symbols, Var};
-use crate::ir::{rewrite, statements};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// Whether the body has checks, and is harmless to run past them where there are no [`obstacles`].
 pub fn is_safe(symbols: &Symbols, counted: &CountedLoop, body: &[Stmt]) -> bool {
     let summary = Summary::of(body);
     let checks = statements(body).filter(|stmt| stmt.failure().is_some()).count();
     let breaks_out = body.iter().flat_map(Stmt::exits).filter(|jump| matches!(jump, Jump::Break(_))).count();
+    let doubtful = doubtful_integers(symbols, body, counted.counter());
     let is_harmless = |stmt: &Stmt| match stmt {
-        Stmt::Assign(var, _) if symbols[*var].mutable && *var != counted.counter() && !symbols[*var].ty.is_float() => {
-            false
-        }
-        // A load goes to element 0 instead, which these need not have.
         Stmt::Assign(_, Rvalue::Load(address)) => {
+            // A load goes to element 0 instead, which these need not have.
             !matches!(symbols.space_of(address), Space::LocalSizedAtLaunch(_) | Space::Scratch)
+                && !stmt.reads_any(|var| doubtful.contains(&var))
+        }
+        // A jump would decide what the rest of the iteration computes.
+        Stmt::If(Operand::Var(condition), ..) if doubtful.contains(condition) => {
+            stmt.failure().is_some() || stmt.exits().next().is_none()
         }
         Stmt::Assign(_, value) => value.unguarded(symbols).is_some(),
         _ => true,
@@ -35,6 +42,20 @@ pub fn is_safe(symbols: &Symbols, counted: &CountedLoop, body: &[Stmt]) -> bool 
         && breaks_out == 1
         && summary.stores == 0
         && statements(body).all(is_harmless)
+}
+
+/// The integers that one iteration hands to the next, other than the counter, and all that follow from those.
+fn doubtful_integers(symbols: &Symbols, body: &[Stmt], counter: Var) -> HashSet<Var> {
+    let in_loop = Uses::of(body);
+    let is_carried = |var: &Var| in_loop.assigns(*var) && *var != counter && !symbols[*var].ty.is_float();
+    let mut doubtful: HashSet<Var> = read_before_assignment(symbols, body).into_iter().filter(is_carried).collect();
+    for stmt in statements(body) {
+        if stmt.reads_any(|var| doubtful.contains(&var)) && stmt.failure().is_none() {
+            // What a branch assigns depends on its condition.
+            doubtful.extend(stmt.with_nested().filter_map(Stmt::target));
+        }
+    }
+    doubtful
 }
 
 /// Conditions before the loop, any of which forbids running past its checks.
@@ -81,7 +102,7 @@ pub fn run_past_checks(
 ) -> Block {
     let mut out = Block::new();
     let mut restore = Block::new();
-    for var in statements(&body).filter_map(Stmt::target) {
+    for var in statements(&body).filter_map(Stmt::target).collect::<BTreeSet<_>>() {
         if symbols[var].mutable {
             let saved = symbols.append_to(&mut out).compute(Rvalue::Use(var.into()));
             restore.push(Stmt::copy(var, saved));
@@ -90,10 +111,12 @@ pub fn run_past_checks(
 
     // The exit test stays first and the step last, so that it is still a counted loop.
     let failed = symbols.new_mutable(Scalar::Bool, "failed");
+    let counter = body.last().and_then(Stmt::target);
+    let doubtful = counter.map(|counter| doubtful_integers(symbols, &body, counter)).unwrap_or_default();
     let step = body.pop();
     let test_len = body.iter().position(|stmt| matches!(stmt, Stmt::If(..))).map_or(0, |branch| branch + 1);
     let mut work = body.split_off(test_len);
-    flag_checks(symbols, &mut work, failed);
+    flag_checks(symbols, &mut work, failed, &doubtful);
     body.push(Stmt::copy(failed, Operand::FALSE));
     body.append(&mut work);
     body.push(Stmt::Assign(needs_checks, Rvalue::Binary(Binary::Or, needs_checks.into(), failed.into())));
@@ -104,22 +127,50 @@ pub fn run_past_checks(
     out
 }
 
-fn flag_checks(symbols: &mut Symbols, work: &mut Block, failed: Var) {
-    let mut is_after_check = false;
-    rewrite(work, &mut |mut stmt, out| {
-        if let Some(failure) = stmt.failure() {
-            stmt = Stmt::Assign(failed, Rvalue::Binary(Binary::Or, failed.into(), failure));
-            is_after_check = true;
-        } else if is_after_check && let Stmt::Assign(_, value) = &mut stmt {
-            if let Rvalue::Load(address) = value {
-                address.operands_mut(&mut |index| {
-                    let first = Operand::int(symbols.type_of(*index), 0);
-                    *index = symbols.append_to(out).compute(Rvalue::Select(failed.into(), first, *index));
-                });
-            } else if let Some(unguarded) = value.unguarded(symbols) {
-                *value = unguarded;
+fn flag_checks(symbols: &mut Symbols, work: &mut Block, failed: Var, doubtful: &HashSet<Var>) {
+    let mut flagger = Flagger { symbols, failed, doubtful, is_after_check: false };
+    flagger.block(work);
+}
+
+struct Flagger<'a> {
+    symbols: &'a mut Symbols,
+    failed: Var,
+    doubtful: &'a HashSet<Var>,
+    is_after_check: bool,
+}
+
+impl Flagger<'_> {
+    fn block(&mut self, block: &mut Block) {
+        // Loads of one element's fields share an index, so that they can become one load.
+        let mut safe_indices = HashMap::new();
+        for mut stmt in std::mem::take(block) {
+            if let Some(failure) = stmt.failure() {
+                block.push(Stmt::Assign(self.failed, Rvalue::Binary(Binary::Or, self.failed.into(), failure)));
+                self.is_after_check = true;
+                safe_indices.clear();
+                continue;
             }
+            for inner in stmt.blocks_mut() {
+                self.block(inner);
+                safe_indices.clear();
+            }
+            let is_unguarded = self.is_after_check || stmt.reads_any(|var| self.doubtful.contains(&var));
+            match &mut stmt {
+                Stmt::Assign(_, Rvalue::Load(address)) if is_unguarded => address.operands_mut(&mut |index| {
+                    let mut builder = self.symbols.append_to(block);
+                    let first = Operand::int(builder.symbols.type_of(*index), 0);
+                    let select = Rvalue::Select(self.failed.into(), first, *index);
+                    *index = *safe_indices.entry(*index).or_insert_with(|| builder.compute(select));
+                }),
+                Stmt::Assign(_, value) if is_unguarded && let Some(unguarded) = value.unguarded(self.symbols) => {
+                    *value = unguarded;
+                }
+                _ => {}
+            }
+            if let Some(var) = stmt.target() {
+                safe_indices.remove(&Operand::Var(var));
+            }
+            block.push(stmt);
         }
-        out.push(stmt);
-    });
+    }
 }
