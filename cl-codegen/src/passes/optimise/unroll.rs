@@ -18,7 +18,9 @@ const MAX_ITERATIONS: i128 = 64;
 /// A larger array would not fit a GPU's registers anyway.
 const MAX_ARRAY_BYTES: usize = 512;
 const MAX_UNROLLED_STATEMENTS: usize = 4096;
-const MAX_STATEMENTS_IN_SHORT_LOOP: usize = 48;
+const MAX_STATEMENTS_IN_COPIES: usize = 384;
+/// For a function such as `exp`.
+const STATEMENTS_IN_ROUTINE: usize = 40;
 
 /// Decides on the loops that have a small, constant number of iterations.
 pub fn constant_loops(Kernel { symbols, body, .. }: &mut Kernel, unrolling: Unrolling) {
@@ -81,26 +83,28 @@ fn indexes_small_array(symbols: &Symbols, counted: &CountedLoop) -> bool {
     false
 }
 
-/// Makes `copies` of each short loop that only reads memory, and whose length all items share but the program does not
-/// know.
+/// Makes `copies` of each short loop that only reads memory, and whose end all items share but the program does not know.
+/// A longer loop gets fewer.
 pub fn short_loops(kernel: &mut Kernel, copies: u32) {
     let uniformity = Uniformity::of(kernel);
     for_each_stmt_mut(&mut kernel.body, &mut |stmt| {
         let Stmt::Loop(body, hint @ LoopHint::None) = stmt else { return };
         let Some(test) = ExitTest::of(body).filter(ExitTest::is_bare) else { return };
-        let has_shared_length = !uniformity.varies(test.left) && !uniformity.varies(test.right);
-        if has_shared_length && test.right.constant().is_none() && is_short_and_only_reads(body) {
-            *hint = LoopHint::UnrollBy(copies);
+        let has_shared_end = !uniformity.varies(test.right) && test.right.constant().is_none();
+        let fitting = MAX_STATEMENTS_IN_COPIES / length(body);
+        if has_shared_end && only_reads(body) && fitting >= 2 {
+            *hint = LoopHint::UnrollBy(copies.min(1 << fitting.ilog2()));
         }
     });
 }
 
-fn is_short_and_only_reads(body: &[Stmt]) -> bool {
+fn only_reads(body: &[Stmt]) -> bool {
     let summary = Summary::of(body);
-    let calls_routine = |stmt: &Stmt| matches!(stmt, Stmt::Assign(_, Rvalue::Math(op, _)) if !op.is_instruction());
-    summary.statements <= MAX_STATEMENTS_IN_SHORT_LOOP
-        && summary.only_computes()
-        && summary.stores == 0
-        && summary.breaks == 1
-        && !statements(body).any(calls_routine)
+    summary.only_computes() && summary.stores == 0 && body.iter().flat_map(Stmt::exits).count() == 1
+}
+
+fn length(body: &[Stmt]) -> usize {
+    let calls_routine =
+        |stmt: &Stmt| matches!(stmt, Stmt::Assign(_, Rvalue::Math(op, _)) if !op.is_vector_instruction());
+    statements(body).map(|stmt| if calls_routine(stmt) { STATEMENTS_IN_ROUTINE } else { 1 }).sum()
 }

@@ -124,6 +124,12 @@ fn nvidia_unrolls_a_short_loop_that_only_reads() {
 }
 
 #[test]
+fn a_longer_loop_gets_fewer_copies() {
+    let text = counted_loop("n", "sum = sum + sin(x[k]) * cos(y[k]);");
+    Case::new("unroll_short_loops", &text).on("nvidia").items(32).gains(&["#[unroll(4)]"]);
+}
+
+#[test]
 fn other_loops_are_left_to_the_driver() {
     let case = |end: &str, work: &str| Case::new("unroll_short_loops", &counted_loop(end, work)).on("nvidia").items(32);
     case("n", READS).on("gpu").stays();
@@ -131,7 +137,7 @@ fn other_loops_are_left_to_the_driver() {
     case("i", READS).stays();
     case("5", READS).stays();
     case("n", "out[i] = x[k];").stays();
-    case("n", "sum = sum + sin(x[k]);").stays();
+    case("n", &"sum = sum + sin(x[k]);".repeat(5)).stays();
     case("n", "if sum < 0.0f32 { break 'a; }").stays();
 }
 
