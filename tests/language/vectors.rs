@@ -104,6 +104,67 @@ fn a_fault_names_its_own_item_and_values() {
     }
 }
 
+#[device]
+fn functions(x: f32, y: f32) -> [f32; 24] {
+    [
+        x.sin(),
+        x.cos(),
+        x.tan(),
+        x.asin(),
+        x.acos(),
+        x.atan(),
+        x.sinh(),
+        x.cosh(),
+        x.tanh(),
+        x.asinh(),
+        x.acosh(),
+        x.atanh(),
+        x.exp(),
+        x.exp2(),
+        x.exp_m1(),
+        x.ln(),
+        x.ln_1p(),
+        x.log2(),
+        x.log10(),
+        x.cbrt(),
+        x.round(),
+        x.atan2(y),
+        x.powf(y),
+        x.hypot(y),
+    ]
+}
+
+#[kernel]
+fn functions_of_each(it: Item, x: &[f32], out: &mut [[f32; 24]]) {
+    let i = it.global_id(0);
+    out[i] = functions(x[i], x[i / 7]);
+}
+
+/// Also for PoCL's `split_large_angles`.
+#[test]
+fn a_function_of_one_lane_does_not_depend_on_the_others() {
+    let magnitudes = [0.0, 1e-7, 0.001, 0.7, 1.5, 30.0, 4e6, 5e6, 8_388_608.0, 1e10, 1e17, f32::INFINITY, f32::NAN];
+    // Some vectors have only small values, and the others all kinds.
+    let pick = |(i, bits): (usize, u32)| {
+        let kinds = if i < 64 { 7 } else { magnitudes.len() };
+        magnitudes[bits as usize / 2 % kinds] * if bits % 2 == 0 { 1.0 } else { -1.0 }
+    };
+    let x: Vec<f32> = scrambled(ITEMS).into_iter().enumerate().map(pick).collect();
+    let results = |queue: &Queue| {
+        let mut out = queue.zeroed(ITEMS).unwrap();
+        queue.parallel_for(ITEMS, functions_of_each(&queue.buffer(&x).unwrap(), &mut out)).unwrap();
+        out.to_vec().unwrap().into_flattened()
+    };
+    let scalar = queue().device().with_profile(|profile| profile.tuning.simd = None);
+    let expected = results(&Queue::builder().device(&scalar).build().unwrap());
+    for queue in with_each_width() {
+        for (at, (found, expected)) in results(&queue).into_iter().zip(&expected).enumerate() {
+            let is_close = found.to_bits().abs_diff(expected.to_bits()) <= 32 || (found.is_nan() && expected.is_nan());
+            assert!(is_close, "function {} of {} is {found}, not {expected}", at % 24, x[at / 24]);
+        }
+    }
+}
+
 #[kernel]
 fn escape(it: Item, limit: u32, out: &mut [u32]) {
     let c = it.global_id(0) as f32 / 200.0;

@@ -123,6 +123,12 @@ impl Emitter<'_> {
             Rvalue::Use(a) => self.operand(a),
             Rvalue::Unary(op, a) => self.unary(op, a),
             Rvalue::Binary(op, a, b) => self.binary(op, a, b),
+            // PoCL's own take some 25 instructions.
+            Rvalue::Math(op @ (Math::Floor | Math::Ceil | Math::Trunc), ref args)
+                if self.profile.capabilities.clang_builtins =>
+            {
+                self.helper(Helper::Rounding(op.c_name(), self.symbols.type_of(args[0])), args)
+            }
             Rvalue::Math(op, ref args) => {
                 use Math::*;
                 let native = self.wants_native_math()

@@ -13,6 +13,8 @@ pub enum Helper {
     FloatToInt(Scalar, Scalar),
     /// The same to `i8`, for a driver that cannot choose between signed bytes.
     FloatToByte(Scalar),
+    /// The function of this name that rounds a float to a whole number, by one instruction where a CPU has that.
+    Rounding(&'static str, Scalar),
     /// A float zero that the driver's compiler cannot see to be one.
     Zero(Scalar),
     /// With this many values.
@@ -22,6 +24,8 @@ pub enum Helper {
     ToHalf,
     /// A bit for each lane of a mask of this width.
     LaneBits(usize),
+    /// The circular function of this name for a vector of this width, with any mix of angles. It calls the one above.
+    OfAngles(&'static str, usize),
     SubGroup(SubGroupDialect, sub_groups::Operation),
     /// On a float of this type, in this address space.
     AddFloat(Scalar, &'static str),
@@ -39,11 +43,13 @@ impl Helper {
             Self::MulOverflows(ty) => format!("mul_overflows_{}", ty.rust_name()),
             Self::FloatToInt(from, to) => format!("cast_{}_to_{}", from.rust_name(), to.rust_name()),
             Self::FloatToByte(from) => Self::FloatToInt(from, Scalar::I8).name(),
+            Self::Rounding(function, ty) => format!("{function}_{}", ty.rust_name()),
             Self::Zero(ty) => format!("zero_{}", ty.rust_name()),
             Self::Fault(values) => format!("fault{values}"),
             Self::Print(values) => format!("print{values}"),
             Self::FromHalf => "f16_to_f32".into(),
             Self::ToHalf => "f32_to_f16".into(),
+            Self::OfAngles(function, _) => format!("{function}_of_lanes"),
             Self::LaneBits(_) => "lane_bits".into(),
             Self::SubGroup(_, operation) => operation.name().into(),
             Self::AddFloat(ty, space) => format!("add_{space}_{}", ty.rust_name()),
@@ -77,6 +83,17 @@ impl Helper {
                 let body = "return convert_char_sat(isnan(x) ? 0 : x);";
                 (format!("char {name}({} x)", scalar_name(from)), vec![body.into()])
             }
+            Self::Rounding(function, ty) => {
+                let suffix = if ty == Scalar::F32 { "f" } else { "" };
+                let body = vec![
+                    "#if defined(__SSE4_1__) || defined(__aarch64__)".into(),
+                    format!("return __builtin_{function}{suffix}(x);"),
+                    "#else".into(),
+                    format!("return {function}(x);"),
+                    "#endif".into(),
+                ];
+                (format!("{0} {name}({0} x)", scalar_name(ty)), body)
+            }
             Self::Zero(ty) => (format!("{} {name}(void)", scalar_name(ty)), vec!["return get_work_dim() / 4;".into()]),
             Self::Fault(values) => {
                 let mut body =
@@ -103,6 +120,15 @@ impl Helper {
             Self::ToHalf => {
                 let body = ["ushort bits;", "vstore_half_rte(x, 0, (half*)&bits);", "return bits;"];
                 (format!("ushort {name}(float x)"), body.map(String::from).into())
+            }
+            Self::OfAngles(function, width) => {
+                let body = vec![
+                    format!("if (lane_bits(fabs(x) >= 0x1p22f) == 0u) return {function}(x);"),
+                    "#pragma unroll 1".into(),
+                    format!("for (int lane = 0; lane < {width}; lane++) x[lane] = {function}(x[lane]);"),
+                    "return x;".into(),
+                ];
+                (format!("float{width} {name}(float{width} x)"), body)
             }
             Self::LaneBits(width) => (format!("uint {name}(int{width} mask)"), lane_bits(width)),
             Self::SubGroup(dialect, operation) => (operation.head(), operation.body(dialect)),

@@ -115,7 +115,7 @@ impl Emitter<'_> {
         match *space {
             Space::Private if let Some(width) = self.kernel.vector_width => {
                 let declaration = self.types.declare(ty, &name);
-                signature.prologue.push(format!("    {declaration}[{width}] __attribute__((aligned(64)));"));
+                signature.prologue.push(format!("    {declaration}[{width}] __attribute__((aligned(128)));"));
             }
             Space::Private => signature.prologue.push(format!("    {};", self.types.declare(ty, &name))),
             Space::Local if self.profile.workarounds.pass_local_arrays => {

@@ -223,7 +223,11 @@ impl<'a> Emitter<'a> {
     ) {
         let then = self.written(then);
         let otherwise = self.written(otherwise);
-        let condition = self.operand(condition).0;
+        let mut condition = self.operand(condition).0;
+        // That keeps the code for a fault out of the way.
+        if self.profile.capabilities.clang_builtins && matches!(then.last(), Some(Stmt::Fault(_))) {
+            condition = format!("__builtin_expect({condition}, 0)");
+        }
         if let ([Stmt::Break(label)], [], "if") = (&then[..], &otherwise[..], keyword) {
             let jump = self.jump(*label);
             return self.line(depth, format_args!("if ({condition}) {jump}"));

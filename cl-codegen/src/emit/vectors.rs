@@ -7,7 +7,9 @@ use super::Emitter;
 use super::helpers::Helper;
 use super::types::scalar_name;
 use crate::Scalar;
-use crate::ir::{Address, Axis, Binary, Kernel, Operand, Query, Rvalue, Space, Step, Stmt, Unary, Var, statements};
+use crate::ir::{
+    Address, Axis, Binary, Kernel, Math, Operand, Query, Rvalue, Space, Step, Stmt, Unary, Var, statements,
+};
 use std::collections::HashMap;
 use std::fmt;
 
@@ -105,7 +107,10 @@ impl Emitter<'_> {
             }
             Stmt::Store(address, value) if let Some(start) = self.start_of_vector(address) => {
                 let stored = self.for_memory(*value);
-                let text = format!("vstore{}({stored}, 0, {start});", self.width());
+                let text = match self.private_vector(address, &start) {
+                    Some(place) => format!("{place} = {stored};"),
+                    None => format!("vstore{}({stored}, 0, {start});", self.width()),
+                };
                 self.line(depth, text);
             }
             Stmt::Store(..) => {
@@ -158,6 +163,13 @@ impl Emitter<'_> {
             _ => false,
         };
         is_contiguous.then(|| self.in_lane(Lane::Fixed(0), |emitter| format!("&{}", emitter.address(address))))
+    }
+
+    /// The lanes of a private array are aligned, so they need no `vload`, which takes the driver far longer to build.
+    fn private_vector(&mut self, address: &Address, start: &str) -> Option<String> {
+        let ty = self.symbols.type_at(address);
+        let stored = if ty == Scalar::Bool { Scalar::U8 } else { ty };
+        (*self.symbols.space_of(address) == Space::Private).then(|| format!("*({}*){start}", self.vector_type(stored)))
     }
 
     /// A `bool` takes one byte in memory.
@@ -213,7 +225,8 @@ impl Emitter<'_> {
                 self.vector_of(&lanes, ty)
             }
             Rvalue::Load(ref address) if let Some(start) = self.start_of_vector(address) => {
-                let loaded = format!("vload{}(0, {start})", self.width());
+                let loaded =
+                    self.private_vector(address, &start).unwrap_or(format!("vload{}(0, {start})", self.width()));
                 if ty == Scalar::Bool { format!("{} != 0", self.convert(&loaded, Scalar::I32)) } else { loaded }
             }
             _ if value.all_operands(|operand| !self.vectors.contains(operand)) => {
@@ -223,6 +236,13 @@ impl Emitter<'_> {
             Rvalue::Use(a) => self.vector(a),
             Rvalue::Unary(op, a) => self.vector_unary(op, a).unwrap_or_else(|| self.lane_by_lane(value)),
             Rvalue::Binary(op, a, b) => self.vector_binary(op, a, b).unwrap_or_else(|| self.lane_by_lane(value)),
+            Rvalue::Math(op @ (Math::Sin | Math::Cos | Math::Tan), ref args)
+                if ty == Scalar::F32 && self.profile.workarounds.split_large_angles =>
+            {
+                let helper = Helper::OfAngles(op.c_name(), self.width());
+                self.helpers.extend([Helper::LaneBits(self.width()), helper]);
+                format!("{}({})", helper.name(), self.vector(args[0]))
+            }
             Rvalue::Math(op, ref args) => {
                 let args: Vec<String> = args.iter().map(|arg| self.vector(*arg)).collect();
                 format!("{}({})", op.c_name(), args.join(", "))

@@ -79,6 +79,8 @@ pub struct Capabilities {
     pub inline_ptx: bool,
     /// How to reach its own shuffles, ballots and barriers for one sub-group. Without them, those go through local memory.
     pub sub_groups: Option<SubGroupDialect>,
+    /// It compiles for a CPU with clang, and takes that compiler's own built-in functions.
+    pub clang_builtins: bool,
     /// A `volatile` load is a relaxed atomic one. OpenCL C 1.2 has no atomic load, so otherwise it takes an addition.
     pub volatile_loads_are_atomic: bool,
     /// Its PTX adds `f64` atomically, as it does from compute capability 6.0 on.
@@ -163,6 +165,7 @@ impl DeviceProfile {
             (_, Driver::IntelCpu | Driver::IntelGpu) => Some(SubGroupDialect::Intel),
             _ => None,
         };
+        let is_pocl_on_cpu = hardware == Hardware::Cpu && driver == Driver::Pocl;
         let capabilities = Capabilities {
             fp64: true,
             atomic64: true,
@@ -170,7 +173,8 @@ impl DeviceProfile {
             exact_divide_sqrt: true,
             inline_ptx: hardware == Hardware::Gpu && driver == Driver::Nvidia,
             sub_groups,
-            volatile_loads_are_atomic: hardware == Hardware::Cpu && driver == Driver::Pocl && usize::BITS == 64,
+            clang_builtins: is_pocl_on_cpu,
+            volatile_loads_are_atomic: is_pocl_on_cpu && usize::BITS == 64,
             ptx_adds_f64: true,
             // These three are the least that OpenCL's full profile allows.
             max_parameter_bytes: 1024,

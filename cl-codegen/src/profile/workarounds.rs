@@ -34,6 +34,9 @@ pub struct Workarounds {
     /// PoCL 3.1 on LLVM 15 may move a load past a store to the same place, into the branch that uses its value, in any
     /// loop that becomes vector code. On LLVM 18 and 19 it is right.
     pub fence_overwritten_loads: bool,
+    /// PoCL 3.1 and 7.1 give a wrong `sin`, `cos` or `tan` of the small lanes of a vector of `f32`, if another lane is
+    /// 2²³ or more.
+    pub split_large_angles: bool,
     /// PoCL 3.1 allocates a buffer at its first use, and aborts if it cannot. Asked for host memory, it allocates at once.
     pub allocate_at_once: bool,
     /// PoCL 5.0 aborts if one kernel runs on two queues at once, over ranges of different sizes. PoCL 3.1 has the same
@@ -96,6 +99,7 @@ impl Workarounds {
             fence_loops_without_condition: driver == Driver::Pocl,
             fence_revisited_stores: driver == Driver::Pocl,
             fence_overwritten_loads: driver == Driver::Pocl,
+            split_large_angles: driver == Driver::Pocl,
             allocate_at_once: driver == Driver::Pocl,
             run_kernels_on_one_queue: driver == Driver::Pocl,
             keep_large_arrays_scalar: driver == Driver::IntelCpu,

@@ -173,6 +173,12 @@ pub const MUTANTS: &[Mutant] = &[
         "!stmt.reads_any(|var| doubtful.contains(&var))",
         "true",
     ),
+    mutant(
+        "what a speculated loop hands on may decide whether it loads",
+        SPECULATE,
+        "doubtful.contains(condition)",
+        "false",
+    ),
     mutant("a speculated loop may store", SPECULATE, "summary.stores == 0", "true"),
     mutant(
         "a speculated loop may load from an empty slice",

@@ -58,7 +58,10 @@ impl Generator {
         let flag = self.mutable("flag", Bool, Expr::whole(Bool, (!is_set).into()), out);
         let start = self.item() + self.literal(Usize, 0, 2);
         let at = self.mutable("at", Usize, start, out);
-        for _ in 0..1 + self.random.below(2) {
+        let is_odd = (self.item() % Expr::usize(2)).binary(BinaryOp::Eq, Expr::usize(1));
+        let chosen = self.new_label();
+        let mut choices = Block::new();
+        for _ in 0..1 + self.random.below(3) {
             let (guard, neighbour) = if self.random.percent(50) {
                 let guard = self.item().binary(BinaryOp::Ge, self.literal(Usize, 0, 2));
                 (guard, Expr::from(doubled).call(Integer::WrappingSub.of(Usize), [self.literal(Usize, 0, 3)]))
@@ -66,13 +69,23 @@ impl Generator {
                 let guard = (self.item() + self.literal(Usize, 0, 3)).binary(BinaryOp::Lt, self.ids.items.into());
                 (guard, Expr::from(doubled) + self.literal(Usize, 0, 3))
             };
-            let value = if self.random.percent(70) { Expr::whole(Bool, is_set.into()) } else { self.condition(0) };
-            let then = vec![Stmt::Assign(flag.place.clone(), value), Stmt::Assign(at.place.clone(), neighbour)];
-            out.push(Stmt::when(guard, then));
+            let value = if self.random.percent(60) { Expr::whole(Bool, is_set.into()) } else { is_odd.clone() };
+            let mut then = vec![Stmt::Assign(flag.place.clone(), value), Stmt::Assign(at.place.clone(), neighbour)];
+            // A jump from inside two branches stays a jump, so that more than two paths meet.
+            if self.random.percent(70) {
+                then.push(Stmt::Break(chosen));
+                let turn = (self.item() % Expr::usize(3)).binary(BinaryOp::Ne, self.literal(Usize, 0, 2));
+                then = vec![Stmt::when(turn, then)];
+            }
+            choices.push(Stmt::when(guard, then));
         }
+        out.push(Stmt::Labelled(chosen, choices));
         let found = self.mutable("found", U32, Expr::whole(U32, 0), out);
-        let test = if self.random.percent(50) { flag.place } else { !flag.place };
-        out.push(Stmt::when(test, vec![Stmt::Assign(found.place.clone(), slice.at(at.place))]));
+        let test = if is_set == self.random.percent(75) { flag.place } else { !flag.place };
+        out.push(Stmt::when(
+            test,
+            vec![Stmt::Assign(found.place.clone(), mixed(U32, slice.at(at.place), is_odd.cast(Bool, U32)))],
+        ));
         out.push(self.store_of(found));
     }
 
@@ -89,10 +102,22 @@ impl Generator {
             add(values.clone().at(Expr::from(index).cast(U32, Usize))),
             Stmt::Assign(carried.place.clone(), index.into()),
         ];
-        if self.random.percent(50) {
-            // Only the check of the iteration before keeps this inside the slice.
-            body.insert(0, add(values.at(carried.place.clone().cast(U32, Usize))));
+        // Only the check of the iteration before keeps each of these loads inside the slice.
+        let earlier = carried.place.clone().cast(U32, Usize);
+        let is_below = Expr::from(counter).binary(BinaryOp::Le, earlier.clone());
+        let short = 2 + self.random.below(2);
+        let at_counter = add(self.table(U32, Values::Wild, short).at(counter.into()));
+        if self.random.percent(70) {
+            let is_inside = Expr::from(index).binary(BinaryOp::Lt, Expr::whole(U32, short as i128));
+            body.insert(1, Stmt::Assert(is_inside, index.into()));
         }
+        let first = match self.random.below(4) {
+            0 => vec![add(values.at(earlier))],
+            1 => vec![Stmt::when(is_below, vec![at_counter])],
+            2 => vec![Stmt::Assert(is_below, Expr::whole(U32, 0)), at_counter],
+            _ => Block::new(),
+        };
+        body.splice(..0, first);
         let rounds = self.count(Usize);
         out.push(self.plain_loop(counter, rounds, Unroll::Auto, body));
         out.push(self.store_of(sum));

@@ -72,6 +72,7 @@ impl Generator {
             Sketch::IndexFromChangedVariable => self.index_from_changed_variable(&mut body),
             Sketch::BarrierSteeredByArray => self.barrier_steered_by_array(&mut body),
             Sketch::ReturnBeforeBarrier => return self.return_before_barrier(body),
+            Sketch::PrivateArray if self.random.percent(50) => self.array_changed_in_branch(&mut body),
             Sketch::PrivateArray => {
                 let array = self.array_of_own_values(&mut body);
                 body.push(self.store_of_element(array));
@@ -123,6 +124,17 @@ impl Generator {
     fn store_of_element(&mut self, array: Array) -> Stmt {
         let element = Expr::from(array.local).at(self.item() % Expr::usize(array.len));
         self.store_of(Variable::new(element, array.ty, Size::Any))
+    }
+
+    /// Only some items change an element of an array that is too long to become variables.
+    fn array_changed_in_branch(&mut self, out: &mut Block) {
+        let array = Array { local: self.new_local("array", true), ty: U32, len: 9, is_mutable: true };
+        out.push(Stmt::Let(array.local, Expr::Repeat(self.item().cast(Usize, U32).into(), array.ty, array.len)));
+        let is_chosen = (self.item() % Expr::usize(2)).binary(BinaryOp::Eq, self.literal(Usize, 0, 1));
+        let changes =
+            (0..array.len).map(|at| Stmt::Assign(Expr::from(array.local).at(Expr::usize(at)), Expr::whole(U32, 77)));
+        out.push(Stmt::when(is_chosen, changes.collect()));
+        out.push(self.store_of_element(array));
     }
 
     /// A loop over an array exchanges each element with one at a computed index.

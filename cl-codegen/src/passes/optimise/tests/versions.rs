@@ -129,6 +129,8 @@ fn a_speculated_loop_hands_on_integers_unless_they_lead_to_an_index() {
     };
     carrying("sum = sum + (exact(last + 1) as f32);").gains(&["failed"]);
     carrying("sum = sum + y[last];").stays();
+    carrying("if k < last { sum = sum + y[k]; }").stays();
+    carrying("if last < k { fault(1); } sum = sum + y[k];").lacks(&["failed"]);
     carrying("let mut at = 0; if last < 3 { at = 1; } sum = sum + y[at];").stays();
 }
 

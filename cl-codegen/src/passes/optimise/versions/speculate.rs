@@ -8,7 +8,7 @@
 //!
 //! Whatever other passes have concluded after a check may be false once it has failed. So from there on the iteration
 //! runs only what is safe without a guard. An integer that it hands to the next may be anything, so apart from the
-//! counter no such integer may lead to an index or to the loop's end.
+//! counter no such integer may lead to an index, a check or a jump, or decide whether a load runs.
 
 use crate::Scalar;
 use crate::analysis::assignment::read_before_assignment;
@@ -30,9 +30,9 @@ pub fn is_safe(symbols: &Symbols, counted: &CountedLoop, body: &[Stmt]) -> bool 
             !matches!(symbols.space_of(address), Space::LocalSizedAtLaunch(_) | Space::Scratch)
                 && !stmt.reads_any(|var| doubtful.contains(&var))
         }
-        // A jump would decide what the rest of the iteration computes.
+        // A plan may have concluded from the condition that a load is safe, though its index is another value.
         Stmt::If(Operand::Var(condition), ..) if doubtful.contains(condition) => {
-            stmt.failure().is_some() || stmt.exits().next().is_none()
+            stmt.exits().next().is_none() && stmt.with_nested().all(|inner| inner.address().is_none())
         }
         Stmt::Assign(_, value) => value.unguarded(symbols).is_some(),
         _ => true,
@@ -50,7 +50,7 @@ fn doubtful_integers(symbols: &Symbols, body: &[Stmt], counter: Var) -> HashSet<
     let is_carried = |var: &Var| in_loop.assigns(*var) && *var != counter && !symbols[*var].ty.is_float();
     let mut doubtful: HashSet<Var> = read_before_assignment(symbols, body).into_iter().filter(is_carried).collect();
     for stmt in statements(body) {
-        if stmt.reads_any(|var| doubtful.contains(&var)) && stmt.failure().is_none() {
+        if stmt.reads_any(|var| doubtful.contains(&var)) {
             // What a branch assigns depends on its condition.
             doubtful.extend(stmt.with_nested().filter_map(Stmt::target));
         }
@@ -154,7 +154,7 @@ impl Flagger<'_> {
                 self.block(inner);
                 safe_indices.clear();
             }
-            let is_unguarded = self.is_after_check || stmt.reads_any(|var| self.doubtful.contains(&var));
+            let is_unguarded = self.is_after_check || stmt.target().is_some_and(|var| self.doubtful.contains(&var));
             match &mut stmt {
                 Stmt::Assign(_, Rvalue::Load(address)) if is_unguarded => address.operands_mut(&mut |index| {
                     let mut builder = self.symbols.append_to(block);
