@@ -5,7 +5,7 @@ pub mod divergence;
 pub mod interval;
 pub mod knowledge;
 pub mod linear;
-pub mod live;
+pub mod live_at_joins;
 pub mod liveness;
 pub mod loop_head;
 pub mod loops;

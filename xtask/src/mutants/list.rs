@@ -25,7 +25,8 @@ impl Mutant {
 const PROOF: &str = "planner/proof.rs";
 const PLANNER: &str = "planner/mod.rs";
 const INTERVAL: &str = "analysis/interval.rs";
-const KNOWLEDGE: &str = "analysis/knowledge.rs";
+const KNOWLEDGE: &str = "analysis/knowledge/mod.rs";
+const MERGE: &str = "analysis/knowledge/merge.rs";
 const LOOP_HEAD: &str = "analysis/loop_head.rs";
 const UNIFORMITY: &str = "analysis/uniformity.rs";
 const EVALUATE: &str = "passes/optimise/simplify/evaluate.rs";
@@ -64,8 +65,8 @@ pub const MUTANTS: &[Mutant] = &[
         "each.reduce(Interval::union)",
         "each.take(1).reduce(Interval::union)",
     ),
-    mutant("a flag rules out all paths but one", KNOWLEDGE, "others.iter()", "others[..0].iter()"),
-    mutant("a flag is taken for what its first path gave it", KNOWLEDGE, "others.is_empty()", "true"),
+    mutant("a flag rules out all paths but one", MERGE, "others.iter()", "others[..0].iter()"),
+    mutant("a flag is taken for what its first path gave it", MERGE, "others.is_empty()", "true"),
     mutant(
         "a variable in a loop stays below its greatest value",
         LOOP_HEAD,
@@ -125,7 +126,7 @@ pub const MUTANTS: &[Mutant] = &[
         "false",
     ),
     mutant("a false `&` has true operands", KNOWLEDGE, "truth", "true").after("Binary::And, a, b)) if "),
-    mutant("a join keeps the ranges of its first path", KNOWLEDGE, "(1..ranges.len())", "(1..1)"),
+    mutant("a join keeps the ranges of its first path", MERGE, "(1..ranges.len())", "(1..1)"),
     mutant(
         "one update that never raises bounds a variable",
         LOOP_HEAD,

@@ -4,7 +4,7 @@
 //! end of the `if` or of a label. A variable is *uniform* if all lanes that still need it hold the same value. So the
 //! counter of a loop stays uniform even if lanes leave at different times, unless it is read behind the loop.
 
-use crate::analysis::live::Live;
+use crate::analysis::live_at_joins::Live;
 use crate::ir::{Axis, Jump, Kernel, Label, Operand, Query, Rvalue, Stmt, StmtId, Symbols, Var, diverges};
 use fixedbitset::FixedBitSet;
 use std::collections::HashSet;
