@@ -385,6 +385,26 @@ fn a_sum_with_a_counter_carries_only_when_it_wraps() {
 }
 
 #[kernel]
+fn sum_windows(it: Item, longest: usize, x: &[u32], out: &mut [u32]) {
+    let i = it.global_id(0);
+    for len in 0..longest {
+        for value in &x[i..i + len] {
+            out[i] += value;
+        }
+    }
+}
+
+/// NVIDIA, `find_carries_from_bits`. Without a plan, the check that a range does not run backwards stays.
+#[test]
+fn a_range_may_end_at_its_start_plus_a_counter() {
+    let device = queue().device().with_profile(|profile| profile.tuning.plans_launches = false);
+    let queue = Queue::builder().device(&device).build().unwrap();
+    let mut out = queue.zeroed(32).unwrap();
+    queue.parallel_for(32, sum_windows(8, &queue.filled(40, 1).unwrap(), &mut out)).unwrap();
+    assert_eq!(out.to_vec().unwrap(), [28; 32]);
+}
+
+#[kernel]
 fn count_and_search(it: NdItem, n: usize, steps: &[usize], flags: &[bool], limits: &[i32], out: &mut [usize]) {
     let group = it.group_id(0);
     let mut count = usize::MAX - 2;

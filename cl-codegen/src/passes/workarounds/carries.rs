@@ -37,11 +37,14 @@ pub fn run(Kernel { symbols, body, .. }: &mut Kernel) {
     });
 }
 
-/// Pairs each variable that is assigned a wrapping sum or difference with the variables that are its terms.
+/// Pairs each variable that is assigned a sum or a difference with the variables that are its terms. C does not show
+/// which sums are exact, so those count too.
 fn results_and_terms(body: &[Stmt]) -> HashSet<(Var, Var)> {
     let mut pairs = HashSet::new();
     for stmt in statements(body) {
-        if let Stmt::Assign(result, Rvalue::Binary(Binary::Add | Binary::Sub, a, b)) = *stmt {
+        if let Stmt::Assign(result, Rvalue::Binary(op, a, b)) = *stmt
+            && matches!(op, Binary::Add | Binary::AddExact | Binary::Sub | Binary::SubExact)
+        {
             pairs.extend([a, b].into_iter().filter_map(Operand::variable).map(|term| (result, term)));
         }
     }

@@ -94,6 +94,11 @@ fn on_nvidia(body: &str) -> Case {
 const CARRY_TEST: &str = "let sum = n + i; if sum < i { out[i] = sum; }";
 
 #[test]
+fn an_exact_sum_is_a_sum_to_the_driver() {
+    on_nvidia(&CARRY_TEST.replace("n + i", "exact(n + i)")).gains(&[">> 63u32"]);
+}
+
+#[test]
 fn a_sum_is_not_compared_with_its_own_term() {
     on_nvidia(CARRY_TEST).becomes(expect![[r#"
         fn k(it: Item, n: u64, x: &[u64], out: &mut [u64]) {

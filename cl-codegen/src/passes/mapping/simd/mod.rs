@@ -22,12 +22,14 @@ mod patterns;
 use super::lanes::answer_queries;
 use crate::Scalar;
 use crate::analysis::waiting::may_wait;
-use crate::ir::{Axis, Binary, Block, Kernel, Label, LoopHint, Operand, Rvalue, Stmt, Summary, redirect_exits};
+use crate::ir::{Axis, Binary, Block, Kernel, Label, LoopHint, Operand, Rvalue, Stmt, Summary};
+use crate::ir::{redirect_exits, statements};
 use crate::plan::LaunchClass;
 use crate::profile::{Capabilities, DeviceProfile, Simd};
 
 /// The driver would take too long to build more.
-const MAX_STATEMENTS: usize = 12_000;
+const MAX_STATEMENTS: usize = 6000;
+const MAX_BRANCHES: usize = 160;
 /// Of all lanes together.
 const MAX_PRIVATE_BYTES: u64 = 256 << 10;
 /// Without loops an item takes little time, so it takes more of them to outweigh the start of a work-item.
@@ -42,7 +44,7 @@ pub enum Obstacle {
     Reducer,
     /// It prints.
     Printing,
-    /// It has too many statements.
+    /// It has too many statements or branches.
     Length,
     /// Its private arrays are too large to have one for each lane.
     Arrays,
@@ -64,7 +66,7 @@ pub fn width(kernel: &Kernel, simd: Simd, capabilities: &Capabilities) -> Result
         Err(Obstacle::Reducer)
     } else if summary.reports > summary.faults {
         Err(Obstacle::Printing)
-    } else if summary.statements > MAX_STATEMENTS {
+    } else if summary.statements > MAX_STATEMENTS || (branches(kernel) > MAX_BRANCHES && !simd.is_forced) {
         Err(Obstacle::Length)
     } else if kernel.private_bytes() as u64 > room / Simd::MAX_LANES as u64 {
         Err(Obstacle::Arrays)
@@ -75,6 +77,13 @@ pub fn width(kernel: &Kernel, simd: Simd, capabilities: &Capabilities) -> Result
     } else {
         cost::best_width(kernel, simd.lanes).ok_or(Obstacle::Cost)
     }
+}
+
+/// About how many the vector code would have. An access to a slice mostly gets one, for lanes that are not neighbours.
+fn branches(kernel: &Kernel) -> usize {
+    let accesses_slice =
+        |stmt: &Stmt| stmt.address().is_some_and(|address| kernel.symbols.space_of(address).is_global());
+    statements(&kernel.body).filter(|stmt| matches!(stmt, Stmt::If(..)) || accesses_slice(stmt)).count()
 }
 
 pub fn run(kernel: &mut Kernel, simd: Simd, class: LaunchClass) {

@@ -79,5 +79,6 @@ fn vectors_must_pay() {
     on_pocl("sum = sum * sum + x[i + k];").gains(&["#[group_size(16, 1, 1)]"]);
     on_pocl("sum = x[(i * i + k) & 127] + y[(i * i) & 63];").items(16).lacks(&["ballot"]);
     on_pocl("sum = sum * sum + x[i + k];").items(7).lacks(&["ballot"]);
+    on_pocl(&"sum = sum * sum + x[i + k];".repeat(170)).lacks(&["ballot"]);
     on_pocl("sum = sum * sum + x[i + k];").on("cpu").lacks(&["ballot"]);
 }
