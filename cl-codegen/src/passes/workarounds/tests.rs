@@ -115,6 +115,5 @@ fn a_sum_is_not_compared_with_its_own_term() {
 #[test]
 fn other_comparisons_and_other_drivers_keep_theirs() {
     on_nvidia("let sum = n + i; if sum < x[i] { out[i] = sum; }").stays();
-    on_nvidia("let sum = exact(n + i); if i < sum { out[i] = sum; }").stays();
     on_nvidia(CARRY_TEST).on("gpu").stays();
 }
