@@ -97,6 +97,26 @@ fn neighbours_that_take_different_branches_keep_their_own_values() {
 }
 
 #[kernel]
+fn read_with_a_mask(it: NdItem, is_wanted: bool, mut tile: Local<[u32]>, out: &mut [u32]) {
+    let i = it.global_id(1) * it.global_size(0) + it.global_id(0);
+    let place = it.local_linear_id();
+    tile[place] = place as u32;
+    it.barrier();
+    let value = if is_wanted { tile[i & 13] } else { 0 };
+    it.barrier();
+    out[it.global_id(0) + 16 * it.global_id(1)] = value;
+}
+
+/// Intel's CPU runtime with AVX2, `keep_masked_indices_scalar`.
+#[test]
+fn an_index_may_be_a_few_bits_of_the_id() {
+    let queue = queue();
+    let mut out = queue.zeroed(32).unwrap();
+    queue.parallel_for(NdRange::new([16, 2], [16, 2]), read_with_a_mask(true, local(32), &mut out)).unwrap();
+    assert_eq!(out.to_vec().unwrap(), Vec::from_iter((0..32).map(|i| i & 13)));
+}
+
+#[kernel]
 fn sum_by_halving(it: NdItem, x: &[u32], mut tile: Local<[u32]>, sums: &mut [u32]) {
     let lane = it.local_id(0);
     tile[lane] = x[it.global_id(0)];

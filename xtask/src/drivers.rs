@@ -31,6 +31,8 @@ enum Driver {
     Pocl7,
     /// Intel's runtime for CPUs, from conda-forge
     Intel,
+    /// The same, with the code that it makes for a CPU without AVX-512
+    IntelAvx2,
     /// Mesa's Rusticl on the CPU, which must be installed
     Rusticl,
     /// The simulator Oclgrind, which must be installed
@@ -84,6 +86,9 @@ impl Driver {
             Self::Pocl => Ok(vec![(DEVICE_VARIABLE, "Portable Computing".into())]),
             Self::Pocl7 => from_conda_forge("pocl7", "pocl=7.1"),
             Self::Intel => from_conda_forge("intel", "intel-opencl-rt"),
+            Self::IntelAvx2 => {
+                Ok([Self::Intel.prepare()?, vec![("CL_CONFIG_CPU_TARGET_ARCH", "core-avx2".into())]].concat())
+            }
             Self::Rusticl => rusticl(),
             Self::Oclgrind => {
                 ensure!(is_on_path("oclgrind"), "Oclgrind is not installed; `cargo xtask setup` installs it");

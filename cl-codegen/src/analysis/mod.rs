@@ -9,6 +9,7 @@ pub mod live_at_joins;
 pub mod liveness;
 pub mod loop_head;
 pub mod loops;
+pub mod masked_indices;
 pub mod nesting;
 pub mod overwrites;
 pub mod places;

@@ -15,7 +15,7 @@ mod wide_copies;
 mod wide_loads;
 
 use crate::analysis::vectors::Vectors;
-use crate::analysis::{divergence, liveness, nesting};
+use crate::analysis::{divergence, liveness, masked_indices, nesting};
 use crate::definition::FloatMode;
 use crate::ir::{Kernel, Label, Symbols};
 use crate::{Argument, DeviceProfile, Mapping, Plan, Program, SUB_GROUP_SIZE, SubGroupDialect, Workarounds};
@@ -119,6 +119,7 @@ fn mapping_in_c(kernel: &Kernel) -> Mapping {
 pub fn must_stay_scalar(kernel: &Kernel, workarounds: &Workarounds) -> bool {
     (workarounds.keep_large_arrays_scalar && kernel.private_bytes() > LARGEST_VECTORISED_ARRAYS)
         || (workarounds.keep_divergent_loops_scalar && divergence::splits_an_iteration(kernel))
+        || (workarounds.keep_masked_indices_scalar && masked_indices::has_masked_index(kernel))
 }
 
 impl Emitter<'_> {

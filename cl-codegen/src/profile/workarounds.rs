@@ -48,6 +48,9 @@ pub struct Workarounds {
     /// Intel's CPU runtime 2026.2 may vectorise a loop so that work-items which skip a branch in it get the values of
     /// those that take it.
     pub keep_divergent_loops_scalar: bool,
+    /// Intel's CPU runtime 2026.2 may crash on `tile[i & 13]` in vector code for AVX2, where it takes two lanes' indices
+    /// for one. Its code for AVX-512 is right.
+    pub keep_masked_indices_scalar: bool,
     /// Intel's CPU runtime 2026.2 runs kernels on a thread that waits for them, whose stack may be too small.
     pub call_on_own_stack: bool,
     /// NVIDIA 580 places a `local` argument by the alignment of its type without the `typedef`, and yet accesses it by
@@ -104,6 +107,7 @@ impl Workarounds {
             run_kernels_on_one_queue: driver == Driver::Pocl,
             keep_large_arrays_scalar: driver == Driver::IntelCpu,
             keep_divergent_loops_scalar: driver == Driver::IntelCpu,
+            keep_masked_indices_scalar: driver == Driver::IntelCpu,
             call_on_own_stack: driver == Driver::IntelCpu,
             pass_local_memory_as_vectors: !matches!(driver, Driver::Oclgrind | Driver::Pocl),
             find_carries_from_bits: driver == Driver::Nvidia,
@@ -131,6 +135,11 @@ impl Workarounds {
     /// Drops those that only another device of the same driver needs.
     pub fn spare_device(&mut self, name: &str) {
         self.warn_of_deep_branches &= name.contains("llvmpipe");
+    }
+
+    /// Drops those that a driver does not need if it makes code for AVX-512.
+    pub fn spare_avx512(&mut self) {
+        self.keep_masked_indices_scalar = false;
     }
 
     /// Drops those that a driver does not need if it is built on this major version of LLVM.

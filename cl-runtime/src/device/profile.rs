@@ -32,10 +32,13 @@ pub(super) fn of(report: &Report, kind: DeviceKind, aspects: &[Aspect]) -> Resul
             *bytes = (*bytes).min(quirks::OWN_STACK_BYTES as u64 / 2);
         }
     }
-    if let Some(simd) = &mut profile.tuning.simd
-        && report.ask(info::NativeVectorWidthFloat)? as usize >= Simd::MAX_LANES
-    {
+    let has_avx512 = report.ask(info::NativeVectorWidthFloat)? as usize >= Simd::MAX_LANES;
+    if let Some(simd) = profile.tuning.simd.as_mut().filter(|_| has_avx512) {
         simd.lanes = Simd::MAX_LANES;
+    }
+    // With this variable, Intel's runtime makes code for another CPU than the one that it describes.
+    if has_avx512 && env::var_os("CL_CONFIG_CPU_TARGET_ARCH").is_none() {
+        profile.workarounds.spare_avx512();
     }
     profile.workarounds.spare_device(&report.ask(info::Name)?);
     if let Some(major) = report.driver_major_version()? {
