@@ -20,10 +20,10 @@ pub struct Costs {
 pub fn of(kernel: &Kernel, launch: &impl LaunchFacts) -> Result<Costs, CompileError> {
     let mut costs = Costs::default();
     let on_gpu = compile(kernel, &DeviceProfile::default(), launch, &mut pipeline::unobserved)?;
-    find_arrays(&on_gpu.symbols, &on_gpu.body, &mut costs.arrays_in_memory);
+    on_gpu.bodies().for_each(|it| find_arrays(&it.symbols, &it.body, &mut costs.arrays_in_memory));
 
     let pocl = DeviceProfile::new(Hardware::Cpu, Driver::Pocl);
-    if let Some(tuning) = pocl.tuning.simd.filter(|_| !kernel.grouped && kernel.has_loop()) {
+    if let Some(tuning) = pocl.tuning.simd.filter(|_| !kernel.grouped && kernel.may_repeat()) {
         costs.obstacle_to_vectors = Some(Obstacle::SmallLaunch);
         compile(kernel, &pocl, launch, &mut |step, kernel| {
             if step == "choose_simd" {
@@ -53,7 +53,7 @@ fn compile(
 fn find_arrays(symbols: &Symbols, block: &[Stmt], found: &mut BTreeSet<String>) {
     for stmt in block.iter().filter(|stmt| !matches!(stmt, Stmt::Loop(_, LoopHint::Unroll))) {
         if let Some(address) = stmt.address()
-            && *symbols.space_of(address) == Space::Private
+            && matches!(symbols.space_of(address), Space::Private | Space::Borrowed)
             && address.indices().any(|index| index.variable().is_some())
         {
             found.insert(symbols[address.memory].name.clone());

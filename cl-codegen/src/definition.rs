@@ -108,7 +108,20 @@ pub enum FloatMode {
     Fast,
 }
 
+/// Which calls the compiler inlines.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Inlining {
+    /// All, unless that would make the kernel very large.
+    #[default]
+    WhileSmall,
+    /// All but the later calls of long functions.
+    WhileShort,
+    /// Only the library's, and those that cannot be real calls. It is for testing.
+    WhereNeeded,
+}
+
 /// How a kernel parameter is made from a launch's inputs, which its leaves take in order.
+#[derive(Clone)]
 pub enum Parameter {
     /// `Item`.
     Item,
@@ -144,6 +157,7 @@ pub enum Parameter {
 }
 
 /// A kernel as its macro describes it.
+#[derive(Clone)]
 pub struct KernelDef {
     #[doc(hidden)]
     pub function: Callee,
@@ -153,4 +167,6 @@ pub struct KernelDef {
     pub overflow_checks: bool,
     #[doc(hidden)]
     pub floats: FloatMode,
+    #[doc(hidden)]
+    pub inlining: Inlining,
 }

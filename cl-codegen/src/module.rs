@@ -1,6 +1,8 @@
 //! The compiler's entry points.
 
+use crate::analysis::build_cost;
 use crate::analysis::waiting::may_wait;
+use crate::definition::Inlining;
 use crate::ir::{Kernel, Stmt, statements};
 use crate::pipeline::{self, Context, Observer, unobserved};
 use crate::planner::{Check, LaunchFacts, Planner};
@@ -8,6 +10,9 @@ use crate::profile::{Capabilities, DeviceProfile, SubGroupDialect};
 use crate::{Costs, KernelDef, Plan, Program, Scalar, Type, costs, emit, lower, print};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
+
+/// With more, PoCL takes several seconds to build a kernel. It then gets real functions, if those halve its branches.
+const MAX_INLINED_BRANCHES: usize = 256;
 
 /// Why a kernel cannot be compiled. The text names the Rust item and line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -77,8 +82,18 @@ impl Module {
     }
 
     pub(crate) fn compile_observed(definition: &KernelDef, observer: Observer) -> Result<Self, CompileError> {
-        let lower::Lowered { mut kernel, inputs, dimensions, native_bytes } = lower::lower(definition)?;
-        pipeline::run_portable(&mut kernel, observer)?;
+        let mut lowered = portable(definition, observer)?;
+        let branches = build_cost::branches(&lowered.kernel);
+        if definition.inlining == Inlining::WhileSmall && branches > MAX_INLINED_BRANCHES && !lowered.kernel.has_calls()
+        {
+            let with_functions = KernelDef { inlining: Inlining::WhileShort, ..definition.clone() };
+            let shorter = portable(&with_functions, &mut unobserved).ok();
+            if let Some(shorter) = shorter.filter(|it| 2 * build_cost::branches(&it.kernel) <= branches) {
+                observer("lower with functions", &shorter.kernel);
+                lowered = shorter;
+            }
+        }
+        let lower::Lowered { kernel, inputs, dimensions, native_bytes } = lowered;
         Ok(Self { native_bytes, ..Self::of_kernel(kernel, inputs, dimensions) })
     }
 
@@ -132,7 +147,7 @@ impl Module {
         plan: &Plan,
         observer: Observer,
     ) -> Result<Program, CompileError> {
-        self.check_features(&profile.capabilities)?;
+        self.kernel.bodies().try_for_each(|body| self.check_features(body, &profile.capabilities))?;
         let mut kernel = self.kernel.clone();
         let context = Context { profile, plan, dimensions: *self.dimensions.end() };
         pipeline::run_for_program(&mut kernel, &context, observer)?;
@@ -170,8 +185,12 @@ impl Module {
         }
     }
 
-    fn check_features(&self, capabilities: &Capabilities) -> Result<(), CompileError> {
-        let Kernel { name, file, line, symbols, body, .. } = &self.kernel;
+    fn check_features(
+        &self,
+        Kernel { symbols, body, .. }: &Kernel,
+        capabilities: &Capabilities,
+    ) -> Result<(), CompileError> {
+        let Kernel { name, file, line, .. } = &self.kernel;
         let refuse = |feature: &str, example: Option<&str>, advice: &str| {
             let example = example.map_or(String::new(), |name| format!(" (in `{name}`)"));
             Err(CompileError(format!(
@@ -206,6 +225,12 @@ impl Module {
         }
         Ok(())
     }
+}
+
+fn portable(definition: &KernelDef, observer: Observer) -> Result<lower::Lowered, CompileError> {
+    let mut lowered = lower::lower(definition)?;
+    pipeline::run_portable(&mut lowered.kernel, observer)?;
+    Ok(lowered)
 }
 
 /// The compiler recurses as deeply as the kernel's calls nest, which the caller's stack may not allow.

@@ -61,6 +61,12 @@ impl Plan {
         Self { number, fixed: (0..).zip(size).map(fix).collect(), ..Self::default() }
     }
 
+    /// The part that holds in a kernel's real functions, whose variables and memories are others than the kernel's.
+    pub(crate) fn for_functions(&self) -> Self {
+        let proved = self.proved.iter().copied().filter(|property| matches!(property, Property::Unreachable(_)));
+        Self { number: self.number, is_tailored: self.is_tailored, proved: proved.collect(), ..Self::default() }
+    }
+
     pub(crate) fn assumes_values(&self) -> bool {
         !self.proved.is_empty() || !self.fixed.is_empty()
     }

@@ -44,7 +44,7 @@ pub mod __private {
     pub use crate::reduce::float_sum::{collector, partial_sums_for};
     pub use crate::reduce::total::Total;
     pub use crate::{DeviceType, Item, NdItem, Plain};
-    pub use cl_codegen::definition::{Callee, FloatMode, FnDef, KernelDef, Parameter, RustType};
+    pub use cl_codegen::definition::{Callee, FloatMode, FnDef, Inlining, KernelDef, Parameter, RustType};
     pub use cl_codegen::{Adt, AdtKind, Field, Scalar, Type, Variant, syntax};
     pub use std::option::Option::{None, Some};
 }

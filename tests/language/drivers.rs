@@ -112,7 +112,7 @@ fn read_with_a_mask(it: NdItem, is_wanted: bool, mut tile: Local<[u32]>, out: &m
 fn an_index_may_be_a_few_bits_of_the_id() {
     let queue = queue();
     let mut out = queue.zeroed(32).unwrap();
-    queue.parallel_for(NdRange::new([16, 2], [16, 2]), read_with_a_mask(true, local(32), &mut out)).unwrap();
+    queue.parallel_for(NdRange::new([16, 2], [16, 2]), read_with_a_mask(true, 32, &mut out)).unwrap();
     assert_eq!(out.to_vec().unwrap(), Vec::from_iter((0..32).map(|i| i & 13)));
 }
 

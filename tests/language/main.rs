@@ -13,6 +13,7 @@ mod divergences;
 mod drivers;
 mod faults;
 mod floats;
+mod functions;
 mod generics;
 mod groups;
 mod integers;

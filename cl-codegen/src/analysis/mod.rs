@@ -1,6 +1,7 @@
 //! Questions about a kernel. Nothing here changes one.
 
 pub mod assignment;
+pub mod build_cost;
 pub mod divergence;
 pub mod interval;
 pub mod knowledge;

@@ -6,20 +6,22 @@
 
 use super::loops::CountedLoop;
 use super::uses::Uses;
-use crate::ir::{AtomicOp, Binary, Jump, Operand, Rvalue, Stmt, Symbols, Unary, diverges, statements};
+use crate::ir::{AtomicOp, Binary, Call, Jump, Operand, Rvalue, Stmt, Symbols, Unary, diverges, statements};
 
-/// Whether some loop reads the result of an atomic operation, and may go on until another item has acted.
+/// Whether some loop reads the result of an atomic operation, and may go on until another item has acted. Any
+/// function with an atomic operation is taken to do that.
 pub fn may_wait(symbols: &Symbols, body: &[Stmt]) -> bool {
     let uses = Uses::of(body);
     let polls = |stmt: &Stmt| matches!(stmt, Stmt::Atomic(result, ..) if uses.reads(*result) > 0);
     statements(body).any(|stmt| match stmt {
         Stmt::Loop(body, _) => statements(body).any(polls) && !only_counts(body) && !only_retries(symbols, body),
+        Stmt::Call(call) => call.has_atomics,
         _ => false,
     })
 }
 
 pub fn has_atomic(stmt: &Stmt) -> bool {
-    stmt.with_nested().any(|stmt| matches!(stmt, Stmt::Atomic(..)))
+    stmt.with_nested().any(|stmt| matches!(stmt, Stmt::Atomic(..) | Stmt::Call(Call { has_atomics: true, .. })))
 }
 
 /// Whether the number of a loop's iterations is settled when it starts.

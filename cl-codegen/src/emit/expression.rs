@@ -273,6 +273,7 @@ impl Emitter<'_> {
                 self.used.insert(Argument::Extent(dimension.into()));
                 return size_argument(format!("extent{dimension}"));
             }
+            Query::Parameter(number, _) => return Text::atom(format!("p{number}")),
             Query::Has(_) => unreachable!("`specialise` answers every question about the device"),
             Query::Axis(axis, dimension) => (axis, dimension),
         };
@@ -292,8 +293,10 @@ impl Emitter<'_> {
         let memory = &self.symbols[address.memory];
         let mut text = self.names.memory(self.symbols, address.memory);
         let mut ty = &memory.ty;
-        if matches!((&memory.space, ty.kind()), (Space::Argument(_), TypeKind::Array(..))) {
-            text += ".elements";
+        match (&memory.space, ty.kind()) {
+            (Space::Argument(_), _) if self.kernel.is_function() => text = format!("(*{text})"),
+            (Space::Argument(_), TypeKind::Array(..)) => text += ".elements",
+            _ => {}
         }
         for step in &address.path {
             match (*step, ty.kind()) {

@@ -36,12 +36,13 @@ pub struct Fences {
     at_risk: HashSet<MemoryId>,
     reorderable: HashSet<MemoryId>,
     overwrites: HashSet<StmtId>,
+    fences_calls: bool,
 }
 
 impl Fences {
     pub fn plan(kernel: &Kernel, profile: &DeviceProfile) -> Self {
         let places = LazyCell::new(|| Places::find(kernel));
-        let mut fences = Self::default();
+        let mut fences = Self { fences_calls: profile.workarounds.fence_revisited_stores, ..Self::default() };
         // A group of one has no loop over its work-items.
         if profile.workarounds.fence_revisited_stores && super::mapping_in_c(kernel).group_size != Some([1; 3]) {
             // Without barriers, all the work-items of a group use one copy of a private array in turn.
@@ -64,6 +65,10 @@ impl Fences {
     /// If the driver unrolls a loop, a store may meet the accesses of later iterations. A fence outside the loop still
     /// lets the loop itself become vector code.
     pub fn goes_before(&self, stmt: &Stmt) -> bool {
+        // The driver may inline the function, whose accesses have not been looked at together with these.
+        if let Stmt::Call(_) = stmt {
+            return self.fences_calls;
+        }
         let mut stores = stmt.with_nested().filter_map(|inner| inner.effects().stores);
         matches!(stmt, Stmt::Loop(..)) && stores.any(|memory| self.at_risk.contains(&memory))
     }

@@ -17,9 +17,8 @@ pub enum Helper {
     Rounding(&'static str, Scalar),
     /// A float zero that the driver's compiler cannot see to be one.
     Zero(Scalar),
-    /// With this many values.
-    Fault(usize),
-    Print(usize),
+    Fault(Record),
+    Print(Record),
     FromHalf,
     ToHalf,
     /// A bit for each lane of a mask of this width.
@@ -35,6 +34,20 @@ pub enum Helper {
     ExtendedAtomics64,
 }
 
+/// What a report passes.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Record {
+    pub values: usize,
+    /// The values start with the ids of the item.
+    pub names_item: bool,
+}
+
+impl Record {
+    fn suffix(self) -> String {
+        if self.names_item { format!("{}_of_item", self.values - 3) } else { self.values.to_string() }
+    }
+}
+
 impl Helper {
     pub fn name(self) -> String {
         match self {
@@ -45,8 +58,8 @@ impl Helper {
             Self::FloatToByte(from) => Self::FloatToInt(from, Scalar::I8).name(),
             Self::Rounding(function, ty) => format!("{function}_{}", ty.rust_name()),
             Self::Zero(ty) => format!("zero_{}", ty.rust_name()),
-            Self::Fault(values) => format!("fault{values}"),
-            Self::Print(values) => format!("print{values}"),
+            Self::Fault(record) => format!("fault{}", record.suffix()),
+            Self::Print(record) => format!("print{}", record.suffix()),
             Self::FromHalf => "f16_to_f32".into(),
             Self::ToHalf => "f32_to_f16".into(),
             Self::OfAngles(function, _) => format!("{function}_of_lanes"),
@@ -66,8 +79,7 @@ impl Helper {
         }
     }
 
-    /// With `names_items`, the values of a report start with the ids of its item.
-    pub fn source(self, names_items: bool) -> Option<String> {
+    pub fn source(self) -> Option<String> {
         let name = self.name();
         let (head, body) = match self {
             Self::AddOverflows(ty) | Self::SubOverflows(ty) | Self::MulOverflows(ty) => {
@@ -95,13 +107,13 @@ impl Helper {
                 (format!("{0} {name}({0} x)", scalar_name(ty)), body)
             }
             Self::Zero(ty) => (format!("{} {name}(void)", scalar_name(ty)), vec!["return get_work_dim() / 4;".into()]),
-            Self::Fault(values) => {
+            Self::Fault(record) => {
                 let mut body =
                     vec!["if (atomic_cmpxchg((volatile global uint*)record, 0u, site + 1u) != 0u) return;".into()];
-                body.extend(fill_record(values, names_items));
-                (format!("void {name}(global ulong* record, uint site{})", parameters(values)), body)
+                body.extend(fill_record(record));
+                (format!("void {name}(global ulong* record, uint site{})", parameters(record.values)), body)
             }
-            Self::Print(values) => {
+            Self::Print(record) => {
                 let count = "(volatile global uint*)printed";
                 let room = LOG_WORDS / FAULT_WORDS - 1;
                 let mut body = vec![
@@ -111,8 +123,8 @@ impl Helper {
                     format!("global ulong* record = printed + (line + 1u) * {FAULT_WORDS}u;"),
                     "record[0] = site + 1u;".into(),
                 ];
-                body.extend(fill_record(values, names_items));
-                (format!("void {name}(global ulong* printed, uint site{})", parameters(values)), body)
+                body.extend(fill_record(record));
+                (format!("void {name}(global ulong* printed, uint site{})", parameters(record.values)), body)
             }
             Self::FromHalf => {
                 (format!("float {name}(ushort bits)"), vec!["return vload_half(0, (const half*)&bits);".into()])
@@ -196,8 +208,8 @@ fn parameters(values: usize) -> String {
     (0..values).map(|value| format!(", ulong value{value}")).collect()
 }
 
-fn fill_record(values: usize, names_items: bool) -> impl Iterator<Item = String> {
-    let item = (0..3).filter(move |_| !names_items).map(|dimension| format!("get_global_id({dimension})"));
+fn fill_record(Record { values, names_item }: Record) -> impl Iterator<Item = String> {
+    let item = (0..3).filter(move |_| !names_item).map(|dimension| format!("get_global_id({dimension})"));
     let words = item.chain((0..values).map(|value| format!("value{value}")));
     words.zip(1..).map(|(word, at)| format!("record[{at}] = {word};"))
 }

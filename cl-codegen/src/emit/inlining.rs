@@ -84,10 +84,10 @@ impl<'a> Inlined<'a> {
     }
 }
 
-/// Whether the value is a kernel argument, or a field of one.
+/// Whether the value is an argument, or a field of one.
 pub fn is_just_a_name(kernel: &Kernel, value: &Rvalue) -> bool {
     match value {
-        Rvalue::Query(Query::Len(_)) => true,
+        Rvalue::Query(Query::Len(_) | Query::Parameter(..)) => true,
         Rvalue::Query(Query::Axis(Axis::GlobalSize, _)) => !kernel.grouped,
         Rvalue::Load(address) => kernel.symbols.is_fixed_argument(address),
         _ => false,

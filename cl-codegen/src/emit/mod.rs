@@ -2,6 +2,7 @@
 
 mod expression;
 mod fences;
+mod functions;
 mod helpers;
 mod inlining;
 mod names;
@@ -20,7 +21,7 @@ use crate::definition::FloatMode;
 use crate::ir::{Kernel, Label, Symbols};
 use crate::{Argument, DeviceProfile, Mapping, Plan, Program, SUB_GROUP_SIZE, SubGroupDialect, Workarounds};
 use signature::Signature;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use wide_loads::WideLoads;
 
 /// In bytes for each work-item. A vector of 64 lanes then takes 2 MiB.
@@ -43,6 +44,8 @@ struct Emitter<'a> {
     /// In vector code, the lane that is being written as a scalar.
     lane: Option<vectors::Lane>,
     helpers: BTreeSet<helpers::Helper>,
+    /// The real functions that have been written, by their numbers.
+    callees: HashMap<usize, functions::Callee>,
     /// What the body has turned out to need from the launch.
     used: BTreeSet<Argument>,
     lines: Vec<String>,
@@ -55,38 +58,26 @@ struct Emitter<'a> {
 }
 
 pub fn emit(kernel: &Kernel, profile: &DeviceProfile, plan: &Plan) -> Program {
-    let vectors = Vectors::of(kernel);
-    let inlined = inlining::Inlined::plan(kernel, &vectors);
-    let mut emitter = Emitter {
-        kernel,
-        symbols: &kernel.symbols,
-        profile,
-        no_offsets: plan.class.no_offsets,
-        names: names::Names::new(&kernel.symbols),
-        types: types::Types::new(profile.capabilities.fp64),
-        scopes: scopes::Scopes::plan(kernel, &inlined),
-        inlined,
-        wide_loads: if profile.tuning.uses_wide_accesses { WideLoads::plan(kernel) } else { WideLoads::default() },
-        fences: fences::Fences::plan(kernel, profile),
-        progressions: vectors::progressions(kernel, |operand| vectors.contains(operand)),
-        vectors,
-        lane: None,
-        helpers: BTreeSet::new(),
-        used: BTreeSet::new(),
-        lines: Vec::new(),
-        breaks: Vec::new(),
-        continues: Vec::new(),
-        gotos: Vec::new(),
-        hides_next_loop: profile.workarounds.hide_loops_between_barriers && kernel.has_barrier(),
-    };
+    let mut emitter = Emitter::new(kernel, profile, plan);
+    let mut functions = Vec::new();
+    for (number, function) in kernel.called_functions() {
+        let mut inner = Emitter::new(function, profile, plan);
+        inner.swap_definitions(&mut emitter);
+        let headless = inner.headless(number);
+        inner.swap_definitions(&mut emitter);
+        emitter.callees.insert(number, headless.callee.clone());
+        functions.push(headless);
+    }
     emitter.body();
     let signature = emitter.signature();
+    let functions: Vec<String> = functions.iter().map(|function| emitter.with_head(function, &signature)).collect();
     let entry = format!("k_{}", names::ascii(kernel.name));
 
     let mut sections = vec![emitter.header()];
     sections.append(&mut emitter.types.definitions);
     sections.extend_from_slice(&signature.constants);
-    sections.extend(emitter.helpers.iter().filter_map(|helper| helper.source(kernel.mapping.reports_name_items)));
+    sections.extend(emitter.helpers.iter().filter_map(|helper| helper.source()));
+    sections.extend(functions);
     sections.push(emitter.function(&entry, &signature));
     Program {
         source: sections.join("\n"),
@@ -96,11 +87,11 @@ pub fn emit(kernel: &Kernel, profile: &DeviceProfile, plan: &Plan) -> Program {
         parameter_bytes: signature.parameter_bytes,
         tables: signature.tables,
         local_bytes: signature.local_bytes,
-        private_bytes: kernel.private_bytes() * kernel.vector_width.unwrap_or(1),
+        private_bytes: kernel.most_along_calls(Kernel::private_bytes) * kernel.vector_width.unwrap_or(1),
         kept_bytes: liveness::bytes_across_barriers(kernel),
-        loops: kernel.has_loop(),
+        loops: kernel.may_repeat(),
         has_barriers: kernel.has_barrier(),
-        branch_depth: nesting::branch_depth(&kernel.body),
+        branch_depth: kernel.most_along_calls(|function| nesting::branch_depth(&function.body)),
         uses_f64: emitter.types.uses_fp64(),
         sub_groups: emitter.sub_groups_in_use(),
         is_vector_code: kernel.vector_width.is_some(),
@@ -117,12 +108,49 @@ fn mapping_in_c(kernel: &Kernel) -> Mapping {
 
 /// Whether the driver must be kept from running work-items as the lanes of vectors.
 pub fn must_stay_scalar(kernel: &Kernel, workarounds: &Workarounds) -> bool {
-    (workarounds.keep_large_arrays_scalar && kernel.private_bytes() > LARGEST_VECTORISED_ARRAYS)
+    // These faults are looked for in the kernel's own body, and might as well lie in a function.
+    (workarounds.keep_divergent_loops_scalar && kernel.has_calls())
+        || (workarounds.keep_large_arrays_scalar && kernel.private_bytes() > LARGEST_VECTORISED_ARRAYS)
         || (workarounds.keep_divergent_loops_scalar && divergence::splits_an_iteration(kernel))
         || (workarounds.keep_masked_indices_scalar && masked_indices::has_masked_index(kernel))
 }
 
-impl Emitter<'_> {
+impl<'a> Emitter<'a> {
+    fn new(kernel: &'a Kernel, profile: &'a DeviceProfile, plan: &Plan) -> Self {
+        let vectors = Vectors::of(kernel);
+        let inlined = inlining::Inlined::plan(kernel, &vectors);
+        Self {
+            kernel,
+            symbols: &kernel.symbols,
+            profile,
+            no_offsets: plan.class.no_offsets,
+            names: names::Names::new(&kernel.symbols),
+            types: types::Types::new(profile.capabilities.fp64),
+            scopes: scopes::Scopes::plan(kernel, &inlined),
+            inlined,
+            wide_loads: if profile.tuning.uses_wide_accesses { WideLoads::plan(kernel) } else { WideLoads::default() },
+            fences: fences::Fences::plan(kernel, profile),
+            progressions: vectors::progressions(kernel, |operand| vectors.contains(operand)),
+            vectors,
+            lane: None,
+            helpers: BTreeSet::new(),
+            callees: HashMap::new(),
+            used: BTreeSet::new(),
+            lines: Vec::new(),
+            breaks: Vec::new(),
+            continues: Vec::new(),
+            gotos: Vec::new(),
+            hides_next_loop: profile.workarounds.hide_loops_between_barriers && kernel.has_barrier(),
+        }
+    }
+
+    /// Hands over what all the functions of a program share.
+    fn swap_definitions(&mut self, other: &mut Self) {
+        std::mem::swap(&mut self.types, &mut other.types);
+        std::mem::swap(&mut self.helpers, &mut other.helpers);
+        std::mem::swap(&mut self.callees, &mut other.callees);
+    }
+
     fn header(&self) -> String {
         let Kernel { name, file, line, floats, .. } = self.kernel;
         // A line comment ends only at a line break or carries on past a backslash, and escaping leaves neither.

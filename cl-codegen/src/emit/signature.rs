@@ -2,8 +2,9 @@
 
 use super::Emitter;
 use super::expression::constant;
+use super::functions::record_parameter;
 use crate::analysis::waiting::has_atomic;
-use crate::ir::{Const, Memory, MemoryId, Space, Stmt, Summary, statements};
+use crate::ir::{Const, Memory, MemoryId, Space, Summary};
 use crate::{Argument, Scalar, Type, TypeKind};
 use std::collections::BTreeSet;
 
@@ -17,6 +18,8 @@ pub struct Signature {
     constant_bytes: usize,
     /// The contents of the tables that are passed in buffers.
     pub tables: Vec<Vec<u8>>,
+    /// The tables and by-value arguments for which there was no room elsewhere.
+    pub moved_to_buffers: BTreeSet<MemoryId>,
     pub local_bytes: usize,
     pub parameter_bytes: usize,
 }
@@ -37,8 +40,7 @@ impl Signature {
 impl Emitter<'_> {
     pub(super) fn signature(&mut self) -> Signature {
         let symbols = self.symbols;
-        let addresses = statements(&self.kernel.body).filter_map(Stmt::address);
-        let touched: BTreeSet<_> = addresses.map(|address| address.memory).collect();
+        let touched = self.kernel.memories_in_use();
         let exchanges = match self.kernel.vector_width {
             // Lanes exchange values within one work-item.
             Some(_) => self.kernel.body.iter().any(has_atomic),
@@ -61,9 +63,7 @@ impl Emitter<'_> {
         for argument in &self.used {
             let parameter = match argument {
                 Argument::Extent(dimension) => format!("ulong extent{dimension}"),
-                Argument::Faults => "global ulong* faults".into(),
-                Argument::FaultOffset => "uint fault_at".into(),
-                Argument::Log => "global ulong* printed".into(),
+                record if let Some(parameter) = record_parameter(*record) => parameter.join(" "),
                 _ => continue,
             };
             signature.add(*argument, parameter);
@@ -90,7 +90,8 @@ impl Emitter<'_> {
     }
 
     /// A table goes into constant memory while there is room, and otherwise into a buffer.
-    fn table(&mut self, ty: &Type, name: &str, values: &[Const], signature: &mut Signature) {
+    fn table(&mut self, id: MemoryId, name: &str, values: &[Const], signature: &mut Signature) {
+        let ty = &self.symbols[id].ty;
         let capabilities = &self.profile.capabilities;
         let constant_bytes = signature.constant_bytes + ty.size().next_multiple_of(16);
         if constant_bytes <= capabilities.max_constant_bytes
@@ -104,6 +105,15 @@ impl Emitter<'_> {
         let element = self.types.element(ty.element().unwrap_or(ty));
         signature.add(Argument::Table(signature.tables.len()), format!("global const {element}* restrict {name}"));
         signature.tables.push(device_bytes(values));
+        signature.moved_to_buffers.insert(id);
+    }
+
+    /// The payload of an absent variant may never have been stored. LLVM takes a call that is given such a value to be
+    /// unreachable, so where there are functions, arrays start as zeros.
+    pub(super) fn private_array(&mut self, id: MemoryId) -> String {
+        let name = self.names.memory(self.symbols, id);
+        let has_functions = self.kernel.is_function() || !self.callees.is_empty();
+        format!("    {}{};", self.types.declare(&self.symbols[id].ty, &name), if has_functions { " = {0}" } else { "" })
     }
 
     fn memory(&mut self, id: MemoryId, exchanges: bool, room: &mut usize, signature: &mut Signature) {
@@ -117,7 +127,7 @@ impl Emitter<'_> {
                 let declaration = self.types.declare(ty, &name);
                 signature.prologue.push(format!("    {declaration}[{width}] __attribute__((aligned(128)));"));
             }
-            Space::Private => signature.prologue.push(format!("    {};", self.types.declare(ty, &name))),
+            Space::Private | Space::Borrowed => signature.prologue.push(self.private_array(id)),
             Space::Local if self.profile.workarounds.pass_local_arrays => {
                 let scratch = Argument::Scratch { bytes: ty.size(), per_item: false };
                 self.local_parameter(id, element, unshared, scratch, signature);
@@ -134,7 +144,7 @@ impl Emitter<'_> {
             Space::LocalSizedAtLaunch(input) => {
                 self.local_parameter(id, element, unshared, Argument::Local(input), signature)
             }
-            Space::Constant(ref values) => self.table(ty, &name, values, signature),
+            Space::Constant(ref values) => self.table(id, &name, values, signature),
             Space::Global { input, writable } => {
                 let [base, offset] = ["base", "offset"].map(|prefix| self.names.beside(self.symbols, id, prefix));
                 let pointer =
@@ -159,6 +169,7 @@ impl Emitter<'_> {
                     let base = self.names.beside(self.symbols, id, "base");
                     signature.add(Argument::ValueBuffer(input), format!("global const {c_type}* restrict {base}"));
                     signature.prologue.push(format!("    #define {name} (*{base})"));
+                    signature.moved_to_buffers.insert(id);
                 }
             }
         }

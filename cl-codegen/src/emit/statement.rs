@@ -2,7 +2,7 @@
 
 use super::Emitter;
 use super::fences::FENCE;
-use super::helpers::Helper;
+use super::helpers::{Helper, Record};
 use super::sub_groups::Operation;
 use super::types::scalar_name;
 use crate::analysis::loops::CounterStep;
@@ -162,6 +162,10 @@ impl<'a> Emitter<'a> {
                     self.line(depth, "return;");
                 }
             }
+            Stmt::Call(call) => {
+                let text = self.call(call);
+                self.line(depth, text);
+            }
             Stmt::Barrier(Barrier::Shuffle(_) | Barrier::Lockstep) => {}
             Stmt::Barrier(Barrier::Warp(_)) => {
                 let call = self.sub_group_call(Operation::Barrier, &[]);
@@ -294,13 +298,12 @@ impl<'a> Emitter<'a> {
 
     pub(super) fn report(&mut self, report: &Report) -> String {
         let site = &self.kernel.sites[report.site];
+        let shown = Record { values: report.values.len(), names_item: self.kernel.mapping.reports_name_items };
         let (helper, record, arguments) = match site.kind {
-            SiteKind::Print(_) => (Helper::Print(report.values.len()), "printed", &[Argument::Log][..]),
-            SiteKind::Panic | SiteKind::Barrier => (
-                Helper::Fault(report.values.len()),
-                "faults + fault_at",
-                &[Argument::Faults, Argument::FaultOffset][..],
-            ),
+            SiteKind::Print(_) => (Helper::Print(shown), "printed", &[Argument::Log][..]),
+            SiteKind::Panic | SiteKind::Barrier => {
+                (Helper::Fault(shown), "faults + fault_at", &[Argument::Faults, Argument::FaultOffset][..])
+            }
         };
         self.helpers.insert(helper);
         self.used.extend(arguments);

@@ -3,7 +3,8 @@
 
 use super::{Address, Binary, Direction, Label, MemoryId, Rvalue, Stmt, Symbols, Var, statements};
 
-/// All that one statement does, apart from reading its operands and running its blocks.
+/// All that one statement does, apart from reading its operands and running its blocks. A call may also load from and
+/// store to each of its [addresses](Stmt::addresses).
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Effects {
     pub assigns: Option<Var>,
@@ -44,6 +45,7 @@ impl Stmt {
                 Effects { assigns: Some(*var), communicates: true, ..none }
             }
             Self::Barrier(_) => Effects { communicates: true, ..none },
+            Self::Call(_) => Effects { communicates: true, reports: true, ..none },
             Self::Break(label) => Effects { jump: Some(Jump::Break(*label)), ..none },
             Self::Fault(_) => Effects { reports: true, jump: Some(Jump::Fault), ..none },
             Self::Report(_) => Effects { reports: true, ..none },
@@ -86,12 +88,12 @@ pub struct Summary {
     pub statements: usize,
     pub loops: usize,
     pub barriers: usize,
-    /// Barriers, atomic operations, shuffles and ballots.
+    /// Barriers, atomic operations, shuffles, ballots and calls.
     pub communications: usize,
     pub stores: usize,
     pub breaks: usize,
     pub faults: usize,
-    /// Faults and prints.
+    /// Faults, prints and calls.
     pub reports: usize,
 }
 

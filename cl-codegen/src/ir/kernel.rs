@@ -1,6 +1,6 @@
 //! A whole kernel, and how far it has come on its way to a device.
 
-use super::{Block, Space, Symbols, statements};
+use super::{Block, MemoryId, Parameters, Space, Stmt, Symbols, statements};
 use crate::Mapping;
 use crate::definition::FloatMode;
 use crate::message::Site;
@@ -23,6 +23,10 @@ pub struct Kernel {
     pub mapping: Mapping,
     /// The lanes of a vector, if the kernel is to be [vector code](crate::passes::mapping::simd).
     pub vector_width: Option<usize>,
+    /// Its [real functions](super::functions). Each calls only those before it.
+    pub functions: Vec<Kernel>,
+    /// Present if this is such a function.
+    pub parameters: Option<Parameters>,
     pub symbols: Symbols,
     pub body: Block,
 }
@@ -44,11 +48,14 @@ pub enum Phase {
 }
 
 impl Kernel {
+    pub fn memories_in_use(&self) -> BTreeSet<MemoryId> {
+        statements(&self.body).flat_map(Stmt::addresses).map(|address| address.memory).collect()
+    }
+
     /// The size of the private arrays that the body uses.
     pub fn private_bytes(&self) -> usize {
-        let addresses = statements(&self.body).filter_map(|stmt| stmt.address());
-        let used: BTreeSet<_> = addresses.map(|address| address.memory).collect();
-        let private = used.into_iter().map(|id| &self.symbols[id]).filter(|memory| memory.space == Space::Private);
+        let used = self.memories_in_use().into_iter().map(|id| &self.symbols[id]);
+        let private = used.filter(|memory| memory.space == Space::Private);
         private.map(|memory| memory.ty.size()).fold(0, usize::saturating_add)
     }
 
@@ -58,5 +65,10 @@ impl Kernel {
 
     pub fn has_loop(&self) -> bool {
         self.body.iter().any(|stmt| stmt.has_loop())
+    }
+
+    /// Whether an item may run more statements than the body has.
+    pub fn may_repeat(&self) -> bool {
+        self.has_loop() || self.has_calls()
     }
 }

@@ -1,4 +1,5 @@
-//! The intermediate representation: one function, with every call inlined and every aggregate split into scalars.
+//! The intermediate representation: one body, with its calls inlined and every aggregate split into scalars. Only a very
+//! large kernel has [real functions](functions).
 //!
 //! There are no pointers: a load or a store names its [`Memory`] and the path into it. Control flow is structured, and
 //! a [`Stmt::Break`] to an enclosing label is the only way out of a loop. A *check* is an `if` around a
@@ -12,6 +13,7 @@
 mod builder;
 mod constant;
 mod effects;
+mod functions;
 mod kernel;
 mod op;
 mod rewrite;
@@ -21,6 +23,7 @@ mod walk;
 pub use builder::Builder;
 pub use constant::{Const, fold};
 pub use effects::{Jump, Summary};
+pub use functions::{Call, Parameters, calls};
 pub use kernel::{Kernel, Phase};
 pub use op::{AtomicOp, Axis, Binary, Math, Unary};
 pub use rewrite::{redirect_exits, rename, rename_temporaries, retarget, rewrite};
@@ -95,6 +98,10 @@ pub struct Address {
 }
 
 impl Address {
+    pub fn whole(memory: MemoryId) -> Self {
+        Self { memory, path: Vec::new() }
+    }
+
     /// An element of a memory that is an array.
     pub fn element(memory: MemoryId, index: Operand) -> Self {
         Self { memory, path: vec![Step::Index(index)] }
@@ -121,7 +128,7 @@ pub enum Step {
     Tag,
 }
 
-/// A `usize` that is fixed for a work-item.
+/// A `usize` that is fixed for a work-item, or a parameter of a function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Query {
     Axis(Axis, u8),
@@ -129,6 +136,7 @@ pub enum Query {
     Len(usize),
     /// 1 where the program can use the feature, and 0 elsewhere.
     Has(Feature),
+    Parameter(usize, Scalar),
 }
 
 /// What the library asks about before it chooses a way to do something.
@@ -196,6 +204,7 @@ pub enum Stmt {
     Shuffle(Var, Operand, Operand),
     /// The variable gets a bit for each lane whose operand, a `u32`, is not 0. It may stand where a shuffle may.
     Ballot(Var, Operand),
+    Call(Call),
 }
 
 impl Stmt {

@@ -1,6 +1,6 @@
 //! The variables, memories and labels of a kernel, and the types that follow from them.
 
-use super::{Address, Block, Builder, Const, Label, Operand, Rvalue, Step};
+use super::{Address, Block, Builder, Const, Label, Operand, Query, Rvalue, Step};
 use crate::{Scalar, Tag, Type, TypeKind};
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
@@ -35,6 +35,8 @@ pub struct Memory {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Space {
     Private,
+    /// In a function, a private array of a caller's.
+    Borrowed,
     /// A table, with its elements in row-major order.
     Constant(Arc<[Const]>),
     /// A by-value argument.
@@ -57,7 +59,7 @@ impl Space {
 
     /// Whether other work-items can write it.
     pub fn is_shared(&self) -> bool {
-        !self.is_read_only() && *self != Self::Private
+        !self.is_read_only() && !matches!(self, Self::Private | Self::Borrowed)
     }
 
     pub fn is_global(&self) -> bool {
@@ -68,7 +70,7 @@ impl Space {
     pub fn input(&self) -> Option<usize> {
         match *self {
             Self::Argument(input) | Self::Global { input, .. } | Self::LocalSizedAtLaunch(input) => Some(input),
-            Self::Private | Self::Constant(_) | Self::Local | Self::Scratch => None,
+            Self::Private | Self::Borrowed | Self::Constant(_) | Self::Local | Self::Scratch => None,
         }
     }
 }
@@ -95,7 +97,7 @@ impl Symbols {
         self.add(self[var].clone())
     }
 
-    fn add(&mut self, variable: Variable) -> Var {
+    pub fn add(&mut self, variable: Variable) -> Var {
         self.vars.push(variable);
         Var(self.vars.len() - 1)
     }
@@ -118,6 +120,12 @@ impl Symbols {
     /// The memory that an input supplies, or gives the length of.
     pub fn memory_of_input(&self, input: usize) -> Option<MemoryId> {
         self.memories.iter().position(|memory| memory.space.input() == Some(input)).map(MemoryId)
+    }
+
+    /// If the memory is a table, the first one here with the same elements.
+    pub fn equal_table(&self, table: &Memory) -> Option<MemoryId> {
+        let Space::Constant(_) = table.space else { return None };
+        self.memories.iter().position(|memory| memory.ty == table.ty && memory.space == table.space).map(MemoryId)
     }
 
     pub fn space_of(&self, address: &Address) -> &Space {
@@ -149,6 +157,7 @@ impl Symbols {
             Rvalue::Binary(op, a, _) => op.result(self.type_of(*a)),
             Rvalue::Math(_, args) => self.type_of(args[0]),
             Rvalue::Load(address) => self.type_at(address),
+            Rvalue::Query(Query::Parameter(_, ty)) => *ty,
             Rvalue::Query(_) => Scalar::USIZE,
         }
     }

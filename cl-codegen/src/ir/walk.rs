@@ -41,7 +41,7 @@ pub fn diverges(block: &[Stmt]) -> bool {
 
 /// Defines the accessors once for shared and once for mutable references, so that the two cannot differ.
 macro_rules! accessors {
-    ($operands:ident, $blocks:ident, $address:ident $(, $mutable:tt)?) => {
+    ($operands:ident, $blocks:ident, $address:ident, $addresses:ident $(, $mutable:tt)?) => {
         impl Address {
             pub fn $operands(&$($mutable)? self, visit: &mut impl FnMut(&$($mutable)? Operand)) {
                 for step in &$($mutable)? self.path {
@@ -79,6 +79,10 @@ macro_rules! accessors {
                         address.$operands(visit);
                         IntoIterator::into_iter(values).for_each(visit);
                     }
+                    Self::Call(call) => {
+                        IntoIterator::into_iter(&$($mutable)? call.arguments).for_each(&mut *visit);
+                        IntoIterator::into_iter(&$($mutable)? call.memories).for_each(|it| it.$operands(visit));
+                    }
                     Self::If(condition, ..) | Self::Ballot(_, condition) => visit(condition),
                     Self::Shuffle(_, value, lane) => [value, lane].into_iter().for_each(visit),
                     Self::Fault(report) | Self::Report(report) => {
@@ -93,9 +97,8 @@ macro_rules! accessors {
                     Self::If(_, then, otherwise) => [Some(then), Some(otherwise)],
                     Self::Loop(body, _) | Self::Labelled(_, body) => [Some(body), None],
                     Self::Assign(..) | Self::Store(..) | Self::Wide(..) | Self::Atomic(..) | Self::Break(_)
-                    | Self::Fault(_) | Self::Report(_) | Self::Barrier(_) | Self::Shuffle(..) | Self::Ballot(..) => {
-                        [None, None]
-                    }
+                    | Self::Fault(_) | Self::Report(_) | Self::Barrier(_) | Self::Shuffle(..) | Self::Ballot(..)
+                    | Self::Call(_) => [None, None],
                 };
                 blocks.into_iter().flatten()
             }
@@ -108,15 +111,25 @@ macro_rules! accessors {
                     | Self::Wide(_, address, _)
                     | Self::Atomic(_, _, address, _) => Some(address),
                     Self::Assign(..) | Self::If(..) | Self::Loop(..) | Self::Labelled(..) | Self::Break(_)
-                    | Self::Fault(_) | Self::Report(_) | Self::Barrier(_) | Self::Shuffle(..) | Self::Ballot(..) => None,
+                    | Self::Fault(_) | Self::Report(_) | Self::Barrier(_) | Self::Shuffle(..) | Self::Ballot(..)
+                    | Self::Call(_) => None,
                 }
+            }
+
+            /// That address, or the memories that a call passes.
+            pub fn $addresses(&$($mutable)? self) -> impl Iterator<Item = &$($mutable)? Address> {
+                let (own, passed) = match self {
+                    Self::Call(call) => (None, Some(&$($mutable)? call.memories)),
+                    other => (other.$address(), None),
+                };
+                own.into_iter().chain(passed.into_iter().flatten())
             }
         }
     };
 }
 
-accessors!(operands, blocks, address);
-accessors!(operands_mut, blocks_mut, address_mut, mut);
+accessors!(operands, blocks, address, addresses);
+accessors!(operands_mut, blocks_mut, address_mut, addresses_mut, mut);
 
 impl Rvalue {
     pub fn all_operands(&self, mut test: impl FnMut(Operand) -> bool) -> bool {
@@ -148,7 +161,7 @@ impl Stmt {
         any
     }
 
-    pub(super) fn target_mut(&mut self) -> Option<&mut Var> {
+    pub fn target_mut(&mut self) -> Option<&mut Var> {
         match self {
             Self::Assign(var, _) | Self::Atomic(var, ..) | Self::Shuffle(var, ..) | Self::Ballot(var, _) => Some(var),
             Self::Store(..)
@@ -159,7 +172,8 @@ impl Stmt {
             | Self::Break(_)
             | Self::Fault(_)
             | Self::Report(_)
-            | Self::Barrier(_) => None,
+            | Self::Barrier(_)
+            | Self::Call(_) => None,
         }
     }
 }

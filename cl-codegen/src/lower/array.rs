@@ -130,7 +130,9 @@ impl Lowering {
     fn fill_table(&mut self, cell: CellId, array: &Value) -> Flow<()> {
         // A table holds no loans, and their marks would come between its stores.
         let loan_marks = self.loan_marks.take();
+        let growth_before = self.growth_mark();
         let stores = self.branch(|l| l.write_cell(cell, &[], &spelled_out(array)));
+        self.shrink_to(growth_before);
         self.loan_marks = loan_marks;
         for stmt in stores? {
             let Stmt::Store(address, Operand::Const(value)) = stmt else { return self.expected("a constant") };

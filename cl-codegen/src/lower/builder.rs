@@ -7,10 +7,12 @@ use crate::message::{Part, Site, SiteKind};
 
 impl Lowering {
     pub(super) fn emit(&mut self, stmt: Stmt) {
+        self.growth.size += 1;
         self.block.push(stmt);
     }
 
     pub(super) fn compute(&mut self, value: Rvalue) -> Operand {
+        self.growth.size += 1;
         self.symbols.append_to(&mut self.block).compute(value)
     }
 
@@ -87,8 +89,8 @@ impl Lowering {
     pub(super) fn site(&mut self, kind: SiteKind, parts: Vec<Part>) -> usize {
         let (_, file, line) = self.position();
         let column = self.users_frame().map_or(1, |frame| frame.position.column);
-        self.sites.push(Site { file, line, column, kind, parts });
-        self.sites.len() - 1
+        self.shared.sites.push(Site { file, line, column, kind, parts });
+        self.shared.sites.len() - 1
     }
 
     pub(super) fn fault<T>(&mut self, parts: Vec<Part>, values: Vec<Operand>) -> Flow<T> {

@@ -1,8 +1,9 @@
-//! Calls, which are all inlined.
+//! Calls, and inlining them.
 
 use super::expr::Access;
+use super::functions::Target;
 use super::join::Dest;
-use super::value::{Head, Place, Value};
+use super::value::{Head, Value};
 use super::{Flow, Frame, Lowering};
 use crate::AdtKind;
 use crate::definition::{Callee, FnDef, Probe, RustType};
@@ -11,8 +12,6 @@ use std::rc::Rc;
 
 /// Recursion that passes through a closure shows only as depth.
 const MAX_DEPTH: usize = 400;
-/// Inlining can multiply code without end; this is far beyond what a driver would compile.
-const MAX_CALLS: usize = 2_000_000;
 
 impl Lowering {
     pub(super) fn callee(&self, probe: ProbeId) -> Flow<Callee> {
@@ -37,7 +36,7 @@ impl Lowering {
     }
 
     pub(super) fn define(&mut self, callee: Callee) -> Rc<FnDef> {
-        self.definitions.entry(callee as usize).or_insert_with(|| Rc::new(callee())).clone()
+        self.shared.definitions.entry(callee as usize).or_insert_with(|| Rc::new(callee())).clone()
     }
 
     pub(super) fn depth_of(&self, probe: ProbeId) -> Option<usize> {
@@ -110,7 +109,7 @@ impl Lowering {
         if callers.any(|frame| Rc::ptr_eq(&frame.definition, &definition)) {
             return self.recursion(function);
         }
-        self.enter(function, definition, None, args, dest)
+        self.enter(Target { function, definition, closure: None }, args, dest)
     }
 
     fn recursion(&self, function: &Function) -> Flow<()> {
@@ -120,20 +119,10 @@ impl Lowering {
         ))
     }
 
-    /// Inlines a function or, given its code and captured variables, one of the function's closures.
-    pub(super) fn enter(
-        &mut self,
-        function: &'static Function,
-        definition: Rc<FnDef>,
-        closure: Option<(&'static Code, Vec<Option<Place>>)>,
-        arguments: Vec<Value>,
-        returns: Dest,
-    ) -> Flow<()> {
-        self.calls += 1;
+    pub(super) fn inline(&mut self, target: Target, arguments: Vec<Value>, returns: Dest) -> Flow<()> {
+        let Target { function, definition, closure } = target;
         if self.frames.len() >= MAX_DEPTH {
             return self.recursion(function);
-        } else if self.calls > MAX_CALLS {
-            return self.error("the kernel is too large once its calls are inlined; turn repeated calls into a loop");
         }
         let is_closure = closure.is_some();
         let (code, locals) = closure.unwrap_or_else(|| (&function.code, vec![None; function.locals.len()]));

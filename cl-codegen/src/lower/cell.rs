@@ -16,9 +16,9 @@ pub struct Cell {
     pub shape: Shape,
     name: Rc<str>,
     /// The lengths of the arrays around it.
-    lengths: Rc<[usize]>,
+    pub lengths: Rc<[usize]>,
     /// The root of its tree. Cells are numbered by age.
-    root: usize,
+    pub root: usize,
     /// How many loops had begun when its shape was last relied on.
     seen_at: u32,
     /// How many references deep its declared type is, for a variable that is assigned later.
@@ -27,7 +27,7 @@ pub struct Cell {
     pub stands_for: Option<Value>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum Shape {
     Empty,
     Scalar(Leaf),
@@ -36,7 +36,7 @@ pub enum Shape {
     Ref { selector: Leaf, targets: Vec<(Location, Vec<Leaf>)> },
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Leaf {
     Var(Var),
     Array(MemoryId),
@@ -55,6 +55,16 @@ impl Lowering {
             stands_for: None,
         });
         CellId(root)
+    }
+
+    /// An empty cell for what one of another body holds. Without a `root`, it starts a tree.
+    pub(super) fn cell_like(&mut self, other: &Cell, root: Option<usize>) -> CellId {
+        let id = self.new_cell(&other.name);
+        let cell = &mut self.cells[id.0];
+        cell.lengths = other.lengths.clone();
+        cell.depth = other.depth;
+        cell.root = root.unwrap_or(id.0);
+        id
     }
 
     /// A new variable that holds `value`.
@@ -111,7 +121,7 @@ impl Lowering {
     }
 
     /// Gives the cell a wider shape. `target` is what a reference may newly point to.
-    fn grow(&mut self, cell: CellId, shape: Shape, target: Option<&Location>) {
+    pub(super) fn grow(&mut self, cell: CellId, shape: Shape, target: Option<&Location>) {
         self.cells[cell.0].shape = shape;
         let Cell { root, seen_at, .. } = self.cells[cell.0];
         for index in 0..self.loops.len() {

@@ -2,6 +2,7 @@
 
 use super::capture::{reference_to, whole_cell};
 use super::expr::Access;
+use super::functions::Target;
 use super::join::Dest;
 use super::value::{Base, ClosureType, Head, Place, Value};
 use super::{Flow, Lowering};
@@ -61,13 +62,10 @@ impl Lowering {
             }
             Head::Closure(closure) => {
                 let locals = self.captured_variables(&closure, &callee)?;
-                self.enter(
-                    closure.function,
-                    closure.definition.clone(),
-                    Some((&closure.syntax.code, locals)),
-                    args,
-                    dest,
-                )
+                let code = Some((&closure.syntax.code, locals));
+                let target =
+                    Target { function: closure.function, definition: closure.definition.clone(), closure: code };
+                self.enter(target, args, dest)
             }
             _ => self.expected("a function or a closure"),
         }

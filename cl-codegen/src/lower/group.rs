@@ -86,6 +86,7 @@ impl Lowering {
         }
         let site =
             self.site(SiteKind::Barrier, vec![Part::Text("only some work-items of the group reached this barrier")]);
+        self.growth.barriers += 1;
         self.emit(Stmt::Barrier(kind(site)));
         Ok(Value::unit())
     }

@@ -27,7 +27,7 @@ impl Lowering {
             (Intrinsic::HasPtx, []) => self.has(Feature::Ptx),
             (Intrinsic::HasShuffles, []) => self.has(Feature::Shuffles),
             (Intrinsic::OverflowChecks, []) => {
-                if self.overflow_checks {
+                if self.shared.overflow_checks {
                     Operand::TRUE
                 } else {
                     Operand::FALSE
@@ -97,10 +97,10 @@ impl Lowering {
     fn axis(&mut self, axis: Axis, dimension: Operand) -> Flow<Operand> {
         self.check_index(dimension, Operand::usize(3))?;
         if let Some(dimension) = dimension.integer() {
-            self.dimensions_asked = self.dimensions_asked.max(dimension as usize + 1);
+            self.shared.dimensions_asked = self.shared.dimensions_asked.max(dimension as usize + 1);
             return Ok(self.query(Query::Axis(axis, dimension as u8)));
         }
-        self.any_dimensions = true;
+        self.shared.any_dimensions = true;
         let mut result = self.query(Query::Axis(axis, 2));
         for candidate in [1, 0] {
             let chosen = self.binary(Binary::Eq, dimension, Operand::usize(candidate.into()));

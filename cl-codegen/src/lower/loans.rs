@@ -162,7 +162,12 @@ impl Search<'_> {
                 return Ok(None);
             }
             Stmt::Fault(_) => return Ok(None),
-            Stmt::Wide(..) | Stmt::Atomic(..) | Stmt::Report(_) | Stmt::Shuffle(..) | Stmt::Ballot(..) => {}
+            Stmt::Wide(..)
+            | Stmt::Atomic(..)
+            | Stmt::Call(_)
+            | Stmt::Report(_)
+            | Stmt::Shuffle(..)
+            | Stmt::Ballot(..) => {}
         }
         Ok(Some(loans))
     }

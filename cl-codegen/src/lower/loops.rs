@@ -30,7 +30,8 @@ impl Lowering {
             self.retries = 0;
         }
         let exits_before: Vec<usize> = self.joins.iter().map(|join| join.exits.len()).collect();
-        let sites_before = self.sites.len();
+        let sites_before = self.shared.sites.len();
+        let growth_before = self.growth_mark();
         let mut is_draft = true;
         for _ in 0..MAX_ATTEMPTS {
             self.begin_attempt(is_draft);
@@ -55,7 +56,8 @@ impl Lowering {
                 );
             }
             is_draft = attempt.is_stale;
-            self.sites.truncate(sites_before);
+            self.shared.sites.truncate(sites_before.max(self.shared.functions.end_of_sites));
+            self.shrink_to(growth_before);
             for (join, count) in self.joins.iter_mut().zip(&exits_before) {
                 join.exits.truncate(*count);
             }

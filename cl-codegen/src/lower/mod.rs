@@ -13,6 +13,7 @@ mod closure;
 mod control;
 mod expr;
 mod format;
+mod functions;
 mod group;
 mod intrinsic;
 mod join;
@@ -27,17 +28,19 @@ mod place;
 mod tables;
 mod value;
 
-use crate::definition::{FnDef, KernelDef, Probe};
+use crate::definition::{FnDef, Inlining, KernelDef, Probe};
 use crate::ir::{Block, Kernel, Label, Operand, Query, Symbols};
 use crate::message::Site;
 use crate::syntax::{Expr, Function, Position, ProbeId, ScopeId};
 use crate::{CompileError, Input};
 use cell::Cell;
+use functions::{Functions, Growth};
 use join::{Dest, Join};
 use loops::ActiveLoop;
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
+use std::sync::Arc;
 use value::{CellId, Place, Value};
 
 pub struct Lowered {
@@ -49,24 +52,38 @@ pub struct Lowered {
 }
 
 pub fn lower(definition: &KernelDef) -> Result<Lowered, CompileError> {
-    let mut lowering = Lowering::default();
-    let body = lowering.whole_body(definition)?;
-    let Lowering { kernel, symbols, sites, inputs, native_slots, .. } = lowering;
-    let kernel = Kernel { symbols, sites: sites.into(), body, ..kernel };
-    let dimensions = match lowering.dimensions_asked {
-        asked if asked == 0 || lowering.any_dimensions => asked.max(1)..=3,
+    let (lowering, body) = lower_body(definition, None)?;
+    let Lowering { shared, symbols, inputs, .. } = lowering;
+    let sites: Arc<[Site]> = shared.sites.into();
+    let functions = shared.functions.bodies.into_iter().map(|function| Kernel { sites: sites.clone(), ..function });
+    let kernel = Kernel { functions: functions.collect(), symbols, sites, body, ..shared.kernel };
+    let dimensions = match shared.dimensions_asked {
+        asked if asked == 0 || shared.any_dimensions => asked.max(1)..=3,
         asked => asked..=asked,
     };
-    let native_bytes = native_slots.into_values().fold(0, usize::saturating_add);
+    let native_bytes = shared.native_slots.into_values().fold(0, usize::saturating_add);
     Ok(Lowered { kernel, inputs, dimensions, native_bytes })
 }
 
 /// Refuses a kernel that uses a reference into shared memory after a barrier.
 pub fn check_loans(definition: &KernelDef) -> Result<(), CompileError> {
-    let mut lowering = Lowering { loan_marks: Some(loans::Marks::new()), ..Lowering::default() };
-    let body = lowering.whole_body(definition)?;
+    let (mut lowering, body) = lower_body(definition, Some(loans::Marks::new()))?;
     let marks = lowering.loan_marks.take().unwrap_or_default();
     lowering.check_loans(&marks, &body)
+}
+
+fn lower_body(definition: &KernelDef, loan_marks: Option<loans::Marks>) -> Result<(Lowering, Block), CompileError> {
+    let attempt = |inlining| {
+        let shared = Shared { functions: Functions::new(inlining), ..Shared::default() };
+        let mut lowering = Lowering { shared, loan_marks: loan_marks.clone(), ..Lowering::default() };
+        let body = lowering.whole_body(definition);
+        (lowering, body)
+    };
+    let (mut lowering, mut body) = attempt(definition.inlining);
+    if definition.inlining == Inlining::WhileSmall && lowering.shared.functions.is_over_budget {
+        (lowering, body) = attempt(Inlining::WhileShort);
+    }
+    Ok((lowering, body?))
 }
 
 /// Why lowering an expression gave no value.
@@ -78,22 +95,33 @@ enum Stop {
 
 type Flow<T> = Result<T, Stop>;
 
+/// What the kernel and its real functions have in common.
 #[derive(Default)]
-struct Lowering {
-    /// Its symbols, sites and body are filled in at the end.
+struct Shared {
+    /// Its symbols, sites, functions and body are filled in at the end.
     kernel: Kernel,
-    symbols: Symbols,
     sites: Vec<Site>,
     overflow_checks: bool,
+    dimensions_asked: usize,
+    any_dimensions: bool,
+    definitions: HashMap<usize, Rc<FnDef>>,
+    functions: Functions,
+    /// The size of the largest value of each expression.
+    native_slots: HashMap<*const Expr, usize>,
+}
+
+/// The making of one body: the kernel's, or a real function's.
+#[derive(Default)]
+struct Lowering {
+    shared: Shared,
+    symbols: Symbols,
+    growth: Growth,
     inputs: Vec<Input>,
     /// Where statements go now.
     block: Block,
     prologue: Block,
     queries: HashMap<Query, Operand>,
-    dimensions_asked: usize,
-    any_dimensions: bool,
     frames: Vec<Frame>,
-    definitions: HashMap<usize, Rc<FnDef>>,
     cells: Vec<Cell>,
     loops: Vec<ActiveLoop>,
     loops_begun: u32,
@@ -106,11 +134,8 @@ struct Lowering {
     patches: HashMap<Label, Block>,
     /// The cells of the immutable arrays that have been placed in memory.
     array_cells: Vec<CellId>,
-    calls: usize,
     /// The calls that end the kernel's reductions.
     commits: Vec<(crate::definition::Callee, Vec<Value>)>,
-    /// The size of the largest value of each expression.
-    native_slots: HashMap<*const Expr, usize>,
     /// Present only in the lowering that is made to [check loans](loans).
     loan_marks: Option<loans::Marks>,
 }
@@ -138,8 +163,8 @@ struct Scope {
 
 impl Lowering {
     fn whole_body(&mut self, definition: &KernelDef) -> Result<Block, CompileError> {
-        self.overflow_checks = definition.overflow_checks;
-        self.kernel.floats = definition.floats;
+        self.shared.overflow_checks = definition.overflow_checks;
+        self.shared.kernel.floats = definition.floats;
         let body = self.branch(|l| l.run_kernel(definition)).map_err(|stop| match stop {
             Stop::Error(error) => error,
             Stop::Diverged => CompileError("the kernel has no body".into()),
@@ -177,7 +202,7 @@ impl Lowering {
     fn position(&self) -> (&'static str, &'static str, u32) {
         match self.users_frame() {
             Some(frame) => (frame.function.name, frame.function.file, frame.position.line),
-            None => (self.kernel.name, self.kernel.file, self.kernel.line),
+            None => (self.shared.kernel.name, self.shared.kernel.file, self.shared.kernel.line),
         }
     }
 

@@ -15,7 +15,7 @@ impl Lowering {
     pub(super) fn note_native_size(&mut self, expr: &'static Expr, value: &Value) {
         if matches!(value, Value::Array(_) | Value::Compound(_)) {
             let bytes = self.native_size(value);
-            let slot = self.native_slots.entry(std::ptr::from_ref(expr)).or_default();
+            let slot = self.shared.native_slots.entry(std::ptr::from_ref(expr)).or_default();
             *slot = bytes.max(*slot);
         }
     }

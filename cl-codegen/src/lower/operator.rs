@@ -53,7 +53,7 @@ impl Lowering {
         if op == UnaryOp::Not {
             return Ok(self.not(a));
         }
-        if self.overflow_checks && ty.is_signed() {
+        if self.shared.overflow_checks && ty.is_signed() {
             let overflows = self.binary(Binary::Eq, a, Operand::int(ty, ty.min_value()));
             self.fault_if(overflows, "attempt to negate with overflow")?;
         }
@@ -96,7 +96,7 @@ impl Lowering {
     }
 
     fn arithmetic(&mut self, op: Binary, a: Operand, b: Operand, message: &'static str) -> Flow<Operand> {
-        match op.overflow_test().filter(|_| self.overflow_checks && !self.symbols.type_of(a).is_float()) {
+        match op.overflow_test().filter(|_| self.shared.overflow_checks && !self.symbols.type_of(a).is_float()) {
             Some(test) => {
                 let overflows = self.binary(test, a, b);
                 self.fault_if(overflows, message)?;
@@ -129,7 +129,7 @@ impl Lowering {
 
     fn shift(&mut self, op: Binary, a: Operand, count: Operand, message: &'static str) -> Flow<Operand> {
         let last_bit = self.symbols.type_of(a).bits() - 1;
-        if self.overflow_checks {
+        if self.shared.overflow_checks {
             let unsigned = self.symbols.type_of(count).unsigned();
             let count = self.cast(count, unsigned);
             let overflows = self.binary(Binary::Lt, Operand::int(unsigned, last_bit), count);

@@ -10,9 +10,9 @@ use crate::{Input, InputKind, Type};
 impl Lowering {
     pub(super) fn run_kernel(&mut self, definition: &KernelDef) -> Flow<()> {
         let FnDef::Source(function, _) = *self.define(definition.function) else { return self.expected("a kernel") };
-        self.kernel.name = function.name;
-        self.kernel.file = function.file;
-        self.kernel.line = function.position.line;
+        self.shared.kernel.name = function.name;
+        self.shared.kernel.file = function.file;
+        self.shared.kernel.line = function.position.line;
         let mut args = Vec::new();
         for (parameter, (pat, _)) in definition.parameters.iter().zip(function.code.params) {
             let name = match pat {
@@ -24,14 +24,14 @@ impl Lowering {
         if self.commits.is_empty() {
             return self.call(definition.function, args).map(drop);
         }
-        let inside = if self.kernel.grouped { Operand::TRUE } else { self.is_inside_range() };
+        let inside = if self.shared.kernel.grouped { Operand::TRUE } else { self.is_inside_range() };
         self.when(inside, |l| l.call(definition.function, args).map(drop))?;
         std::mem::take(&mut self.commits).into_iter().try_for_each(|(commit, args)| self.call(commit, args).map(drop))
     }
 
     /// The id is computed from its parts, since the optimiser takes the global id itself to be inside.
     fn is_inside_range(&mut self) -> Operand {
-        self.kernel.skips_excess_items = true;
+        self.shared.kernel.skips_excess_items = true;
         (0..3).fold(Operand::TRUE, |inside, dimension| {
             let axes = [Axis::GroupId, Axis::LocalSize, Axis::LocalId, Axis::GlobalSize];
             let [group, width, lane, size] = axes.map(|axis| self.query(Query::Axis(axis, dimension)));
@@ -51,7 +51,7 @@ impl Lowering {
         let any_length = |element: &Type| Type::array(element.clone(), 0);
         let ((memory, ty), len) = match *parameter {
             Parameter::Item | Parameter::GroupItem => {
-                self.kernel.grouped = matches!(parameter, Parameter::GroupItem);
+                self.shared.kernel.grouped = matches!(parameter, Parameter::GroupItem);
                 return Ok(Value::record(Head::WorkItem, Vec::new()));
             }
             Parameter::Struct(adt, ref fields) => {

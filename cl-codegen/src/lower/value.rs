@@ -100,7 +100,7 @@ pub enum Base {
     Memory(MemoryId, Vec<Step>, Type),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct CellId(pub usize);
 
 pub fn tag(variant: usize) -> Operand {

@@ -14,7 +14,9 @@ mod launch;
 pub use execution::{Execution, Message};
 pub use launch::{Argument, Launch};
 
+use crate::definition::Inlining;
 use crate::ir::{Kernel, Phase, Query, Rvalue, Stmt, statements};
+use crate::lower::lower;
 use crate::module::with_deep_stack;
 use crate::pipeline::PIPELINE;
 use crate::{CompileError, DeviceProfile, KernelDef, Module, Plan, print};
@@ -98,20 +100,26 @@ impl Snapshot {
     fn record(snapshots: &mut Vec<Self>, step: &str, kernel: &Kernel) {
         let is_converged = kernel.phase >= Phase::Converged && kernel.has_barrier();
         let has_excess_items = kernel.phase >= Phase::Mapped && !kernel.grouped;
+        let bodies: Vec<_> = kernel.bodies().map(|it| &it.body).collect();
         let fingerprint =
-            FxBuildHasher.hash_one((&kernel.body, kernel.mapping, kernel.vector_width, is_converged, has_excess_items));
+            FxBuildHasher.hash_one((&bodies, kernel.mapping, kernel.vector_width, is_converged, has_excess_items));
         if snapshots.last().is_none_or(|last| last.fingerprint != fingerprint) {
             let asks = |stmt: &Stmt| matches!(stmt, Stmt::Assign(_, Rvalue::Query(Query::Has(_))));
-            let asks_about_device = statements(&kernel.body).any(asks);
+            let asks_about_device = bodies.into_iter().any(|body| statements(body).any(asks));
             snapshots.push(Self { step: step.into(), kernel: kernel.clone(), fingerprint, asks_about_device });
         }
     }
 }
 
 impl Oracle {
-    /// Compiles a kernel.
+    /// Compiles a kernel. Real functions are compared with the usual inlining.
     pub fn new(definition: &KernelDef) -> Result<Self, CompileError> {
         let mut portable = Vec::new();
+        if definition.inlining != Inlining::default() {
+            let as_usual = KernelDef { inlining: Inlining::default(), ..definition.clone() };
+            let inlined = with_deep_stack(|| Ok(lower(&as_usual)?.kernel))?;
+            Snapshot::record(&mut portable, "lower with inlining", &inlined);
+        }
         let mut observer = |step: &str, kernel: &Kernel| Snapshot::record(&mut portable, step, kernel);
         let module = with_deep_stack(|| Module::compile_observed(definition, &mut observer))?;
         Ok(Self::of_module(module, portable))

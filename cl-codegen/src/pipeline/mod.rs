@@ -26,10 +26,31 @@ pub struct Context<'a> {
 /// Passes that run together or not at all.
 pub struct Stage {
     pub name: &'static str,
+    pub takes: Bodies,
     pub applies: fn(&Kernel, &Context) -> bool,
     /// The kernel is in this phase after the stage's last pass, and also if the stage is left out.
     pub phase: Phase,
     pub passes: &'static [Pass],
+}
+
+/// What a stage runs on, where a kernel has real functions.
+#[derive(Clone, Copy)]
+pub enum Bodies {
+    All,
+    WithoutCalls,
+    Kernel,
+    KernelWithoutCalls,
+}
+
+impl Bodies {
+    fn includes(self, body: &Kernel) -> bool {
+        match self {
+            Self::All => true,
+            Self::WithoutCalls => !body.has_calls(),
+            Self::Kernel => !body.is_function(),
+            Self::KernelWithoutCalls => !body.is_function() && !body.has_calls(),
+        }
+    }
 }
 
 impl Stage {
@@ -56,6 +77,7 @@ const COUNTERS: Pass = Pass { name: "counters", run: |kernel, _| counters::run(k
 pub const PIPELINE: &[Stage] = &[
     Stage {
         name: "portable",
+        takes: Bodies::All,
         applies: |_, _| true,
         phase: Phase::Portable,
         passes: &[
@@ -80,6 +102,7 @@ pub const PIPELINE: &[Stage] = &[
     // After the first stage, which has made each loop's body as short as it can be.
     Stage {
         name: "unroll_early",
+        takes: Bodies::All,
         applies: |kernel, _| simplify::unroll::has_work(kernel),
         phase: Phase::Portable,
         passes: &[
@@ -96,6 +119,7 @@ pub const PIPELINE: &[Stage] = &[
     // Straight after the portable stages, since a plan names the sites and the variables of their result.
     Stage {
         name: "specialise",
+        takes: Bodies::All,
         applies: |kernel, context| specialise::has_work(kernel, context.plan),
         phase: Phase::Specialised,
         passes: &[
@@ -119,6 +143,7 @@ pub const PIPELINE: &[Stage] = &[
     // After `specialise`, since `simplify` gives equal indices one variable.
     Stage {
         name: "hoist_fields",
+        takes: Bodies::KernelWithoutCalls,
         applies: |kernel, context| context.plan.is_tailored && !kernel.has_barrier(),
         phase: Phase::Specialised,
         passes: &[Pass { name: "hoist_fields", run: |kernel, _| hoist_fields::run(kernel) }],
@@ -126,6 +151,7 @@ pub const PIPELINE: &[Stage] = &[
     // After `specialise`, which leaves the kernel as it will run.
     Stage {
         name: "choose_simd",
+        takes: Bodies::Kernel,
         applies: |_, context| context.plan.class.may_use_vectors,
         phase: Phase::Specialised,
         passes: &[Pass { name: "choose_simd", run: |kernel, context| simd::choose(kernel, context.profile) }],
@@ -134,6 +160,7 @@ pub const PIPELINE: &[Stage] = &[
     // nothing of the copies' variables.
     Stage {
         name: "narrow",
+        takes: Bodies::Kernel,
         applies: |kernel, context| context.plan.class.narrows || kernel.vector_width.is_some(),
         phase: Phase::Specialised,
         passes: &[
@@ -146,6 +173,7 @@ pub const PIPELINE: &[Stage] = &[
     // After `narrow`, which knows nothing of the variables that these two make.
     Stage {
         name: "select_elements",
+        takes: Bodies::WithoutCalls,
         applies: |kernel, context| {
             let wants_registers = context.profile.tuning.unrolling == Unrolling::SmallArrays;
             (wants_registers || kernel.vector_width.is_some()) && select_elements::has_work(kernel)
@@ -161,6 +189,7 @@ pub const PIPELINE: &[Stage] = &[
     },
     Stage {
         name: "sink_stores",
+        takes: Bodies::KernelWithoutCalls,
         applies: |kernel, _| kernel.vector_width.is_some(),
         phase: Phase::Specialised,
         passes: &[Pass { name: "sink_stores", run: |kernel, _| sink_stores::run(kernel) }],
@@ -168,6 +197,7 @@ pub const PIPELINE: &[Stage] = &[
     // Before `peel` and `unroll`, which would treat these loops as if they stayed.
     Stage {
         name: "unroll_for_wide",
+        takes: Bodies::KernelWithoutCalls,
         applies: |_, context| context.plan.class.aligned,
         phase: Phase::Specialised,
         passes: &[Pass { name: "unroll_for_wide", run: |kernel, _| wide::unroll::run(kernel) }],
@@ -175,6 +205,7 @@ pub const PIPELINE: &[Stage] = &[
     // Before `versions`, since it removes a check without a second loop. It is `simplify` that removes it.
     Stage {
         name: "peel",
+        takes: Bodies::KernelWithoutCalls,
         applies: |kernel, context| context.plan.is_tailored && peel::has_work(kernel),
         phase: Phase::Specialised,
         passes: &[Pass { name: "peel", run: |kernel, _| peel::run(kernel) }, SIMPLIFY, DEAD_CODE, STRUCTURE],
@@ -183,12 +214,17 @@ pub const PIPELINE: &[Stage] = &[
     // code, lanes that took different versions of a loop could no longer share its counter.
     Stage {
         name: "loops",
+        takes: Bodies::WithoutCalls,
         applies: |kernel, context| context.plan.is_tailored && kernel.vector_width.is_none(),
         phase: Phase::Specialised,
         passes: &[
             Pass {
                 name: "versions",
-                run: |kernel, context| versions::run(kernel, context.profile.tuning.speculated_iterations),
+                run: |kernel, context| {
+                    // Speculation needs the lengths of slices, which a function is not told.
+                    let speculated = context.profile.tuning.speculated_iterations.filter(|_| !kernel.is_function());
+                    versions::run(kernel, speculated);
+                },
             },
             // After `versions`, so that it sees the size of each version.
             Pass {
@@ -200,6 +236,7 @@ pub const PIPELINE: &[Stage] = &[
     // After `unroll`, whose hints it reads, and `narrow`, which it partly undoes.
     Stage {
         name: "offsets",
+        takes: Bodies::KernelWithoutCalls,
         applies: |_, context| context.plan.class.narrows,
         phase: Phase::Specialised,
         // The later passes go by the size of the code, so the indices that it has replaced must go.
@@ -208,6 +245,7 @@ pub const PIPELINE: &[Stage] = &[
     // After `versions`, which takes the exits out of loops. Before `items`, while uniformity is still about items.
     Stage {
         name: "unroll_short_loops",
+        takes: Bodies::KernelWithoutCalls,
         applies: |kernel, context| !kernel.grouped && context.plan.class.is_large,
         phase: Phase::Specialised,
         passes: &[Pass {
@@ -223,6 +261,7 @@ pub const PIPELINE: &[Stage] = &[
     // `versions`, since items cannot share a loop that has checks.
     Stage {
         name: "items",
+        takes: Bodies::Kernel,
         applies: |_, _| true,
         phase: Phase::Mapped,
         passes: &[Pass {
@@ -233,6 +272,7 @@ pub const PIPELINE: &[Stage] = &[
     // After `items`, since merged items take more registers.
     Stage {
         name: "wide_groups",
+        takes: Bodies::KernelWithoutCalls,
         applies: |_, context| context.plan.class.is_long_row,
         phase: Phase::Mapped,
         passes: &[Pass {
@@ -247,6 +287,7 @@ pub const PIPELINE: &[Stage] = &[
     // After every pass that adds a `return` or a fault, and after the last `structure`, which would move its guards.
     Stage {
         name: "converge",
+        takes: Bodies::Kernel,
         applies: |_, _| true,
         phase: Phase::Converged,
         passes: &[Pass { name: "converge", run: |kernel, _| converge::run(kernel) }],
@@ -254,6 +295,7 @@ pub const PIPELINE: &[Stage] = &[
     // After `converge`, since all lanes must agree on the control flow around the barriers.
     Stage {
         name: "groups",
+        takes: Bodies::Kernel,
         applies: |_, context| context.profile.serialises_groups(),
         phase: Phase::Converged,
         passes: &[Pass {
@@ -264,6 +306,7 @@ pub const PIPELINE: &[Stage] = &[
     // After `converge`, since all work-items must reach the new barriers, and after `groups`, which leaves none.
     Stage {
         name: "back_edges",
+        takes: Bodies::Kernel,
         applies: |_, context| context.profile.workarounds.end_iterations_with_barrier,
         phase: Phase::Converged,
         passes: &[Pass { name: "back_edges", run: |kernel, _| back_edges::run(kernel) }],
@@ -271,6 +314,7 @@ pub const PIPELINE: &[Stage] = &[
     // After `back_edges`, since it takes every loop with barriers to end in one.
     Stage {
         name: "joins",
+        takes: Bodies::Kernel,
         applies: |_, context| context.profile.workarounds.end_joining_paths_with_barrier,
         phase: Phase::Converged,
         passes: &[Pass { name: "joins", run: |kernel, _| joins::run(kernel) }],
@@ -278,6 +322,7 @@ pub const PIPELINE: &[Stage] = &[
     // After every pass that reasons about comparisons or overflow, which it turns into operations on bits.
     Stage {
         name: "carries",
+        takes: Bodies::All,
         applies: |_, context| context.profile.workarounds.find_carries_from_bits,
         phase: Phase::Converged,
         passes: &[Pass { name: "carries", run: |kernel, _| carries::run(kernel) }],
@@ -285,6 +330,7 @@ pub const PIPELINE: &[Stage] = &[
     // After every pass that looks for checks or learns from branches, which it hides in conditions and selections.
     Stage {
         name: "merge_branches",
+        takes: Bodies::All,
         applies: |_, _| true,
         phase: Phase::Converged,
         passes: &[Pass { name: "merge_branches", run: |kernel, _| merge_branches::run(kernel) }, DEAD_CODE],
@@ -292,6 +338,7 @@ pub const PIPELINE: &[Stage] = &[
     // After `merge_branches`, since a selection needs no mask. No later pass knows what lanes may share.
     Stage {
         name: "simd",
+        takes: Bodies::KernelWithoutCalls,
         applies: |kernel, _| kernel.vector_width.is_some(),
         phase: Phase::Vectorised,
         passes: &[
@@ -309,6 +356,7 @@ pub const PIPELINE: &[Stage] = &[
     // Last, with `vectorise`: `merge_branches` has removed the branches that would keep accesses apart.
     Stage {
         name: "merge_wide",
+        takes: Bodies::KernelWithoutCalls,
         applies: |_, context| context.plan.class.aligned,
         phase: Phase::Vectorised,
         passes: &[Pass { name: "merge_wide", run: |kernel, _| wide::merge::run(kernel) }],
@@ -316,6 +364,7 @@ pub const PIPELINE: &[Stage] = &[
     // Its hint rests on the exact statements of a loop, so nothing may change them afterwards.
     Stage {
         name: "vectorise",
+        takes: Bodies::KernelWithoutCalls,
         applies: |_, context| context.profile.tuning.vectorises_short_loops,
         phase: Phase::Vectorised,
         passes: &[Pass { name: "vectorise", run: |kernel, _| vectorise::run(kernel) }],

@@ -30,12 +30,23 @@ fn portable_stages() -> usize {
 }
 
 fn run(stages: &[Stage], kernel: &mut Kernel, context: &Context, observer: Observer) -> Result<(), CompileError> {
+    let plan_of_functions = if kernel.functions.is_empty() { Plan::default() } else { context.plan.for_functions() };
+    let in_functions = Context { plan: &plan_of_functions, ..*context };
     for stage in stages {
-        let passes = if (stage.applies)(kernel, context) { stage.passes } else { &[] };
+        let is_for = |body: &Kernel, context| stage.takes.includes(body) && (stage.applies)(body, context);
+        let runs_on_kernel = is_for(kernel, context);
+        let functions: Vec<usize> =
+            (0..kernel.functions.len()).filter(|number| is_for(&kernel.functions[*number], &in_functions)).collect();
+        let passes = if runs_on_kernel || !functions.is_empty() { stage.passes } else { &[] };
         for (at, pass) in passes.iter().enumerate() {
             let step = stage.step(pass);
-            catch_unwind(AssertUnwindSafe(|| (pass.run)(kernel, context)))
-                .map_err(|_| bug(&step, kernel, "it panicked"))?;
+            let run_pass = || {
+                functions.iter().for_each(|number| (pass.run)(&mut kernel.functions[*number], &in_functions));
+                if runs_on_kernel {
+                    (pass.run)(kernel, context);
+                }
+            };
+            catch_unwind(AssertUnwindSafe(run_pass)).map_err(|_| bug(&step, kernel, "it panicked"))?;
             if at + 1 == passes.len() {
                 kernel.phase = stage.phase;
             }

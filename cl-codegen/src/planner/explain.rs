@@ -36,23 +36,22 @@ pub enum Outcome {
 }
 
 pub fn checks(kernel: &Kernel, proof: &Proof) -> Vec<Check> {
-    let origins = origins(kernel);
-    // For the site of each fault that is left, the memory that its condition comes from.
     let mut remaining = BTreeMap::new();
-    for stmt in statements(&kernel.body) {
-        match stmt {
-            Stmt::If(Operand::Var(condition), then, _) if let Some(Stmt::Fault(report)) = then.last() => {
-                remaining.insert(report.site, origins[condition.0]);
-            }
-            Stmt::Fault(report) => {
-                remaining.entry(report.site).or_insert(None);
-            }
-            _ => {}
+    let mut in_loops = BTreeSet::new();
+    let mut called_in_loops = BTreeSet::new();
+    let functions = kernel.called_functions().into_iter().rev().map(|(number, function)| (Some(number), function));
+    for (number, body) in [(None, kernel)].into_iter().chain(functions) {
+        add_remaining(body, &mut remaining);
+        let is_in_loop = number.is_some_and(|number| called_in_loops.contains(&number));
+        let repeated = statements(&body.body).filter(|stmt| is_in_loop || matches!(stmt, Stmt::Loop(..)));
+        for stmt in repeated.flat_map(Stmt::with_nested) {
+            match stmt {
+                Stmt::Fault(report) => in_loops.insert(report.site),
+                Stmt::Call(call) => called_in_loops.insert(call.function),
+                _ => continue,
+            };
         }
     }
-    let loops = statements(&kernel.body).filter(|stmt| matches!(stmt, Stmt::Loop(..)));
-    let site_of = |stmt: &Stmt| if let Stmt::Fault(report) = stmt { Some(report.site) } else { None };
-    let in_loops: BTreeSet<usize> = loops.flat_map(Stmt::with_nested).filter_map(site_of).collect();
     let mut checks = BTreeSet::new();
     for (at, site) in kernel.sites.iter().enumerate().filter(|(_, site)| site.kind == SiteKind::Panic) {
         let outcome = match remaining.get(&at) {
@@ -73,6 +72,22 @@ pub fn checks(kernel: &Kernel, proof: &Proof) -> Vec<Check> {
         });
     }
     checks.into_iter().collect()
+}
+
+/// Gives the site of each fault that is left in a body the memory that its condition comes from.
+fn add_remaining<'a>(body: &'a Kernel, remaining: &mut BTreeMap<usize, Option<&'a str>>) {
+    let origins = origins(body);
+    for stmt in statements(&body.body) {
+        match stmt {
+            Stmt::If(Operand::Var(condition), then, _) if let Some(Stmt::Fault(report)) = then.last() => {
+                remaining.insert(report.site, origins[condition.0]);
+            }
+            Stmt::Fault(report) => {
+                remaining.entry(report.site).or_insert(None);
+            }
+            _ => {}
+        }
+    }
 }
 
 /// For each variable, the name of a memory that its value comes from.

@@ -59,7 +59,7 @@ impl Planner {
             facts: facts::of(kernel),
             prover: Prover::new(kernel),
             grouped: kernel.grouped,
-            has_loop: kernel.has_loop(),
+            has_loop: kernel.may_repeat(),
             memory: Mutex::default(),
         }
     }

@@ -6,8 +6,8 @@
 use super::facts::{self, Fact};
 use crate::Scalar;
 use crate::analysis::interval::Interval;
-use crate::ir::{Binary, Kernel, Rvalue, Stmt, statements};
-use crate::passes::optimise::simplify::{self, Premises, Seen};
+use crate::ir::{Binary, Kernel, Query, Rvalue, Stmt, statements};
+use crate::passes::optimise::simplify::{self, Findings, Given, Premises, Seen};
 use crate::plan::Property;
 use std::collections::BTreeSet;
 
@@ -15,7 +15,6 @@ use std::collections::BTreeSet;
 pub struct Prover {
     /// The properties that would make the kernel faster.
     wanted: BTreeSet<Property>,
-    has_loop: bool,
 }
 
 pub struct Proof<'a> {
@@ -28,7 +27,7 @@ pub struct Proof<'a> {
 
 impl Prover {
     pub fn new(kernel: &Kernel) -> Self {
-        let mut wanted: BTreeSet<_> = fault_sites(kernel).map(Property::Unreachable).collect();
+        let mut wanted: BTreeSet<_> = kernel.bodies().flat_map(fault_sites).map(Property::Unreachable).collect();
         for stmt in statements(&kernel.body) {
             let Stmt::Assign(var, value) = stmt else { continue };
             let ty = kernel.symbols[*var].ty;
@@ -45,23 +44,50 @@ impl Prover {
                 wanted.insert(Property::FitsInt(*var));
             }
         }
-        Self { wanted, has_loop: kernel.has_loop() }
+        Self { wanted }
     }
 
     /// For the launches in which each fact lies within its bounds.
     pub fn prove<'a>(&'a self, kernel: &'a Kernel, facts: &[Fact], bounds: &[Interval]) -> Proof<'a> {
-        let given = |source: &Rvalue| facts::range(facts, bounds, source);
-        let mut premises = Premises { given: &given, seen: &[] };
-        // A round forgets what a loop assigns, so a first one must find the bounds of such variables.
-        let bounds = if self.has_loop { simplify::run_as_proof(&mut kernel.clone(), premises) } else { Vec::new() };
-        premises.seen = &bounds;
-        let mut copy = kernel.clone();
-        let seen = simplify::run_as_proof(&mut copy, premises);
-        // That round shows which counters do not wrap, which lets another bound them by their starting points.
-        if fault_sites(&copy).next().is_some() {
-            simplify::run_as_proof(&mut copy, premises);
+        let mut reachable = BTreeSet::new();
+        let Findings { seen, calls } = analyse(kernel, &|source| facts::range(facts, bounds, source), &mut reachable);
+
+        // Each function is analysed once, after all its callers, for all that they may pass.
+        let mut arguments = vec![None; kernel.functions.len()];
+        include(&mut arguments, calls);
+        for (number, function) in kernel.functions.iter().enumerate().rev() {
+            let Some(ranges) = arguments[number].take() else { continue };
+            let given = |source: &Rvalue| match *source {
+                Rvalue::Query(Query::Parameter(parameter, _)) => Some(ranges[parameter]),
+                _ => None,
+            };
+            include(&mut arguments, analyse(function, &given, &mut reachable).calls);
         }
-        Proof { kernel, wanted: &self.wanted, reachable: fault_sites(&copy).collect(), seen }
+        Proof { kernel, wanted: &self.wanted, reachable, seen }
+    }
+}
+
+/// Adds the sites of the faults that may happen in one body to `reachable`.
+fn analyse(body: &Kernel, given: Given, reachable: &mut BTreeSet<usize>) -> Findings {
+    let mut premises = Premises { given, seen: &[] };
+    // A round forgets what a loop assigns, so a first one must find the bounds of such variables.
+    let bounds = if body.has_loop() { simplify::run_as_proof(&mut body.clone(), premises).seen } else { Vec::new() };
+    premises.seen = &bounds;
+    let mut copy = body.clone();
+    let mut findings = simplify::run_as_proof(&mut copy, premises);
+    // That round shows which counters do not wrap, which lets another bound them by their starting points.
+    if fault_sites(&copy).next().is_some() || !findings.calls.is_empty() {
+        findings.calls = simplify::run_as_proof(&mut copy, premises).calls;
+    }
+    reachable.extend(fault_sites(&copy));
+    findings
+}
+
+/// Widens the ranges of each function's arguments to hold those of these calls.
+fn include(arguments: &mut [Option<Vec<Interval>>], calls: Vec<(usize, Vec<Interval>)>) {
+    for (function, passed) in calls {
+        let ranges = arguments[function].get_or_insert_with(|| passed.clone());
+        ranges.iter_mut().zip(passed).for_each(|(range, passed)| *range = range.union(passed));
     }
 }
 

@@ -121,6 +121,7 @@ impl Printer<'_> {
             Query::Axis(axis, dimension) => (axis, dimension),
             Query::Has(Feature::Ptx) => return "has_ptx()".into(),
             Query::Has(Feature::Shuffles) => return "has_shuffles()".into(),
+            Query::Parameter(number, _) => return format!("p{number}"),
             Query::Len(input) => {
                 let memory = self.kernel.symbols.memory_of_input(input);
                 return format!("len({})", memory.map_or("?".into(), |memory| self.memory(memory)));

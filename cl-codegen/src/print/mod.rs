@@ -25,13 +25,19 @@ mod expression;
 mod names;
 
 use crate::analysis::uses::Uses;
-use crate::ir::statements;
 use crate::ir::{Barrier, Direction, Kernel, Label, LoopHint, Memory, MemoryId, Operand, Report, Space, Stmt, Var};
+use crate::ir::{Parameters, statements};
 use expression::{Text, constant, type_name};
 use names::Names;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 pub fn kernel(kernel: &Kernel) -> String {
+    let functions =
+        kernel.called_functions().into_iter().map(|(number, it)| format!("#[function({number})]\n{}", body(it)));
+    functions.chain([body(kernel)]).collect()
+}
+
+fn body(kernel: &Kernel) -> String {
     let mut printer = Printer::new(kernel);
     printer.signature();
     printer.declarations();
@@ -83,8 +89,18 @@ impl<'a> Printer<'a> {
                 self.line(0, format!("#[{attribute}({x}, {y}, {z})]"));
             }
         }
-        let mut parameters = vec![format!("it: {}", if kernel.grouped { "NdItem" } else { "Item" })];
-        for (id, Memory { space, ty, .. }) in kernel.symbols.memories.iter().enumerate() {
+        let (mut parameters, memories): (Vec<String>, Vec<MemoryId>) = match &kernel.parameters {
+            Some(Parameters { numbers, memories }) => {
+                let numbers = numbers.iter().enumerate().map(|(number, ty)| format!("p{number}: {}", ty.rust_name()));
+                (numbers.collect(), memories.clone())
+            }
+            None => {
+                let item = format!("it: {}", if kernel.grouped { "NdItem" } else { "Item" });
+                (vec![item], (0..kernel.symbols.memories.len()).map(MemoryId).collect())
+            }
+        };
+        for id in memories {
+            let Memory { space, ty, .. } = &kernel.symbols[id];
             let element = type_name(ty.element().unwrap_or(ty));
             let ty = match space {
                 Space::Argument(_) => type_name(ty),
@@ -93,9 +109,11 @@ impl<'a> Printer<'a> {
                 Space::Local => format!("Local<{}>", type_name(ty)),
                 Space::LocalSizedAtLaunch(_) => format!("Local<[{element}]>"),
                 Space::Scratch => format!("Scratch<[{element}]>"),
+                Space::Borrowed => format!("&mut {}", type_name(ty)),
+                Space::Constant(_) if kernel.is_function() => format!("&{}", type_name(ty)),
                 Space::Private | Space::Constant(_) => continue,
             };
-            parameters.push(format!("{}: {ty}", self.memory(MemoryId(id))));
+            parameters.push(format!("{}: {ty}", self.memory(id)));
         }
         self.line(0, format!("fn {}({}) {{", kernel.name, parameters.join(", ")));
     }
@@ -104,7 +122,8 @@ impl<'a> Printer<'a> {
     fn declarations(&mut self) {
         let kernel = self.kernel;
         let effects = statements(&kernel.body).map(Stmt::effects);
-        let used: BTreeSet<_> = effects.flat_map(|effects| [effects.loads, effects.stores]).flatten().collect();
+        let mut used = kernel.memories_in_use();
+        used.extend(effects.flat_map(|effects| [effects.loads, effects.stores]).flatten());
         for id in used {
             let ty = type_name(&kernel.symbols[id].ty);
             let name = self.memory(id);
@@ -221,6 +240,11 @@ impl<'a> Printer<'a> {
             Stmt::Ballot(var, vote) => {
                 let call = self.call("ballot", &[*vote]).bare();
                 self.assignment(*var, call)
+            }
+            Stmt::Call(call) => {
+                let numbers = self.further_arguments(&call.arguments);
+                let memories: String = call.memories.iter().map(|it| format!(", {}", self.address(it))).collect();
+                format!("call({}{numbers}{memories})", call.function)
             }
         }
     }

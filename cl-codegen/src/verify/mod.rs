@@ -7,6 +7,8 @@
 //! - One statement at most assigns a temporary, and it comes before each read in the text.
 //! - Each label is defined once, and each break lies inside its label.
 //! - No mark of `lockstep` is left.
+//! - A call fits its function, which comes before the caller. A function has no barrier, asks nothing about the launch,
+//!   and uses no memory but its parameters and its private arrays.
 //!
 //! By [`Phase`]:
 //! - Before `Converged`, every path to a read of a temporary passes its assignment. Later, the two may stand under
@@ -22,6 +24,7 @@ mod types;
 use crate::analysis::assignment::read_before_assignment;
 use crate::analysis::vectors::Vectors;
 use crate::ir::{AtomicOp, Barrier, Kernel, Label, Phase, Query, Report, Rvalue, Stmt, Summary, Var, statements};
+use crate::ir::{MemoryId, Parameters, Space, Symbols};
 use crate::print;
 use crate::profile::Capabilities;
 use crate::program::REPORT_VALUES;
@@ -49,8 +52,16 @@ fn require(holds: bool, otherwise: &'static str) -> Checked {
 }
 
 pub fn verify(kernel: &Kernel, capabilities: &Capabilities) -> Result<(), Violation> {
+    for (number, function) in kernel.functions.iter().enumerate() {
+        verify_body(function, &kernel.functions[..number], capabilities)?;
+    }
+    verify_body(kernel, &kernel.functions, capabilities)
+}
+
+fn verify_body(kernel: &Kernel, callees: &[Kernel], capabilities: &Capabilities) -> Result<(), Violation> {
     let mut verifier = Verifier {
         kernel,
+        callees,
         capabilities,
         is_assigned: vec![false; kernel.symbols.vars.len()],
         labels: HashSet::from([Label::EXIT]),
@@ -82,6 +93,19 @@ pub fn verify(kernel: &Kernel, capabilities: &Capabilities) -> Result<(), Violat
     }
 }
 
+fn check_in_function(symbols: &Symbols, parameters: &Parameters, stmt: &Stmt) -> Checked {
+    let is_own = |id: MemoryId| symbols[id].space == Space::Private || parameters.memories.contains(&id);
+    require(stmt.addresses().all(|address| is_own(address.memory)), "a function uses memory that it is not given")?;
+    match stmt {
+        Stmt::Barrier(_) => Err("a function has a barrier"),
+        Stmt::Assign(_, Rvalue::Query(Query::Axis(..) | Query::Len(_))) => Err("a function asks about the launch"),
+        Stmt::Assign(_, Rvalue::Query(Query::Parameter(number, ty))) => {
+            require(parameters.numbers.get(*number) == Some(ty), "no such parameter")
+        }
+        _ => Ok(()),
+    }
+}
+
 fn check_masks(kernel: &Kernel) -> Checked {
     let vectors = Vectors::of(kernel);
     let is_fit = |stmt: &Stmt| match stmt {
@@ -95,6 +119,7 @@ fn check_masks(kernel: &Kernel) -> Checked {
 
 struct Verifier<'a> {
     kernel: &'a Kernel,
+    callees: &'a [Kernel],
     capabilities: &'a Capabilities,
     /// For each variable, whether the text so far assigns it.
     is_assigned: Vec<bool>,
@@ -139,6 +164,9 @@ impl Verifier<'_> {
         let symbols = &self.kernel.symbols;
         types::check(symbols, stmt)?;
         self.check_phase(stmt)?;
+        if let Some(parameters) = &self.kernel.parameters {
+            check_in_function(symbols, parameters, stmt)?;
+        }
         let is_unassigned_temporary = |var: Var| !symbols[var].mutable && !self.is_assigned[var.0];
         require(!stmt.reads_any(is_unassigned_temporary), "a temporary is read before it is assigned")?;
         if let Some(var) = stmt.target() {
@@ -150,6 +178,9 @@ impl Verifier<'_> {
             Stmt::Break(label) => require(self.open_labels.contains(label), "a break lies outside its label"),
             Stmt::Barrier(barrier) => require(*barrier != Barrier::Lockstep, "a mark of `lockstep` is left"),
             Stmt::Fault(report) | Stmt::Report(report) => self.check_report(report),
+            Stmt::Call(call) => {
+                types::check_call(symbols, call, self.callees.get(call.function).ok_or("no such function")?)
+            }
             _ => Ok(()),
         }
     }

@@ -4,7 +4,9 @@
 
 use super::{Checked, require};
 use crate::Scalar;
-use crate::ir::{Address, Binary, Operand, Query, Rvalue, Space, Step, Stmt, Symbols, Unary, WIDE_BYTES};
+use crate::ir::{
+    Address, Binary, Call, Kernel, MemoryId, Operand, Query, Rvalue, Space, Step, Stmt, Symbols, Unary, WIDE_BYTES,
+};
 
 pub fn check(symbols: &Symbols, stmt: &Stmt) -> Checked {
     let has_type = |operand: Operand, ty| symbols.type_of(operand) == ty;
@@ -38,10 +40,28 @@ pub fn check(symbols: &Symbols, stmt: &Stmt) -> Checked {
             stmt.operands(&mut |operand| all_words &= has_type(*operand, Scalar::U32));
             require(all_words, "a shuffle or a ballot is not of `u32`s")
         }
-        Stmt::Loop(..) | Stmt::Labelled(..) | Stmt::Break(_) | Stmt::Fault(_) | Stmt::Report(_) | Stmt::Barrier(_) => {
-            Ok(())
-        }
+        Stmt::Loop(..)
+        | Stmt::Labelled(..)
+        | Stmt::Call(_)
+        | Stmt::Break(_)
+        | Stmt::Fault(_)
+        | Stmt::Report(_)
+        | Stmt::Barrier(_) => Ok(()),
     }
+}
+
+pub fn check_call(symbols: &Symbols, call: &Call, function: &Kernel) -> Checked {
+    let parameters = function.parameters.as_ref().ok_or("a kernel is called")?;
+    let types = call.arguments.iter().map(|argument| symbols.type_of(*argument));
+    require(types.eq(parameters.numbers.iter().copied()), "a call has the wrong arguments")?;
+    let fits = |(address, parameter): (&Address, &MemoryId)| {
+        let (given, wanted) = (&symbols[address.memory], &function.symbols[*parameter]);
+        let part = address.path.iter().try_fold(&given.ty, |ty, _| ty.element());
+        let is_lent = given.space == Space::Private && wanted.space == Space::Borrowed;
+        part == Some(&wanted.ty) && (given.space == wanted.space || is_lent)
+    };
+    let all_fit = call.memories.iter().zip(&parameters.memories).all(fits);
+    require(all_fit && call.memories.len() == parameters.memories.len(), "a call passes the wrong memories")
 }
 
 fn is_integer(ty: Scalar) -> bool {
@@ -56,7 +76,7 @@ fn scalar_at(symbols: &Symbols, address: &Address) -> Result<Scalar, &'static st
 fn check_rvalue(symbols: &Symbols, value: &Rvalue) -> Checked {
     let ty = |operand: &Operand| symbols.type_of(*operand);
     let fits = match value {
-        Rvalue::Use(_) | Rvalue::Query(Query::Has(_)) => true,
+        Rvalue::Use(_) | Rvalue::Query(Query::Has(_) | Query::Parameter(..)) => true,
         Rvalue::Unary(op, a) => unary_takes(*op, ty(a)),
         Rvalue::Binary(op, a, b) => binary_takes(*op, ty(a), ty(b)),
         Rvalue::Math(op, args) => {

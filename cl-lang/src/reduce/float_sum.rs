@@ -9,7 +9,7 @@ use crate::group::SUB_GROUP;
 use crate::library::intrinsics as i;
 use crate::probe::{binary, ternary};
 use crate::{Atomic, AtomicNumber, NdItem};
-use cl_codegen::definition::{Callee, FloatMode, KernelDef, Parameter};
+use cl_codegen::definition::{Callee, FloatMode, Inlining, KernelDef, Parameter};
 use cl_macros::library;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -33,6 +33,7 @@ pub fn collector<T: AtomicNumber>() -> KernelDef {
         parameters: vec![Parameter::GroupItem, partial_sums, Reducer::<T, Sum>::parameter()],
         overflow_checks: false,
         floats: FloatMode::Exact,
+        inlining: Inlining::WhileSmall,
     }
 }
 

@@ -265,6 +265,7 @@ impl<'a> Kernel<'a> {
                     parameters: ::std::vec![<#item as #private::WorkItem>::PARAMETER, #(#params::parameter()),*],
                     overflow_checks: ::core::cfg!(debug_assertions),
                     floats: #private::FloatMode::#floats,
+                    inlining: #private::Inlining::WhileSmall,
                 }
             }
 

@@ -5,11 +5,21 @@ use super::{Facts, Rewrite, Trust, hazards};
 use crate::site::{Site, Variant, VariantKey, dump};
 use crate::sync::{Memo, Retry};
 use crate::{Error, Result};
+use cl_codegen::definition::Inlining;
 use cl_codegen::{DeviceProfile, KernelDef, Module, Plan, Program};
 use std::sync::{Arc, LazyLock};
 
 /// Its address identifies a kernel with its generic arguments. One kernel may have several addresses.
 pub(crate) type Define = fn() -> KernelDef;
+
+/// The definition, as the environment amends it.
+pub(super) fn definition(define: Define) -> KernelDef {
+    let mut definition = define();
+    if std::env::var_os("CL_RUNTIME_INLINE").is_some_and(|value| value == "0") {
+        definition.inlining = Inlining::WhereNeeded;
+    }
+    definition
+}
 
 /// A kernel that is not yet tied to a device.
 pub(crate) struct Compiled {
@@ -23,7 +33,7 @@ impl Compiled {
     pub(super) fn of(define: Define) -> Result<Arc<Self>> {
         static COMPILED: LazyLock<Memo<usize, Arc<Compiled>>> = LazyLock::new(Memo::default);
         COMPILED.get_or_make(define as usize, || {
-            let module = Module::compile(&define()).map_err(Error::compile)?;
+            let module = Module::compile(&definition(define)).map_err(Error::compile)?;
             Ok(Arc::new(Self { define, module, footprint: Retry::default() }))
         })
     }
@@ -68,7 +78,7 @@ impl Compiled {
     }
 
     fn program(&self, profile: &DeviceProfile, plan: &Plan) -> Result<Program> {
-        dump::ir(self.module.name, || Module::trace(&(self.define)(), profile, plan));
+        dump::ir(self.module.name, || Module::trace(&definition(self.define), profile, plan));
         self.module.program_for(profile, plan).map_err(Error::compile)
     }
 }

@@ -1,6 +1,7 @@
 //! Gives real launches to the compiler's oracle, if `CL_RUNTIME_ORACLE` is set. That runs the code of every sample
 //! profile on the kernels and the data of any test, though no such device is there.
 
+use super::compiled::definition;
 use super::{Arguments, Bindings, Compiled, Grid, Supplied};
 use crate::site::Site;
 use crate::sync::lock;
@@ -42,7 +43,7 @@ pub(super) fn check(site: &Arc<Site>, compiled: &Compiled, grid: &Grid, argument
     let launch =
         Launch { range: grid.global, group: grid.local.unwrap_or(GROUP), arguments: inputs.collect::<Result<_>>()? };
     let profiles = DeviceProfile::samples().map(|(_, profile)| profile);
-    let mut oracle = Oracle::new(&(compiled.define)()).map_err(Error::compile)?;
+    let mut oracle = Oracle::new(&definition(compiled.define)).map_err(Error::compile)?;
     match oracle.check(&launch, &profiles) {
         Ok(_) => Ok(()),
         Err(failure) => Err(Error::Internal { detail: format!("the oracle found that {failure}") }),

@@ -3,7 +3,7 @@
 use super::{Atomics, Inputs, Many, Param, Shaped};
 use crate::launch::Arguments;
 use crate::{Arena, ArenaMut, ArenaRef, Atomic, AtomicNumber, DeviceType, Item, Launch, Slice, View, ViewMut};
-use cl_codegen::definition::{FloatMode, KernelDef, Parameter};
+use cl_codegen::definition::{FloatMode, Inlining, KernelDef, Parameter};
 use cl_lang::__private::{Slot, Thunk, callee, conjure};
 use std::ops::Deref;
 
@@ -129,6 +129,7 @@ where
         parameters: [Parameter::Item].into_iter().chain(conjure::<Parameters>()()).collect(),
         overflow_checks: conjure::<Checks>()(),
         floats: FloatMode::Exact,
+        inlining: Inlining::WhileSmall,
     };
     // SAFETY: the caller vouches for the inputs, and the executor for the thread.
     unsafe { Launch::new(define, |item, inputs| conjure::<Host>()(item, &mut Inputs::new(inputs)), arguments) }

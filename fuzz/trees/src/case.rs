@@ -11,6 +11,8 @@ use cl_codegen::oracle::Oracle;
 /// One seed in this many gives a sketch, and not a kernel that is wholly random. It is prime, so that on a device
 /// sketches meet every tuning.
 const SEEDS_PER_SKETCH: u64 = 11;
+/// It is prime for the same reason.
+const SEEDS_PER_KERNEL_WITH_FUNCTIONS: u64 = 7;
 /// How many knobs a series turns.
 const TURNS: usize = 3;
 /// The percentage that is kept of the kernels in which most items fault.
@@ -37,7 +39,8 @@ impl Case {
         loop {
             let generate =
                 if seed % SEEDS_PER_SKETCH == SEEDS_PER_SKETCH - 1 { generate::sketch } else { generate::kernel };
-            let kernel = generate(attempts.fork());
+            let has_functions = seed.is_multiple_of(SEEDS_PER_KERNEL_WITH_FUNCTIONS);
+            let kernel = Kernel { has_functions, ..generate(attempts.fork()) };
             let mut random = attempts.fork();
             if kernel.takes_locks && target == Target::Device {
                 continue;

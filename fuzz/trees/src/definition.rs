@@ -5,7 +5,7 @@
 use crate::program::Kernel;
 use crate::program::translate::translate;
 use cl_codegen::KernelDef;
-use cl_codegen::definition::{FloatMode, FnDef, Parameter, Probe};
+use cl_codegen::definition::{FloatMode, FnDef, Inlining, Parameter, Probe};
 use cl_codegen::syntax::Function;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -39,6 +39,7 @@ fn current_definition() -> KernelDef {
             parameters,
             overflow_checks: kernel.overflow_checks,
             floats: FloatMode::Exact,
+            inlining: if kernel.has_functions { Inlining::WhereNeeded } else { Inlining::WhileSmall },
         }
     })
 }

@@ -81,7 +81,7 @@ typedef char layout_of_S_Complex_f_im[__builtin_offsetof(S_Complex, f_im) == 4 ?
 
 typedef S_Complex E_Complex __attribute__((aligned(8)));
 
-static void fault5(global ulong* record, uint site, ulong value0, ulong value1, ulong value2, ulong value3, ulong value4)
+static void fault2_of_item(global ulong* record, uint site, ulong value0, ulong value1, ulong value2, ulong value3, ulong value4)
 {
     if (atomic_cmpxchg((volatile global uint*)record, 0u, site + 1u) != 0u) return;
     record[1] = value0;
@@ -129,7 +129,7 @@ kernel void k_gather(
                 ulong t9 = (ulong)get_global_id(2);
                 for (uint lanes = lane_bits(((int16)(-(int)(true)))); lanes != 0u; lanes &= lanes - 1u) {
                     uint lane = popcount(~lanes & (lanes - 1u));
-                    fault5(faults + fault_at, 3, t5[lane], t8, t9, t6, t7); // line 29
+                    fault2_of_item(faults + fault_at, 3, t5[lane], t8, t9, t6, t7); // line 29
                 }
                 goto end1;
             }

@@ -30,6 +30,8 @@ impl Knowledge {
         for (path, facts) in paths.iter().enumerate() {
             for fact in facts {
                 match *fact {
+                    // It stays unknown, as on the first path. Each arm of a long `match` has many such temporaries.
+                    Fact::Holds(var, _) if path > 0 && self.held(var).is_none() && !held.contains_key(&var) => {}
                     Fact::Holds(var, value) => {
                         let on_paths = held.entry(var).or_insert_with(|| vec![self.held(var); paths.len()]);
                         on_paths[path] = value;

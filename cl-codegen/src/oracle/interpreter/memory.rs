@@ -56,7 +56,7 @@ impl Memories {
                     Area { bytes: argument.bytes().to_vec(), len: Some(launch.len(input)), start: argument.offset() }
                 }
                 _ if !is_used => Area::default(),
-                Space::Private => {
+                Space::Private | Space::Borrowed => {
                     let start = private_bytes;
                     private_bytes += memory.ty.size();
                     Area { start, ..Area::default() }

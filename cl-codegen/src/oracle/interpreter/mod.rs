@@ -9,6 +9,7 @@
 //! - in a [`Converged`](Phase::Converged) kernel, a barrier that only some work-items reach.
 
 mod arithmetic;
+mod calls;
 mod code;
 mod memory;
 mod work_item;
@@ -30,6 +31,9 @@ pub enum Stop {
 }
 
 pub fn interpret(kernel: &Kernel, launch: &Launch, has_ptx: bool, max_steps: u64) -> Result<Execution, Stop> {
+    if kernel.has_calls() {
+        return interpret(&calls::inline_all(kernel)?, launch, has_ptx, max_steps);
+    }
     let mapping = &kernel.mapping;
     // Like the runtime, it makes no group longer than it must be to cover the range.
     let wanted = std::array::from_fn(|axis| launch.group[axis].min(launch.range[axis].next_power_of_two()));

@@ -128,6 +128,7 @@ impl Machine<'_> {
             | Stmt::Barrier(_)
             | Stmt::Shuffle(..)
             | Stmt::Ballot(..) => unreachable!("this statement is a jump or a stop"),
+            Stmt::Call(_) => unreachable!("calls have been inlined"),
         }
         Ok(())
     }
@@ -158,6 +159,7 @@ impl Machine<'_> {
             Query::Len(input) => return self.launch.len(input),
             // Either answer about shuffles must give the same result, so NVIDIA's stands for all that have them.
             Query::Has(_) => return self.has_ptx.into(),
+            Query::Parameter(..) => unreachable!("calls have been inlined"),
         };
         match axis {
             Axis::GlobalId => position.global_id[dimension],

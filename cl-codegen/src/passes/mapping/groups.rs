@@ -35,7 +35,8 @@ fn serialised(kernel: &Kernel, size: [usize; 3], room: u64) -> Option<Kernel> {
         return None;
     }
     let mut kernel = kernel.clone();
-    let mut body = lockstep::mark(&mut kernel, lockstep::Goal::Vectors).unwrap_or_else(|| kernel.body.clone());
+    let marked = if kernel.has_calls() { None } else { lockstep::mark(&mut kernel, lockstep::Goal::Vectors) };
+    let mut body = marked.unwrap_or_else(|| kernel.body.clone());
     let private_bytes = size.into_iter().fold(kernel.private_bytes(), usize::saturating_mul);
     if !body.iter().any(Stmt::has_barrier) || private_bytes as u64 > room {
         return None;

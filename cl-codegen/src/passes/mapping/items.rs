@@ -22,7 +22,7 @@ pub fn run(kernel: &mut Kernel, profile: &DeviceProfile, class: LaunchClass, dim
         return;
     }
     kernel.mapping.whole_groups = class.whole_groups;
-    let may_merge = class.may_merge && !kernel.has_barrier() && kernel.vector_width.is_none();
+    let may_merge = class.may_merge && !kernel.has_barrier() && !kernel.has_calls() && kernel.vector_width.is_none();
     let merging = profile.tuning.merging.filter(|_| may_merge);
     match merging.map(|merging| merging.style) {
         Some(MergeStyle::Lanes(count)) => {

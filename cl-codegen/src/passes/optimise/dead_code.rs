@@ -52,6 +52,9 @@ fn liveness(symbols: &Symbols, body: &[Stmt]) -> HashSet<Holder> {
         };
         stmt.reads(|var| needs.push(Holder::Var(var)));
         needs.extend(stmt.effects().loads.map(Holder::Memory));
+        if let Stmt::Call(call) = stmt {
+            needs.extend(call.memories.iter().map(|address| Holder::Memory(address.memory)));
+        }
     }
     let mut live = HashSet::new();
     while let Some(holder) = pending.pop() {

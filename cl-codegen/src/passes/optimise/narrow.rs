@@ -8,7 +8,7 @@
 //! ```
 
 use crate::Scalar;
-use crate::ir::{Binary, Block, Kernel, Operand, Rvalue, Stmt, Symbols, Unary, Var, rewrite};
+use crate::ir::{Binary, Block, Call, Kernel, Operand, Rvalue, Stmt, Symbols, Unary, Var, rewrite};
 use crate::plan::{Plan, Property};
 use std::collections::HashMap;
 
@@ -38,12 +38,12 @@ impl Narrower<'_> {
         self.original_types.get(&operand.variable()?).copied()
     }
 
-    /// An index or a reported value may have any type, so only what goes into memory must be widened again.
+    /// An index or a reported value may have any type, so only what goes into memory or a call must be widened again.
     fn stmt(&mut self, mut stmt: Stmt, out: &mut Block) {
         match &mut stmt {
             Stmt::Assign(var, value) => *value = self.rvalue(*var, value.clone(), out),
             Stmt::Store(_, value) => *value = self.widened(*value, out),
-            Stmt::Atomic(.., values) => {
+            Stmt::Atomic(.., values) | Stmt::Call(Call { arguments: values, .. }) => {
                 for value in values {
                     *value = self.widened(*value, out);
                 }

@@ -1,6 +1,7 @@
 //! A generated kernel. It can be [translated](translate) to the syntax tree that `#[kernel]` would make of its Rust
 //! text, and [pruned](prune) to a smaller one.
 
+mod closures;
 mod expr;
 mod parameter;
 pub mod prune;
@@ -26,6 +27,8 @@ pub struct Kernel {
     pub takes_locks: bool,
     /// Its ranges are powers of two, for which it needs no guard against excess items.
     pub fills_its_groups: bool,
+    /// Its branches and loops are [closures](closures), which become real functions.
+    pub has_functions: bool,
     /// Those after the work-item.
     pub parameters: Vec<Parameter>,
     /// Whether each local is mutable. The parameters are among them.

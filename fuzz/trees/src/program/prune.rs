@@ -58,7 +58,7 @@ impl Pruner<'_> {
     }
 }
 
-fn blocks(stmt: &mut Stmt) -> Vec<&mut Block> {
+pub(super) fn blocks(stmt: &mut Stmt) -> Vec<&mut Block> {
     match stmt {
         Stmt::If(_, then, otherwise) => vec![then, otherwise],
         Stmt::Loop(.., body) | Stmt::Labelled(_, body) | Stmt::Protected(_, body, _) => vec![body],
@@ -66,7 +66,7 @@ fn blocks(stmt: &mut Stmt) -> Vec<&mut Block> {
     }
 }
 
-fn own_expressions(stmt: &Stmt) -> Vec<&Expr> {
+pub(super) fn own_expressions(stmt: &Stmt) -> Vec<&Expr> {
     match stmt {
         Stmt::Let(_, a) | Stmt::Call(a) | Stmt::If(a, ..) | Stmt::Print(a) => vec![a],
         Stmt::Loop(_, _, Head::While(a) | Head::For(_, a, _), _) => vec![a],

@@ -2,10 +2,10 @@
 
 use super::text::list;
 use super::tree::{Trees, binding, leak};
-use super::{Expr, Head, Kernel, Label, Local, Stmt};
+use super::{Expr, Head, Kernel, Label, Local, Stmt, closures};
 use crate::library::operators;
 use cl_codegen::definition::Probe;
-use cl_codegen::syntax::{self, Code, Expr as Tree, Format, Function, Pat, Piece, Spec, Stream, Unroll};
+use cl_codegen::syntax::{self, Capture, Code, Expr as Tree, Format, Function, Pat, Piece, Spec, Stream, Unroll};
 
 /// What a kernel's printed lines start with, which tells them from a driver's.
 pub const PRINT_PREFIX: &str = "printed ";
@@ -18,7 +18,8 @@ pub struct Translation {
 
 pub fn translate(kernel: &Kernel) -> Translation {
     let locals = kernel.locals.iter().map(|mutable| syntax::Local { name: "v", mutable: *mutable }).collect();
-    let mut writer = Writer { trees: Trees::default(), locals, text: String::new(), depth: 0 };
+    let mut writer =
+        Writer { trees: Trees::default(), locals, text: String::new(), depth: 0, has_functions: kernel.has_functions };
     let mut parameters = vec![Local::ITEM];
     let mut declarations = vec![format!("{}: {}", Local::ITEM, if kernel.is_grouped { "NdItem" } else { "Item" })];
     for parameter in &kernel.parameters {
@@ -43,6 +44,7 @@ struct Writer {
     locals: Vec<syntax::Local>,
     text: String,
     depth: usize,
+    has_functions: bool,
 }
 
 impl Writer {
@@ -69,6 +71,22 @@ impl Writer {
     }
 
     fn stmt(&mut self, stmt: &Stmt, out: &mut Vec<syntax::Stmt>) {
+        let Some(captured) = self.has_functions.then(|| closures::captures(stmt)).flatten() else {
+            return self.plain_stmt(stmt, out);
+        };
+        self.line("(|| {");
+        let mut inside = Vec::new();
+        self.depth += 1;
+        self.plain_stmt(stmt, &mut inside);
+        self.depth -= 1;
+        self.line("})();");
+        let captures = Vec::from_iter(captured.iter().map(|local| Capture { local: local.id, rebinds: false })).leak();
+        let code = Code { params: &[], returns: None, body: Tree::Block(inside.leak(), None) };
+        let closure = Tree::Closure(leak(syntax::Closure { by_move: false, captures, code }));
+        out.push(syntax::Stmt::Expr(Tree::Invoke(leak(closure), &[], self.trees.position)));
+    }
+
+    fn plain_stmt(&mut self, stmt: &Stmt, out: &mut Vec<syntax::Stmt>) {
         let tree = match stmt {
             Stmt::Let(local, value) => {
                 let pattern = self.declare(*local);

@@ -69,9 +69,7 @@ impl Storage {
                 read.insert(var);
             });
             assigned.extend(stmt.target());
-            if let Some(address) = stmt.address_mut()
-                && self.per_lane_arrays.contains(&address.memory)
-            {
+            for address in stmt.addresses_mut().filter(|address| self.per_lane_arrays.contains(&address.memory)) {
                 address.path.insert(0, Step::Index(slot));
             }
         });
@@ -190,7 +188,7 @@ fn lasting_arrays(symbols: &Symbols, parts: &Parts) -> BTreeSet<MemoryId> {
     let mut seen = BTreeSet::new();
     let mut lasting = BTreeSet::new();
     for segment in &parts.segments {
-        let addresses = statements(segment.stmts).filter_map(Stmt::address);
+        let addresses = statements(segment.stmts).flat_map(Stmt::addresses);
         let used: BTreeSet<_> = addresses.map(|address| address.memory).collect();
         for memory in used.into_iter().filter(|memory| symbols[*memory].space == Space::Private) {
             let is_first_use = seen.insert(memory);

@@ -64,6 +64,8 @@ pub fn width(kernel: &Kernel, simd: Simd, capabilities: &Capabilities) -> Result
     let room = capabilities.private_memory.bytes().min(MAX_PRIVATE_BYTES);
     if summary.barriers > 0 || kernel.skips_excess_items {
         Err(Obstacle::Reducer)
+    } else if kernel.has_calls() {
+        Err(Obstacle::Length)
     } else if summary.reports > summary.faults {
         Err(Obstacle::Printing)
     } else if summary.statements > MAX_STATEMENTS || (branches(kernel) > MAX_BRANCHES && !simd.is_forced) {

@@ -41,6 +41,14 @@ pub struct Premises<'a> {
     pub seen: &'a [Option<Seen>],
 }
 
+/// What a proof has found, wherever control can reach.
+pub struct Findings {
+    /// For each variable that is assigned there.
+    pub seen: Vec<Option<Seen>>,
+    /// For each call, its function and the range of each argument.
+    pub calls: Vec<(usize, Vec<Interval>)>,
+}
+
 pub fn run(kernel: &mut Kernel) {
     simplify(kernel, None, 0);
 }
@@ -51,13 +59,12 @@ pub fn run_unrolling(kernel: &mut Kernel) {
     simplify(kernel, None, unroll::MAX_COPIED_STATEMENTS);
 }
 
-/// Simplifies a copy of a kernel for some launches, in order to learn what holds in the original. It says what it saw
-/// of each variable that is assigned where control can reach.
-pub fn run_as_proof(kernel: &mut Kernel, premises: Premises) -> Vec<Option<Seen>> {
+/// Simplifies a copy of a kernel for some launches, in order to learn what holds in the original.
+pub fn run_as_proof(kernel: &mut Kernel, premises: Premises) -> Findings {
     simplify(kernel, Some(premises), 0)
 }
 
-fn simplify(kernel: &mut Kernel, premises: Option<Premises>, copies_left: usize) -> Vec<Option<Seen>> {
+fn simplify(kernel: &mut Kernel, premises: Option<Premises>, copies_left: usize) -> Findings {
     let Kernel { symbols, body, mapping, .. } = kernel;
     let variables = symbols.vars.len();
     let mut simplifier = Simplifier {
@@ -67,10 +74,11 @@ fn simplify(kernel: &mut Kernel, premises: Option<Premises>, copies_left: usize)
         known: Knowledge::new(variables),
         labels: Vec::new(),
         seen: vec![None; variables],
+        calls: Vec::new(),
         copies_left,
     };
     simplifier.block(std::mem::take(body), body);
-    simplifier.seen
+    Findings { seen: simplifier.seen, calls: simplifier.calls }
 }
 
 struct Simplifier<'a> {
@@ -80,6 +88,7 @@ struct Simplifier<'a> {
     known: Knowledge,
     labels: Vec<OpenLabel>,
     seen: Vec<Option<Seen>>,
+    calls: Vec<(usize, Vec<Interval>)>,
     /// How many more statements it may copy in order to unroll loops.
     copies_left: usize,
 }
@@ -143,6 +152,10 @@ impl Simplifier<'_> {
     /// A statement whose result, if it has one, can be anything.
     fn opaque(&mut self, mut stmt: Stmt, out: &mut Block) -> Flow {
         stmt.operands_mut(&mut |operand| *operand = self.simplest(*operand));
+        if let Stmt::Call(call) = &stmt {
+            let values: Vec<Value> = call.arguments.iter().map(|argument| self.value_of(*argument)).collect();
+            self.calls.push((call.function, values.into_iter().map(|value| self.known.range(value)).collect()));
+        }
         let effects = stmt.effects();
         if let Some(var) = effects.assigns {
             let value = self.known.unknown(self.symbols[var].ty);

@@ -153,7 +153,7 @@ fn indexes_small_array(symbols: &Symbols, block: &[Stmt]) -> bool {
 fn indices_into_small_arrays(symbols: &Symbols, address: &Address) -> impl Iterator<Item = Operand> {
     let memory = &symbols[address.memory];
     let (size, skipped) = match memory.space {
-        Space::Private | Space::Constant(_) | Space::Argument(_) => (memory.ty.size(), 0),
+        Space::Private | Space::Borrowed | Space::Constant(_) | Space::Argument(_) => (memory.ty.size(), 0),
         _ => (memory.ty.element().map_or(usize::MAX, Type::size), 1),
     };
     address.indices().skip(skipped).filter(move |_| size <= MAX_ARRAY_BYTES)
