@@ -1,8 +1,9 @@
-//! Small kernels on which a careless compiler takes exponential time. At this depth, it would never finish.
+//! Kernels on which a careless compiler takes far too long: deep nests of loops, and long expressions.
 
 // The `Option`s must start as `None`.
 #![allow(unused_assignments)]
 
+use crate::support::pairs;
 use cl_runtime::prelude::*;
 
 /// A nest of loops, with one level for each `_`. `level!` gives a level's code, around that of the next.
@@ -90,4 +91,40 @@ fn nested_loops_whose_options_grow_are_compiled_rightly() {
 fn a_nest_that_never_settles_is_refused() {
     let error = contrived::source().unwrap_err().to_string();
     assert!(error.contains("these nested loops give their enums and references new cases too often"), "{error}");
+}
+
+/// Calls a macro with the numbers from 1 to 60, after some other tokens.
+macro_rules! with_sixty {
+    ($macro:ident!($($first:tt)*)) => {
+        $macro!($($first)* 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 33 34 35
+            36 37 38 39 40 41 42 43 44 45 46 47 48 49 50 51 52 53 54 55 56 57 58 59 60)
+    };
+}
+
+/// The macros cut long expressions into parts, for rustc's sake.
+#[test]
+fn long_expressions_mean_what_they_did_in_one_piece() {
+    macro_rules! sum {
+        ($($n:literal)*) => {
+            agree!(|x: u8, y: i32| -> (i32, bool) {
+                let total = y $(+ $n * i32::from(x) - y / $n)*;
+                (total, y $(^ ($n + y))* == 60)
+            }, pairs(&[0, 3, 255], &[0, -77, i32::MAX - 100_000]))
+        };
+    }
+    with_sixty!(sum!());
+
+    macro_rules! choices {
+        ($($n:literal)*) => {
+            agree!(|key: Option<u32>, x: u8| -> (u8, u32, usize, u32) {
+                let mut pair = (key, [x, 1, 2]);
+                let by_value = match pair.0 { $(Some($n) if x != $n => x + $n * 2 - 1,)* Some(_) => return (0, 0, 0, 0), None => 7 };
+                match &mut pair.0 { $(Some(inner @ $n) => *inner = *inner * 3 + $n - 1,)* _ => {} }
+                let part: &[u8] = match pair.1[..2] { $([$n, _] => &[$n + 1, $n * 2 - 1],)* _ => &pair.1 };
+                let chained = $(if x == $n { 2 * $n + 1 } else)* { 0 };
+                (by_value, pair.0.unwrap_or(0), part.len(), chained)
+            }, pairs(&[None, Some(1), Some(37), Some(60), Some(61)], &[0, 1, 59, 200]))
+        };
+    }
+    with_sixty!(choices!());
 }

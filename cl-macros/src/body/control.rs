@@ -1,6 +1,6 @@
 //! Control flow.
 
-use super::{Out, Translator, optional, out, position, unzip};
+use super::{Out, Translator, optional, out, position};
 use crate::spelling;
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
@@ -33,10 +33,11 @@ impl Translator<'_> {
                 let (Out { code: condition, tree: test }, Out { code, tree }) =
                     (self.expr(&branch.cond), self.block(&branch.then_branch));
                 self.scopes.close(mark);
-                let otherwise = self.optional_expr(branch.else_branch.as_ref().map(|(_, otherwise)| &**otherwise));
+                let otherwise = branch.else_branch.as_ref().map(|(_, rest)| self.rest_of_chain(rest));
                 let (keyword, else_keyword) =
                     (branch.if_token, branch.else_branch.as_ref().map(|(keyword, _)| keyword));
-                let Out { code: else_code, tree: else_tree } = otherwise;
+                let else_tree = optional(otherwise.as_ref().map(|Out { tree, .. }| quote!(&#tree)));
+                let else_code = otherwise.map(|otherwise| otherwise.code);
                 out(
                     quote!(#keyword #condition #code #else_keyword #else_code),
                     quote!(__E::If(&#test, &#tree, #else_tree)),
@@ -45,8 +46,8 @@ impl Translator<'_> {
             Expr::Match(choice) => {
                 let (Out { code, tree }, keyword) =
                     (self.scrutinee(&choice.expr, choice.arms.iter().map(|arm| &arm.pat)), choice.match_token);
-                let (codes, trees) = unzip(choice.arms.iter().map(|arm| self.arm(arm)).collect());
-                let arms = quote_spanned!(choice.brace_token.span.join()=> { #(#codes,)* });
+                let (arms, trees) = self.arms(&choice.expr, &choice.arms);
+                let arms = quote_spanned!(choice.brace_token.span.join()=> { #arms });
                 out(quote!(#keyword #code #arms), quote!(__E::Match(&#tree, &[#(#trees),*])))
             }
             Expr::Loop(syn::ExprLoop { attrs, label, loop_token, body }) => {
@@ -93,7 +94,7 @@ impl Translator<'_> {
         (id, body)
     }
 
-    fn arm(&mut self, arm: &syn::Arm) -> Out {
+    pub(super) fn arm(&mut self, arm: &syn::Arm) -> Out {
         let mark = self.scopes.mark();
         let Out { code: pat, tree: pat_tree } = self.refutable(&arm.pat);
         let guard = arm.guard.as_ref().map(|(_, guard)| self.expr(guard));

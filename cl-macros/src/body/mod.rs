@@ -10,6 +10,7 @@ mod control;
 mod expr;
 mod format;
 mod literal;
+mod long_expressions;
 mod macros;
 mod operator;
 mod pattern;

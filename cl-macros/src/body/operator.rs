@@ -47,6 +47,11 @@ fn describe(op: &BinOp) -> Option<(&'static str, &'static str, bool)> {
     )
 }
 
+/// Whether it neither assigns nor skips an operand.
+pub fn is_plain_operator(op: &BinOp) -> bool {
+    describe(op).is_some_and(|(.., assigns)| !assigns)
+}
+
 /// Whether evaluating the expression could change a variable. Only then can the order of two operands show.
 fn may_write(expr: &Expr) -> bool {
     struct Finder(bool);
@@ -83,17 +88,26 @@ impl Translator<'_> {
     }
 
     pub(super) fn binary(&mut self, binary: &syn::ExprBinary) -> Out {
+        if let Some(chain) = self.long_chain(binary) {
+            return chain;
+        }
+        let is_assignment = describe(&binary.op).is_some_and(|(.., assigns)| assigns);
+        self.operator(binary, |this| this.place(&binary.left, if is_assignment { Use::Write } else { Use::Read }))
+    }
+
+    /// `left` translates the left operand.
+    pub(super) fn operator(&mut self, binary: &syn::ExprBinary, left: impl FnOnce(&mut Self) -> Out) -> Out {
         let (op, span) = (binary.op, binary.op.span());
         let Some((name, reader, assigns)) = describe(&op) else {
-            let (Out { code: left, tree: a }, Out { code: right, tree: b }) =
-                (self.expr(&binary.left), self.expr(&binary.right));
+            let (Out { code: left, tree: a }, Out { code: right, tree: b }) = (left(self), self.expr(&binary.right));
             let node = if matches!(op, BinOp::And(_)) { quote!(And) } else { quote!(Or) };
             return out(quote!(#left #op #right), quote!(__E::#node(&#a, &#b)));
         };
         let (slot, name) = (self.slot(span), Ident::new(name, Span::call_site()));
         let probe = self.late_probe(span, "Operands", reader, &slot);
-        let (left, right) =
-            (self.place(&binary.left, if assigns { Use::Write } else { Use::Read }), self.expr(&binary.right));
+        let left = left(self);
+        let goes_on = matches!(bare(&binary.right), Expr::Binary(_));
+        let right = if goes_on { self.rest_of_chain(&binary.right) } else { self.expr(&binary.right) };
         let (a, b, position) = (left.tree, right.tree, position(spelling::ends(&left.code).0));
         let (left, right) =
             (operand("left", &slot, &binary.left, left.code), operand("right", &slot, &binary.right, right.code));
