@@ -38,17 +38,16 @@ impl<T: ?Sized> Local<T> {
     pub unsafe fn on_host(first: NonNull<u8>, len: usize, allocate: Allocate) -> Self {
         Self { first, len, owner: running_item(), allocate, contents: PhantomData }
     }
+}
 
-    /// A value that has left its work-item cannot have the group's memory, which may be gone. It gets some of its own.
-    #[cold]
-    fn memory_of_its_own(&self) -> NonNull<u8> {
-        type Identity = (Option<u64>, NonNull<u8>);
-        thread_local! {
-            static MEMORIES: RefCell<BTreeMap<Identity, NonNull<u8>>> = const { RefCell::new(BTreeMap::new()) };
-        }
-        let allocate = || (self.allocate)(self.len);
-        MEMORIES.with_borrow_mut(|memories| *memories.entry((self.owner, self.first)).or_insert_with(allocate))
+/// A `Local` that has left its work-item cannot have the group's memory, which may be gone. It gets some of its own.
+#[cold]
+fn memory_of_its_own(owner: Option<u64>, first: NonNull<u8>, len: usize, allocate: Allocate) -> NonNull<u8> {
+    type Identity = (Option<u64>, NonNull<u8>);
+    thread_local! {
+        static MEMORIES: RefCell<BTreeMap<Identity, NonNull<u8>>> = const { RefCell::new(BTreeMap::new()) };
     }
+    MEMORIES.with_borrow_mut(|memories| *memories.entry((owner, first)).or_insert_with(|| allocate(len)))
 }
 
 impl<T> Local<[T]> {
@@ -63,8 +62,9 @@ impl<T> Local<[T]> {
     }
 
     fn elements(&self) -> NonNull<[T]> {
-        let first = if self.owner == running_item() { self.first } else { self.memory_of_its_own() };
-        NonNull::slice_from_raw_parts(first.cast(), self.len)
+        let Self { owner, first, len, allocate, .. } = *self;
+        let first = if owner == running_item() { first } else { memory_of_its_own(owner, first, len, allocate) };
+        NonNull::slice_from_raw_parts(first.cast(), len)
     }
 }
 

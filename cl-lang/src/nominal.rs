@@ -20,6 +20,12 @@ pub trait Nominal {
     fn field_types(variant: usize) -> Vec<RustType>;
 }
 
+/// It is not generic, so that users' builds need not compile it.
+#[inline(never)]
+pub(crate) fn of_variant(types: &[&[RustType]], variant: usize) -> Vec<RustType> {
+    types.get(variant).map_or(Vec::new(), |fields| fields.to_vec())
+}
+
 /// `#[device]` implements this for a generic type, so that an impl of `Drop` is a conflict that names it.
 pub trait DeviceTypesCannotImplementDrop {}
 
@@ -53,8 +59,8 @@ macro_rules! nominal {
             }
 
             fn field_types(variant: usize) -> Vec<cl_codegen::definition::RustType> {
-                let types = [$(vec![$(cl_codegen::definition::RustType::of::<$ty>()),*]),*];
-                types.into_iter().nth(variant).unwrap_or_default()
+                let types: &[&[_]] = &[$(&[$(cl_codegen::definition::RustType::of::<$ty>()),*]),*];
+                $crate::nominal::of_variant(types, variant)
             }
         }
     };

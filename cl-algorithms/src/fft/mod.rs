@@ -7,6 +7,7 @@ mod general;
 mod lanes;
 mod lines;
 mod pass;
+mod precisions;
 mod roots;
 mod table;
 #[cfg(test)]
@@ -19,6 +20,7 @@ use axis::Axis;
 use cl_runtime::prelude::*;
 use cl_runtime::{Error, Result};
 use pass::{Method, Setting};
+use precisions::Precision;
 use std::fmt;
 
 /// With fewer points, a kernel that is compiled for the length would not repay its build. Powers of two
@@ -63,7 +65,11 @@ impl<T: DeviceFloat> Fft<T> {
     ///
     /// It is an `Err` if the shape has no dimensions, or if one array of it is more than a buffer can hold.
     pub fn new(queue: &Queue, shape: impl AsRef<[usize]>) -> Result<Self> {
-        let (shape, setting) = (shape.as_ref(), Setting::of(queue.device()));
+        (Precision::get().plan)(queue, shape.as_ref())
+    }
+
+    fn plan(queue: &Queue, shape: &[usize]) -> Result<Self> {
+        let setting = Setting::of(queue.device());
         let mut plan = Self::with_setting(queue, shape, setting)?;
         if setting.method == Method::Tiled && plan.points < TILED_POINTS && !plan.points.is_power_of_two() {
             let shared = Setting { method: Method::Shared, ..setting };
@@ -100,24 +106,24 @@ impl<T: DeviceFloat> Fft<T> {
     ///
     /// It is an `Err` unless `data` holds a whole number of arrays.
     pub fn forward(&self, data: &mut Slice<Complex<T>>) -> Result<()> {
-        self.run(false, None, data)
+        (Precision::get().run)(self, false, None, data)
     }
 
     /// Replaces each array in `data` with its inverse transform, divided by the number of points in an array.
     ///
     /// It is an `Err` unless `data` holds a whole number of arrays.
     pub fn inverse(&self, data: &mut Slice<Complex<T>>) -> Result<()> {
-        self.run(true, None, data)
+        (Precision::get().run)(self, true, None, data)
     }
 
     /// Like [`forward`](Self::forward), from `input` to an `output` of the same length. It costs no extra copy.
     pub fn forward_into(&self, input: &Slice<Complex<T>>, output: &mut Slice<Complex<T>>) -> Result<()> {
-        self.run(false, Some(input), output)
+        (Precision::get().run)(self, false, Some(input), output)
     }
 
     /// Like [`inverse`](Self::inverse), from `input` to an `output` of the same length. It costs no extra copy.
     pub fn inverse_into(&self, input: &Slice<Complex<T>>, output: &mut Slice<Complex<T>>) -> Result<()> {
-        self.run(true, Some(input), output)
+        (Precision::get().run)(self, true, Some(input), output)
     }
 
     fn run(&self, inverse: bool, mut input: Option<&Slice<Complex<T>>>, output: &mut Slice<Complex<T>>) -> Result<()> {

@@ -60,8 +60,18 @@ pub fn gemm<'a, 'b, T: GemmScalar>(
     beta: T,
     c: MatrixMut<'_, T>,
 ) -> Result<()> {
+    T::__compiled_gemm(queue, alpha, [a.into(), b.into()], beta, c)
+}
+
+pub(super) fn gemm_with_best<T: GemmScalar>(
+    queue: &Queue,
+    alpha: T,
+    factors: [GemmFactor<T>; 2],
+    beta: T,
+    c: MatrixMut<T>,
+) -> Result<()> {
     let most_multiplications = if queue.device().has_watchdog() { MOST_WATCHED } else { u64::MAX };
-    gemm_with(queue, None, most_multiplications, alpha, [a.into(), b.into()], beta, c)
+    gemm_with(queue, None, most_multiplications, alpha, factors, beta, c)
 }
 
 /// Runs the given variant, or else the best one. It keeps to `most_multiplications` in a launch, as far as it can.

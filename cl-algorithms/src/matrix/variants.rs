@@ -1,5 +1,7 @@
 //! The kernels that each type of number can be multiplied with. They all give the same bits.
 
+use super::gemm::gemm_with_best;
+use super::operands::{GemmFactor, MatrixMut};
 use super::product::Product;
 use super::scalar::Arithmetic;
 use super::{blocks, tiles};
@@ -28,6 +30,16 @@ pub trait Variants: Arithmetic {
     /// The first is for small products, and needs the least of a GPU.
     #[doc(hidden)]
     const FOR_GPU: &'static [Variant<Self>];
+
+    /// It is not generic, so the kernels are compiled once in this crate, and not with each edit of a user's.
+    #[doc(hidden)]
+    fn __compiled_gemm(
+        queue: &Queue,
+        alpha: Self,
+        factors: [GemmFactor<Self>; 2],
+        beta: Self,
+        c: MatrixMut<Self>,
+    ) -> Result<()>;
 }
 
 macro_rules! variants {
@@ -35,6 +47,11 @@ macro_rules! variants {
         impl Variants for $ty {
             const FOR_CPU: Variant<Self> = variants!(@one blocks $block);
             const FOR_GPU: &'static [Variant<Self>] = &[$(variants!(@one tiles $tile)),*];
+
+            #[inline(never)]
+            fn __compiled_gemm(queue: &Queue, alpha: Self, factors: [GemmFactor<Self>; 2], beta: Self, c: MatrixMut<Self>) -> Result<()> {
+                gemm_with_best(queue, alpha, factors, beta, c)
+            }
         }
     )*};
     (@one $kernel:ident ($($size:literal),*)) => {

@@ -4,7 +4,7 @@ use super::link::binary;
 use super::operators::{Late, Operator};
 use super::{Id, Mutable, Shared, Slot, Table, any};
 use crate::library::twin;
-use cl_codegen::definition::{Callee, Probe};
+use cl_codegen::definition::Callee;
 use std::marker::PhantomData;
 
 /// `base[key]`, where `Depth` counts the references that lead to what is indexed.
@@ -98,10 +98,11 @@ impl<L: Indexed<I, Mode, Depth> + ?Sized, I, Mode, Depth> Operator<L, I> for (Mo
 pub struct Indexing<Z, U, S>(pub Slot<Z>, pub Slot<U>, pub Slot<S>);
 
 impl<Z, C, Mode, L: ?Sized, I, Depth> Indexing<Z, (C, Mode), Subscript<L, I, Depth>> {
+    #[inline]
     pub fn index(self, table: &mut Table, id: u32)
     where
         Z: Late<(Mode, Depth), L, I>,
     {
-        table.put(id, Probe::Callee(Z::callee()));
+        table.put_callee(id, Z::callee());
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Sig, Slot, Table, Thunk, callee, run};
 use crate::library::twin;
-use cl_codegen::definition::{Callee, Probe, RustType};
+use cl_codegen::definition::{Callee, RustType};
 
 /// Holds for a function whose companion is `G`. Having the same arguments and result gives both the same generics.
 #[diagnostic::on_unimplemented(
@@ -35,12 +35,14 @@ pub fn link<F, G>(_: Slot<(F, G)>, (function, _): (F, G)) -> F {
     function
 }
 
+#[inline]
 pub fn function<F: Companion<G, S>, G, S>(table: &mut Table, id: u32, _: Slot<(F, G)>) {
-    table.put(id, Probe::Path(F::CALLEE, RustType::of::<F>(), RustType::of::<G>()));
+    table.put_path(id, F::CALLEE, RustType::of::<F>(), RustType::of::<G>());
 }
 
+#[inline]
 pub fn method<C: Thunk, M>(table: &mut Table, id: u32, slot: Slot<(C, M)>) {
-    table.put(id, Probe::Callee(callee(slot)));
+    table.put_callee(id, callee(slot));
 }
 
 /// The definition behind a companion of one argument.
@@ -56,10 +58,12 @@ pub(crate) fn ternary<A, B, D, R, C: Thunk, M>(_: impl FnOnce(A, B, D) -> Sig<R,
     run::<C>
 }
 
+#[inline]
 pub fn into_iter<I: twin::IntoIterator>(table: &mut Table, id: u32, _: Slot<I>) {
-    table.put(id, Probe::Callee(unary(I::into_iter_on_the_device)));
+    table.put_callee(id, unary(I::into_iter_on_the_device));
 }
 
+#[inline]
 pub fn next<I: twin::IntoIterator>(table: &mut Table, id: u32, _: Slot<I>) {
-    table.put(id, Probe::Callee(unary(<I::Device as twin::Iterator>::next_on_the_device)));
+    table.put_callee(id, unary(<I::Device as twin::Iterator>::next_on_the_device));
 }

@@ -10,6 +10,7 @@ mod index;
 mod link;
 mod operators;
 mod refusals;
+mod table;
 mod values;
 
 pub use index::{AnyBase, CommonBase, Indexing, key};
@@ -17,6 +18,7 @@ pub use link::{Companion, link};
 pub(crate) use link::{binary, ternary};
 pub use operators::{Operands, OrderOfGenerics, OrderOfPrimitives};
 pub use refusals::{Alias, not_lending};
+pub use table::Table;
 pub use values::Primitive;
 pub(crate) use values::constant_of;
 
@@ -26,12 +28,13 @@ pub mod read {
     pub use super::operators::read::*;
     pub use super::values::read::*;
 
+    #[inline]
     pub fn group<G: Fn(&mut super::Table)>(table: &mut super::Table, _: super::Slot<G>) {
         super::conjure_any::<G>()(table);
     }
 }
 
-use cl_codegen::definition::{Callee, FnDef, Probe};
+use cl_codegen::definition::{Callee, FnDef};
 use cl_codegen::syntax::{Code, Expr, Format, Function, Piece, Position};
 use std::marker::PhantomData;
 
@@ -61,14 +64,6 @@ pub fn slot<T: ?Sized>() -> Slot<T> {
 
 /// The two operands of an operator.
 pub struct Pair<L: ?Sized, R: ?Sized>(PhantomData<L>, PhantomData<R>);
-
-pub struct Table(Vec<Probe>);
-
-impl Table {
-    fn put(&mut self, id: u32, probe: Probe) {
-        self.0[id as usize] = probe;
-    }
-}
 
 /// A closure that builds a function's definition.
 pub trait Thunk: Copy + Fn() -> FnDef {}
@@ -115,29 +110,33 @@ impl<R> Returns for fn() -> R {
 pub type Never = <fn() -> ! as Returns>::Output;
 
 /// Makes a closure that captures nothing.
+#[inline]
 pub fn conjure<C: Copy>() -> C {
-    conjure_any()
+    *conjure_any()
 }
 
 /// Whether a closure is `Copy` stays an open obligation to the end of its function, and those are costly in numbers.
-fn conjure_any<C>() -> C {
+#[inline]
+fn conjure_any<'a, C>() -> &'a C {
     const { assert!(size_of::<C>() == 0, "device code cannot use a variable from outside") };
     // SAFETY: `C` is a closure of slots, which have no invariant, or of nothing. It has no bytes to get wrong.
-    unsafe { std::mem::zeroed() }
+    unsafe { &*std::ptr::dangling() }
 }
 
+#[inline]
 pub fn callee<C: Thunk, M>(_: Slot<(C, M)>) -> Callee {
     run::<C>
 }
 
 fn run<C: Thunk>() -> FnDef {
-    conjure::<C>()()
+    conjure_any::<C>()()
 }
 
+#[inline]
 pub fn define<G: Copy + Fn(&mut Table)>(tree: &'static Function, probes: usize, root: Slot<G>) -> FnDef {
-    let mut table = Table(vec![Probe::Missing; probes]);
+    let mut table = Table::new(probes);
     read::group(&mut table, root);
-    FnDef::Source(tree, table.0)
+    table.finish(tree)
 }
 
 /// The definition of a function that has no body for the device.

@@ -52,11 +52,12 @@ macro_rules! operators {
 
         #[allow(clippy::should_implement_trait)]
         impl<Z, L: ?Sized, R: ?Sized> Operands<Z, Pair<L, R>> {
-            $(pub fn $reader(self, table: &mut Table, id: u32)
+            $(#[inline]
+            pub fn $reader(self, table: &mut Table, id: u32)
             where
                 Z: Late<names::$reader, L, R>,
             {
-                table.put(id, Probe::Callee(Z::callee()));
+                table.put_callee(id, Z::callee());
             })*
         }
     };
@@ -134,10 +135,12 @@ impl<T: ?Sized> OrderOfGenerics for &Slot<T> {}
 pub mod read {
     use super::*;
 
+    #[inline]
     pub fn conversion<L: Residual<R>, R>(table: &mut Table, id: u32, _: Slot<Pair<L, R>>) {
-        table.put(id, Probe::Callee(L::conversion()));
+        table.put_callee(id, L::conversion());
     }
 
+    #[inline]
     pub fn order<const VALUE_FIRST: usize>(table: &mut Table, id: u32, _: Slot<[(); VALUE_FIRST]>) {
         table.put(id, Probe::Flag(VALUE_FIRST == 1));
     }

@@ -30,6 +30,11 @@ macro_rules! primitives {
 primitives!(i8: I8, i16: I16, i32: I32, i64: I64, isize: ISIZE, f32: F32, f64: F64);
 primitives!(u8: U8, u16: U16, u32: U32, u64: U64, usize: USIZE, bool: Bool, char: Char);
 
+fn evaluate<T: DeviceType, C: Copy + Fn() -> T>() -> Constant {
+    constant_of(conjure::<C>()())
+}
+
+#[inline(never)]
 pub(crate) fn constant_of<T: DeviceType>(value: T) -> Constant {
     let ty = T::device_type();
     let mut bytes = vec![0; ty.size()];
@@ -44,40 +49,44 @@ pub(crate) fn constant_of<T: DeviceType>(value: T) -> Constant {
     note = "a constant must be a `DeviceType`, or a reference to one or to a slice of them"
 )]
 pub trait ConstantType<Form>: Sized {
-    fn probe<C: Copy + Fn() -> Self>() -> Probe;
+    fn put<C: Copy + Fn() -> Self>(table: &mut Table, id: u32);
 }
 
 #[diagnostic::do_not_recommend]
 impl<T: DeviceType> ConstantType<()> for T {
-    fn probe<C: Copy + Fn() -> Self>() -> Probe {
-        Probe::Constant(|| constant_of(conjure::<C>()()))
+    #[inline]
+    fn put<C: Copy + Fn() -> Self>(table: &mut Table, id: u32) {
+        table.put_constant(id, evaluate::<T, C>);
     }
 }
 
 #[diagnostic::do_not_recommend]
 impl<T: DeviceType> ConstantType<[(); 1]> for &T {
-    fn probe<C: Copy + Fn() -> Self>() -> Probe {
-        Probe::Constant(|| Constant { borrowed: true, ..constant_of(*conjure::<C>()()) })
+    #[inline]
+    fn put<C: Copy + Fn() -> Self>(table: &mut Table, id: u32) {
+        table.put_constant(id, || Constant { borrowed: true, ..constant_of(*conjure::<C>()()) });
     }
 }
 
 #[diagnostic::do_not_recommend]
 impl<T: DeviceType> ConstantType<[(); 2]> for &[T] {
-    fn probe<C: Copy + Fn() -> Self>() -> Probe {
-        Probe::Constant(|| {
+    #[inline]
+    fn put<C: Copy + Fn() -> Self>(table: &mut Table, id: u32) {
+        table.put_constant(id, || {
             let values = conjure::<C>()();
             let ty = Type::array(T::device_type(), values.len());
             let mut bytes = vec![0; ty.size()];
             encode_elements(values, &ty, &mut bytes);
             Constant { ty, bytes, borrowed: true }
-        })
+        });
     }
 }
 
 #[diagnostic::do_not_recommend]
 impl ConstantType<[(); 3]> for &'static str {
-    fn probe<C: Copy + Fn() -> Self>() -> Probe {
-        Probe::Text(conjure::<C>()())
+    #[inline]
+    fn put<C: Copy + Fn() -> Self>(table: &mut Table, id: u32) {
+        table.put(id, Probe::Text(conjure::<C>()()));
     }
 }
 
@@ -130,30 +139,37 @@ for_tuples!(tuples);
 pub mod read {
     use super::*;
 
+    #[inline]
     pub fn number<T: Primitive>(table: &mut Table, id: u32, _: Slot<T>) {
-        table.put(id, Probe::Scalar(T::SCALAR));
+        table.put_scalar(id, T::SCALAR);
     }
 
+    #[inline]
     pub fn type_of<T: ?Sized>(table: &mut Table, id: u32, _: Slot<T>) {
-        table.put(id, Probe::Type(RustType::of::<T>()));
+        table.put_type(id, RustType::of::<T>());
     }
 
+    #[inline]
     pub fn tuple<T: Tuple>(table: &mut Table, id: u32, _: Slot<T>) {
         table.put(id, Probe::Types(T::types()));
     }
 
+    #[inline]
     pub fn array<T, const N: usize>(table: &mut Table, id: u32, _: Slot<[T; N]>) {
-        table.put(id, Probe::Array(RustType::of::<T>(), N));
+        table.put_array(id, RustType::of::<T>(), N);
     }
 
+    #[inline]
     pub fn adt<T: Nominal>(table: &mut Table, id: u32, _: Slot<T>) {
-        table.put(id, Probe::Adt(T::ADT, T::field_types));
+        table.put_adt(id, T::ADT, T::field_types);
     }
 
+    #[inline]
     pub fn constant<T: ConstantType<Form>, Form, C: Copy + Fn() -> T>(table: &mut Table, id: u32, _: Slot<(T, C)>) {
-        table.put(id, T::probe::<C>());
+        T::put::<C>(table, id);
     }
 
+    #[inline]
     pub fn constructor<T: Constructor<Form>, Form, C: Copy + Fn() -> T>(table: &mut Table, id: u32, _: Slot<(T, C)>) {
         table.put(id, conjure::<C>()().probe());
     }

@@ -6,8 +6,10 @@ use crate::device::Reservation;
 use crate::driver::Mem;
 use crate::fallible::try_filled;
 use crate::schedule::Task;
+use crate::site::Site;
 use crate::sync::lock;
 use crate::{DeviceType, Result};
+use cl_codegen::Type;
 use std::sync::{Arc, Mutex};
 
 /// Smaller requests get this much, so that they can all share blocks.
@@ -77,6 +79,18 @@ impl<T: DeviceType> Buffer<T> {
             // The host's memory must hold valid values, and any bytes decode to one.
             return Self::filled_with(home, len, T::decode(&ty, &try_filled(ty.size(), 0)?));
         };
+        View::from_spares(home, site, Element::of::<T>(), ty, len).map(Self::new)
+    }
+}
+
+impl View {
+    fn from_spares(
+        home: &Arc<Home>,
+        site: &Arc<Site>,
+        element: &'static Element,
+        ty: Type,
+        len: usize,
+    ) -> Result<Self> {
         let bytes = len.saturating_mul(ty.size()).max(SMALLEST_BLOCK);
         let Block { mem, reservation, users } = match home.spares.take(bytes) {
             Some(block) => block,
@@ -86,7 +100,6 @@ impl<T: DeviceType> Buffer<T> {
             })?,
         };
         let memory = Memory::Device(Some(mem), Arc::clone(site));
-        let replica = Replica { element: Element::of::<T>(), ty, memory, reservation };
-        Ok(Self::new(View::borrow_block(home, replica, len, users)))
+        Ok(Self::borrow_block(home, Replica { element, ty, memory, reservation }, len, users))
     }
 }

@@ -64,21 +64,7 @@ impl<T> Slice<T> {
     }
 
     fn narrow(&self, range: impl RangeBounds<usize>) -> Result<View> {
-        let start = match range.start_bound() {
-            Bound::Included(&start) => Some(start),
-            Bound::Excluded(start) => start.checked_add(1),
-            Bound::Unbounded => Some(0),
-        };
-        let end = match range.end_bound() {
-            Bound::Included(end) => end.checked_add(1),
-            Bound::Excluded(&end) => Some(end),
-            Bound::Unbounded => Some(self.len()),
-        };
-        let range = Range { start: start.unwrap_or(usize::MAX), end: end.unwrap_or(usize::MAX) };
-        if start.and(end).is_none() {
-            return Err(Error::OutOfRange { range, len: self.len() });
-        }
-        self.view().narrow(range)
+        self.view().between(range.start_bound().cloned(), range.end_bound().cloned())
     }
 
     /// Waits for the launches that write this range, and removes its mark. It then reads as the kernel left it.
@@ -174,5 +160,26 @@ fn same_length(from: usize, to: usize) -> Result<()> {
 impl<T> fmt::Debug for Slice<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "[{}; {}]", std::any::type_name::<T>(), self.len())
+    }
+}
+
+impl View {
+    fn between(&self, start: Bound<usize>, end: Bound<usize>) -> Result<Self> {
+        let len = self.range.len();
+        let start = match start {
+            Bound::Included(start) => Some(start),
+            Bound::Excluded(start) => start.checked_add(1),
+            Bound::Unbounded => Some(0),
+        };
+        let end = match end {
+            Bound::Included(end) => end.checked_add(1),
+            Bound::Excluded(end) => Some(end),
+            Bound::Unbounded => Some(len),
+        };
+        let range = Range { start: start.unwrap_or(usize::MAX), end: end.unwrap_or(usize::MAX) };
+        if start.and(end).is_none() {
+            return Err(Error::OutOfRange { range, len });
+        }
+        self.narrow(range)
     }
 }
