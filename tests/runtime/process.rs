@@ -253,6 +253,36 @@ fn a_bad_disk_cache_costs_only_a_rebuild() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_long_program_is_left_to_pocls_cache_unless_that_is_off_or_a_folder_is_named() {
+    #[kernel]
+    fn scramble(it: Item, out: &mut [u32]) {
+        for _ in 0..8 {
+            for step in 1..=8 {
+                out[it.global_id(0)] = out[it.global_id(0)].wrapping_mul(2 * step + 1).rotate_left(step);
+            }
+        }
+    }
+
+    let scenario = Scenario::new(|| {
+        let queue = opencl_queue();
+        queue.parallel_for(1, scramble(&mut queue.zeroed(1).unwrap())).unwrap().wait().unwrap();
+    });
+    let is_stored = |variable: &str, value: &dyn Fn(&Path) -> std::ffi::OsString| {
+        let home = tempfile::tempdir().unwrap();
+        let folder = home.path().join("cl-runtime");
+        scenario.run(|command| {
+            command.env_remove("CL_RUNTIME_CACHE").env("XDG_CACHE_HOME", home.path()).env(variable, value(&folder))
+        });
+        folder.exists()
+    };
+    let is_pocl = opencl_queue().device().platform().name().contains("Portable Computing");
+    assert_eq!(is_stored("POCL_KERNEL_CACHE", &|_| "1".into()), !is_pocl);
+    assert!(is_stored("POCL_KERNEL_CACHE", &|_| "0".into()));
+    assert!(is_stored("CL_RUNTIME_CACHE", &|folder| folder.into()));
+}
+
+#[test]
 fn the_source_can_be_dumped() {
     let scenario = Scenario::new(|| run_a_kernel(&opencl_queue()));
     let folder = tempfile::tempdir().unwrap();

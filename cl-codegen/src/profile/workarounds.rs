@@ -39,6 +39,8 @@ pub struct Workarounds {
     pub split_large_angles: bool,
     /// PoCL 3.1 allocates a buffer at its first use, and aborts if it cannot. Asked for host memory, it allocates at once.
     pub allocate_at_once: bool,
+    /// PoCL 3.1 compiles a program a second time in order to hand out its binary, and has a cache of its own.
+    pub leave_long_programs_to_its_cache: bool,
     /// PoCL 5.0 aborts if one kernel runs on two queues at once, over ranges of different sizes. PoCL 3.1 has the same
     /// assertion, and 7.1 is right.
     pub run_kernels_on_one_queue: bool,
@@ -104,6 +106,7 @@ impl Workarounds {
             fence_overwritten_loads: driver == Driver::Pocl,
             split_large_angles: driver == Driver::Pocl,
             allocate_at_once: driver == Driver::Pocl,
+            leave_long_programs_to_its_cache: driver == Driver::Pocl,
             run_kernels_on_one_queue: driver == Driver::Pocl,
             keep_large_arrays_scalar: driver == Driver::IntelCpu,
             keep_divergent_loops_scalar: driver == Driver::IntelCpu,

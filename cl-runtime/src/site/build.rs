@@ -10,6 +10,9 @@ use crate::{Error, Result, info};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
+/// A second build of such a program takes under a tenth of a second.
+const SHORT_SOURCE_BYTES: usize = 2000;
+
 #[derive(Default)]
 pub(super) struct Programs(Memo<Key, Arc<Program>>);
 
@@ -54,7 +57,7 @@ impl Site {
         }
         let program = Program::from_source(&self.context, source)?;
         program.build(self.id, options)?.map_err(|log| Error::Build { kernel: entry.into(), log })?;
-        if let Some((cache, key)) = cache {
+        if let Some((cache, key)) = cache.filter(|(cache, _)| cache.is_chosen || !self.leaves_to_driver(source)) {
             let turn = turns.map(Turns::try_take);
             // A program that is busy stays out of the cache.
             if turn.as_ref().is_none_or(Option::is_some)
@@ -65,6 +68,12 @@ impl Site {
         }
         log::debug!("built `{entry}` for {} in {:.1?}", self.device, start.elapsed());
         Ok(program)
+    }
+
+    fn leaves_to_driver(&self, source: &str) -> bool {
+        self.device.profile().workarounds.leave_long_programs_to_its_cache
+            && source.len() > SHORT_SOURCE_BYTES
+            && std::env::var_os("POCL_KERNEL_CACHE").is_none_or(|setting| setting != "0")
     }
 
     fn load(&self, binary: &[u8], options: &str) -> Option<Program> {

@@ -18,17 +18,21 @@ const SUFFIX: &str = ".cl-runtime-1";
 pub(super) struct DiskCache {
     folder: PathBuf,
     max_bytes: u64,
+    /// The user has named the folder, and may rely on it where no other cache lasts.
+    pub(super) is_chosen: bool,
 }
 
 impl DiskCache {
     /// The cache in the folder that `CL_RUNTIME_CACHE` names, or else in the user's own. None if the variable is `off`.
     pub(super) fn configured() -> Option<Self> {
-        let folder = match env::var_os("CL_RUNTIME_CACHE").filter(|setting| !setting.is_empty()) {
+        let setting = env::var_os("CL_RUNTIME_CACHE").filter(|setting| !setting.is_empty());
+        let is_chosen = setting.is_some();
+        let folder = match setting {
             Some(setting) if setting == "off" => return None,
             Some(folder) => folder.into(),
             None => dirs::cache_dir()?.join("cl-runtime"),
         };
-        Some(Self { folder, max_bytes: MAX_BYTES })
+        Some(Self { folder, max_bytes: MAX_BYTES, is_chosen })
     }
 
     pub(super) fn load(&self, key: &str) -> Option<Vec<u8>> {
@@ -102,7 +106,7 @@ mod tests {
 
     fn cache(max_bytes: u64) -> (tempfile::TempDir, DiskCache) {
         let folder = tempfile::tempdir().unwrap();
-        let cache = DiskCache { folder: folder.path().into(), max_bytes };
+        let cache = DiskCache { folder: folder.path().into(), max_bytes, is_chosen: true };
         (folder, cache)
     }
 
