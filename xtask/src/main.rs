@@ -43,12 +43,8 @@ enum Task {
     Api(api::Options),
     /// Package the libraries, and run a kernel from a crate outside the checkout, from the packages and from git
     Package,
-    /// Measure what kernels of 200 and 2,000 lines add to `cargo check`, and how long they take to become OpenCL C
-    CompileTime {
-        /// How many times to check each
-        #[arg(long, default_value_t = 5)]
-        runs: usize,
-    },
+    /// Measure how long large kernels take to build, and a small program to rebuild
+    CompileTime(compile_time::Options),
     /// Generate random device code, and compare what it does on the device and on the host
     Fuzz(fuzz::Options),
     /// Generate kernels as syntax trees, and check the compiler's passes on them in its interpreter or on the device
@@ -79,10 +75,10 @@ fn main() -> ExitCode {
         Task::Systems => systems::check(),
         Task::Api(options) => api::run(&options),
         Task::Package => package(),
-        Task::CompileTime { runs } => compile_time::measure(runs),
-        Task::Fuzz(options) => fuzzing_device().and_then(|device| fuzz::run(&options, &device)),
+        Task::CompileTime(options) => installed_device().and_then(|device| compile_time::measure(&options, &device)),
+        Task::Fuzz(options) => installed_device().and_then(|device| fuzz::run(&options, &device)),
         Task::FuzzTrees { arguments } => fuzz_trees(&arguments),
-        Task::Mutants(options) => fuzzing_device().and_then(|device| mutants::run(&options, &device)),
+        Task::Mutants(options) => installed_device().and_then(|device| mutants::run(&options, &device)),
         Task::Bench { arguments } => bench(&arguments),
     };
     match outcome {
@@ -124,6 +120,8 @@ fn test() -> Result<()> {
     rerun("language", &[(TUNING_VARIABLE, "0"), ("TEST_WITHOUT_REWRITES", "1")], &["groups::"])?;
     let operations = ["floats::", "integers::", "control::", "layouts::", "faults::"];
     rerun("language", &[("TEST_WITH_VECTORS", "1")], &operations)?;
+    let with_helpers = ["references::", "closures::", "options::", "slices::", "layouts::", "faults::", "printing::"];
+    rerun("language", &[("CL_RUNTIME_INLINE", "0")], &with_helpers)?;
     // Each of these keeps only one core busy.
     std::thread::scope(|scope| {
         let fuzzing = scope.spawn(|| fuzz::run(&fuzz::Options::QUICK, &device));
@@ -138,7 +136,7 @@ fn package() -> Result<()> {
 }
 
 /// Installs its driver if that is missing.
-fn fuzzing_device() -> Result<String> {
+fn installed_device() -> Result<String> {
     let device = driver::chosen_device().unwrap_or_else(|| "cpu".to_owned());
     install::ensure(driver::missing(Some(&device)))?;
     Ok(device)
@@ -148,7 +146,7 @@ fn fuzz_trees(arguments: &[String]) -> Result<()> {
     let mut command = cargo();
     command.args(["run", "--release", "--package", "cl-fuzz-trees", "--"]).args(arguments);
     if arguments.iter().any(|argument| argument == "--device") {
-        command.env(DEVICE_VARIABLE, fuzzing_device()?);
+        command.env(DEVICE_VARIABLE, installed_device()?);
     }
     run(&mut command)
 }

@@ -1,115 +1,98 @@
-//! Measures what a kernel adds to `cargo check`, and how long it takes to become OpenCL C.
+//! Measures how long programs take to build: in rustc, in our compiler and in the driver.
 
-mod kernel;
+mod kernels;
+mod project;
 
-use crate::process::cargo;
-use anyhow::{Context, Result, ensure};
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use anyhow::Result;
+use kernels::Shape;
+use project::Project;
+use std::num::NonZero;
 use std::time::Duration;
 
-/// The first is the baseline, which the others are measured against.
-const LINES: [usize; 3] = [0, 200, 2000];
-/// A run of the built program is short, and so noisier than a check.
-const RUNS_PER_CHECK: usize = 5;
+const SURVEY: &str = include_str!("../../../benches/examples/signal_survey.rs");
+const CHECK: &[&str] = &["check"];
+const RELEASE: &[&str] = &["build", "--release"];
+/// Our compiler's time is short, and so noisier than the others.
+const MORE_RUNS_OF_COMPILER: usize = 5;
 
-pub fn measure(checks: usize) -> Result<()> {
-    ensure!(checks > 0, "there must be at least one run");
-    let project = Project::create()?;
-    eprintln!("building in {}", project.folder.display());
-    cpu_time(project.cargo("check").args(["--bin", &name(LINES[0])]))?;
-    let check = added_times(checks, |lines| {
-        // Written anew, so that cargo checks it again.
-        project.write_program(lines)?;
-        cpu_time(project.cargo("check").args(["--bin", &name(lines)]))
-    })?;
-    report("cargo check", check);
+#[derive(clap::Args)]
+pub struct Options {
+    /// The kinds of large kernel to measure [default: all, and the edit loop]
+    #[arg(value_enum)]
+    shapes: Vec<Shape>,
+    /// Measure the edit loop
+    #[arg(long)]
+    edit_loop: bool,
+    /// Measure a clean build too
+    #[arg(long)]
+    clean: bool,
+    /// How many times to take each time
+    #[arg(long, default_value = "3")]
+    runs: NonZero<usize>,
+}
 
-    cpu_time(project.cargo("build").arg("--release"))?;
-    let source = added_times(checks * RUNS_PER_CHECK, |lines| {
-        cpu_time(&mut Command::new(project.target.join("release").join(name(lines))))
-    })?;
-    report("to OpenCL C", source);
+pub fn measure(options: &Options, device: &str) -> Result<()> {
+    let project = Project::create(device)?;
+    let runs = options.runs.get();
+    if options.clean {
+        project.clean()?;
+        println!("A clean release build takes {:.1?}.", project.build("survey", SURVEY, RELEASE)?);
+    }
+    let wants_all = options.shapes.is_empty() && !options.edit_loop;
+    if wants_all || options.edit_loop {
+        edit_loop(&project, runs)?;
+    }
+    let shapes = if wants_all { <Shape as clap::ValueEnum>::value_variants() } else { &options.shapes };
+    shapes.iter().try_for_each(|shape| scaling(&project, *shape, runs))
+}
+
+fn edit_loop(project: &Project, runs: usize) -> Result<()> {
+    project.build("survey", SURVEY, RELEASE)?;
+    let edited = |run: usize| SURVEY.replace("SEED: u64 = 1;", &format!("SEED: u64 = {};", run + 2));
+    let rebuilds = (0..runs).map(|run| project.build("survey", &edited(run), RELEASE));
+    println!("A release build after an edit takes {:.2?}.", median(rebuilds.collect::<Result<_>>()?));
+    let convolutions = (0..runs).map(|_| project.run("survey", "convolve"));
+    println!("The first convolution takes {:.2?}.", median(convolutions.collect::<Result<_>>()?));
     Ok(())
 }
 
-fn report(what: &str, [short, long]: [Duration; 2]) {
-    let ([_, few, many], ratio) = (LINES, long.div_duration_f64(short));
-    println!("{what}: {few} lines add {short:.2?}, {many} lines add {long:.2?} ({ratio:.1} times as much)");
+fn scaling(project: &Project, shape: Shape, runs: usize) -> Result<()> {
+    let [small, large] = shape.sizes();
+    let name = |size: usize| format!("{shape:?}_{size}").to_lowercase();
+    let build = |command| move |size| project.build(&name(size), &shape.program(size), command);
+    let run = |argument| move |size| project.run(&name(size), argument);
+    // These two build the libraries.
+    build(CHECK)(0)?;
+    build(RELEASE)(0)?;
+
+    println!("{:<16}{:>10}{small:>10}{large:>10}{:>8}{:>8}", format!("{shape:?}"), 0, "in all", "added");
+    report("cargo check", times(shape, runs, build(CHECK))?);
+    report("release build", times(shape, runs, build(RELEASE))?);
+    report("to OpenCL C", times(shape, runs * MORE_RUNS_OF_COMPILER, run("source"))?);
+    report("first result", times(shape, runs, run("launch"))?);
+    Ok(())
 }
 
-/// The median time of each size, less the baseline's. The sizes take turns, so that a change in load affects them all.
-fn added_times(runs: usize, time: impl Fn(usize) -> Result<Duration>) -> Result<[Duration; 2]> {
-    let mut samples = LINES.map(|_| Vec::new());
+/// The first ratio is of the whole times, and the second of what they add to that of size 0.
+fn report(what: &str, [empty, short, long]: [Duration; 3]) {
+    let in_all = long.div_duration_f64(short);
+    let added = long.saturating_sub(empty).div_duration_f64(short.saturating_sub(empty));
+    println!("  {what:<14}{empty:>10.2?}{short:>10.2?}{long:>10.2?}{in_all:>7.1}x{added:>7.1}x");
+}
+
+/// The medians for size 0 and the shape's two sizes. They take turns, so that a change in load affects them all.
+fn times(shape: Shape, runs: usize, time: impl Fn(usize) -> Result<Duration>) -> Result<[Duration; 3]> {
+    let [small, large] = shape.sizes();
+    let mut samples = [const { Vec::new() }; 3];
     for _ in 0..runs {
-        for (samples, lines) in samples.iter_mut().zip(LINES) {
-            samples.push(time(lines)?);
+        for (samples, size) in samples.iter_mut().zip([0, small, large]) {
+            samples.push(time(size)?);
         }
     }
-    let [baseline, short, long] = samples.map(|mut samples| {
-        samples.sort();
-        samples[runs / 2]
-    });
-    Ok([short, long].map(|time| time.saturating_sub(baseline)))
+    Ok(samples.map(median))
 }
 
-fn name(lines: usize) -> String {
-    format!("lines_{lines}")
-}
-
-/// A crate of its own that depends on `cl-runtime`, as a user's would.
-struct Project {
-    folder: PathBuf,
-    target: PathBuf,
-}
-
-impl Project {
-    fn create() -> Result<Self> {
-        let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).parent().context("xtask is not in a workspace")?;
-        let project = Self { folder: workspace.join("target/compile-time"), target: workspace.join("target") };
-        fs::create_dir_all(project.folder.join("src/bin"))?;
-        let manifest = "[package]\nname = \"compile-time\"\nedition = \"2024\"\n\n\
-                        [dependencies]\ncl-runtime.path = \"../../cl-runtime\"\n\n\
-                        [profile.dev]\ndebug = \"line-tables-only\"\n\n[workspace]\n";
-        fs::write(project.folder.join("Cargo.toml"), manifest)?;
-        fs::copy(workspace.join("Cargo.lock"), project.folder.join("Cargo.lock"))?;
-        LINES.into_iter().try_for_each(|lines| project.write_program(lines))?;
-        Ok(project)
-    }
-
-    fn write_program(&self, lines: usize) -> Result<()> {
-        Ok(fs::write(self.folder.join(format!("src/bin/{}.rs", name(lines))), kernel::program(lines))?)
-    }
-
-    fn cargo(&self, subcommand: &str) -> Command {
-        let mut command = cargo();
-        command.current_dir(&self.folder).env("CARGO_TARGET_DIR", &self.target).env("CARGO_INCREMENTAL", "0");
-        command.args([subcommand, "--quiet"]);
-        command
-    }
-}
-
-/// Runs a command. CPU time depends less than wall time on what else the machine is doing.
-fn cpu_time(command: &mut Command) -> Result<Duration> {
-    let before = cpu_time_of_children()?;
-    let status = command.status().with_context(|| format!("cannot start {command:?}"))?;
-    ensure!(status.success(), "{command:?} failed ({status})");
-    Ok(cpu_time_of_children()? - before)
-}
-
-#[cfg(unix)]
-fn cpu_time_of_children() -> Result<Duration> {
-    // SAFETY: `rusage` holds only integers.
-    let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
-    // SAFETY: the pointer is to a whole `rusage`.
-    let status = unsafe { libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage) };
-    ensure!(status == 0, std::io::Error::last_os_error());
-    let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-    Ok(duration(usage.ru_utime) + duration(usage.ru_stime))
-}
-
-#[cfg(not(unix))]
-fn cpu_time_of_children() -> Result<Duration> {
-    anyhow::bail!("measuring CPU time needs a Unix")
+fn median(mut samples: Vec<Duration>) -> Duration {
+    samples.sort();
+    samples[samples.len() / 2]
 }
