@@ -39,7 +39,8 @@ mod tests {
     use crate::testing::Setup;
 
     fn has(body: &str) -> bool {
-        has_masked_index(&Setup::new(body).kernel)
+        let head = "fn k(it: Item, n_: u64, x: &[u64], out: &mut [u64])";
+        has_masked_index(&Setup::new(&format!("{head} {{ let i = global_id(0); let n = n_; {body} }}")).kernel)
     }
 
     #[test]

@@ -164,6 +164,10 @@ impl Case {
         Self { setup: self.setup.items(items), ..self }
     }
 
+    pub fn in_groups_of(self, size: usize) -> Self {
+        Self { setup: self.setup.in_groups_of(size), ..self }
+    }
+
     /// Makes every slice start this many elements into its buffer.
     pub fn offset(mut self, offset: usize) -> Self {
         self.setup.offset = offset;

@@ -10,7 +10,7 @@
 //! ```
 
 use super::lanes::{self, Lanes};
-use super::lockstep;
+use super::{full_groups, lockstep};
 use crate::ir::{AtomicOp, Axis, Block, Builder, Kernel, Operand, Rvalue, Stmt, Symbols, rewrite, statements};
 use crate::plan::LaunchClass;
 use crate::profile::DeviceProfile;
@@ -35,7 +35,11 @@ fn serialised(kernel: &Kernel, size: [usize; 3], room: u64) -> Option<Kernel> {
         return None;
     }
     let mut kernel = kernel.clone();
-    let marked = if kernel.has_calls() { None } else { lockstep::mark(&mut kernel, lockstep::Goal::Vectors) };
+    let marked = match kernel.grouped {
+        _ if kernel.has_calls() => None,
+        true => lockstep::mark(&mut kernel, lockstep::Goal::Vectors),
+        false => full_groups::mark(&mut kernel),
+    };
     let mut body = marked.unwrap_or_else(|| kernel.body.clone());
     let private_bytes = size.into_iter().fold(kernel.private_bytes(), usize::saturating_mul);
     if !body.iter().any(Stmt::has_barrier) || private_bytes as u64 > room {

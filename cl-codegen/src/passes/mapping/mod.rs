@@ -4,6 +4,7 @@
 //! for one item, for several, or for none, when it only fills up the last group.
 
 pub mod converge;
+mod full_groups;
 pub mod groups;
 mod interleave;
 pub mod items;

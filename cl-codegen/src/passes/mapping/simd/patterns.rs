@@ -19,15 +19,32 @@ impl Patterns {
     pub fn of(kernel: &Kernel, divergence: &Divergence) -> Self {
         let mut patterns = Self(vec![Pattern::Same; kernel.symbols.vars.len()]);
         while patterns.propagate(kernel, divergence) {}
-        // Lanes that have taken different ways have different values, unless those follow their ids.
-        let blends = statements(&kernel.body).filter(|stmt| divergence.blends(stmt));
-        for var in blends.filter_map(Stmt::target) {
-            if patterns.0[var.0] == Pattern::Same {
-                patterns.0[var.0] = Pattern::Scattered;
+        while patterns.scatter_blends(kernel, divergence) {
+            while patterns.propagate(kernel, divergence) {}
+        }
+        patterns
+    }
+
+    /// Lanes that have taken different ways have different values, unless those follow their ids. Most vectors stay
+    /// together at a test of an id, as for the edge of a grid. Returns whether any pattern has changed.
+    fn scatter_blends(&mut self, kernel: &Kernel, divergence: &Divergence) -> bool {
+        let mut has_changed = false;
+        for outermost in &kernel.body {
+            let parts_lanes = |stmt: &Stmt| match stmt {
+                Stmt::If(condition, ..) => self.get(*condition) != Pattern::Same && stmt.failure().is_none(),
+                _ => false,
+            };
+            if !outermost.with_nested().any(parts_lanes) {
+                continue;
+            }
+            for var in outermost.with_nested().filter(|stmt| divergence.blends(stmt)).filter_map(Stmt::target) {
+                if self.0[var.0] == Pattern::Same {
+                    self.0[var.0] = Pattern::Scattered;
+                    has_changed = true;
+                }
             }
         }
-        while patterns.propagate(kernel, divergence) {}
-        patterns
+        has_changed
     }
 
     fn get(&self, operand: Operand) -> Pattern {

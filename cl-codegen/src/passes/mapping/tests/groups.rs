@@ -89,3 +89,34 @@ fn a_group_that_shuffles_keeps_its_work_items() {
     on_nvidia("before_shuffle(0); let got = shuffle(i as u32, 1u32); out[i] = got as u64;").stays();
     on_nvidia("before_shuffle(0); let got = ballot(i as u32); out[i] = got as u64;").stays();
 }
+
+fn with_reducer(work: &str) -> Case {
+    let text = format!(
+        "#[skips_excess_items] fn k(it: Item, n_: u64, x: &[u64], out: &mut [u64], shares: Scratch<[u64]>) {{
+            let lane = local_id(0);
+            let i = group_id(0) * local_size(0) + lane;
+            let n = n_;
+            let mut total = 0;
+            let mut count = 0;
+            if i < global_size(0) {{
+                let mut k = 0;
+                'a: {{ loop {{
+                    if !(k < n) {{ break 'a; }}
+                    {work}
+                    count = count + 1;
+                    k = exact(k + 1);
+                }} }}
+            }}
+            shares[lane] = total;
+            barrier(0);
+            if lane == 0 {{ out[group_id(0)] = shares[0] + shares[local_size(0) - 1]; }}
+        }}"
+    );
+    Case::new("groups", &text).on("pocl").items(70).in_groups_of(16)
+}
+
+#[test]
+fn full_groups_of_a_reducers_kernel_share_its_loops() {
+    with_reducer("total = total + x[i + k] * count;").gains(&["if all_inside", "#[vectorise(16)]"]);
+    with_reducer("total = total + x[x[i + k]];").lacks(&["all_inside"]);
+}

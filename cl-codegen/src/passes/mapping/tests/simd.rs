@@ -64,6 +64,8 @@ fn an_index_that_is_often_consecutive_is_tested_for_that() {
     forced("v = x[i / 4];").gains(&["shuffle("]);
     forced("v = x[i + 1];").lacks(&["shuffle("]);
     forced("v = x[v];").lacks(&["shuffle("]);
+    forced("let mut row = 0; if i < n { row = 20; } v = x[row + i];").gains(&["shuffle("]);
+    forced("let mut row = 0; if v < n { row = 20; } v = x[row + i];").lacks(&["shuffle("]);
 }
 
 #[test]
