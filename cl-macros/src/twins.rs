@@ -89,4 +89,14 @@ impl VisitMut for AddTwins<'_> {
         visit_constraint_mut: syn::Constraint,
         visit_trait_item_type_mut: syn::TraitItemType
     );
+
+    /// `&mut impl Iterator + Twin` would be ambiguous.
+    fn visit_type_reference_mut(&mut self, reference: &mut syn::TypeReference) {
+        syn::visit_mut::visit_type_reference_mut(self, reference);
+        if let syn::Type::ImplTrait(target) = &*reference.elem
+            && target.bounds.len() > 1
+        {
+            *reference.elem = syn::parse_quote!((#target));
+        }
+    }
 }

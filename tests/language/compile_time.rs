@@ -3,7 +3,7 @@
 // The `Option`s must start as `None`.
 #![allow(unused_assignments)]
 
-use crate::support::pairs;
+use crate::support::{each, pairs};
 use cl_runtime::prelude::*;
 
 /// A nest of loops, with one level for each `_`. `level!` gives a level's code, around that of the next.
@@ -103,6 +103,7 @@ macro_rules! with_sixty {
 
 /// The macros cut long expressions into parts, for rustc's sake.
 #[test]
+#[allow(clippy::needless_return, unreachable_code)]
 fn long_expressions_mean_what_they_did_in_one_piece() {
     macro_rules! sum {
         ($($n:literal)*) => {
@@ -127,4 +128,45 @@ fn long_expressions_mean_what_they_did_in_one_piece() {
         };
     }
     with_sixty!(choices!());
+
+    #[device]
+    enum Order {
+        Step(u32),
+        Halt,
+    }
+
+    #[device]
+    fn twice(f: impl Fn(u32) -> u32, x: u32) -> u32 {
+        f(f(x))
+    }
+
+    macro_rules! types_of_arms {
+        ($($n:literal)*) => {
+            agree!(|x: u32| -> (u32, usize) {
+                let program = (if x > 60 { Order::Halt } else { Order::Step(x) }, [x, 2]);
+                let run = |y: u32| match program.0 { $(Order::Step($n) => y * $n + 1,)* _ => 0 };
+                let row = match x { 0 => &program.1[..], $($n => &[$n + 1, $n * 2, 3],)* _ => &[] };
+                match x { $($n => return (twice(run, x + $n), row.len()),)* _ => return (0, row.len()) };
+            }, each([0, 1, 44, 60, 61]))
+        };
+    }
+    with_sixty!(types_of_arms!());
+}
+
+#[kernel]
+#[rustfmt::skip]
+fn horner(it: Item, x: u8, out: &mut [u8]) {
+    out[it.global_id(0)] = (
+        (((((((((x / x) / x) / x) / x) / x) / x) / x) / x) / x) / x / x / x / x / x / x / x / x / x
+    ) / (x - 1);
+}
+
+#[test]
+fn a_panic_in_a_long_chain_has_the_line_that_rustc_gives_it() {
+    let lines = [crate::support::queue(), Queue::host()].map(|queue| {
+        let mut out = queue.zeroed(1).unwrap();
+        let outcome = queue.parallel_for(1, horner(1, &mut out)).and_then(|event| event.wait());
+        crate::support::fault_of(outcome.unwrap_err()).line()
+    });
+    assert_eq!(lines[0], lines[1]);
 }

@@ -223,6 +223,42 @@ fn functions_between_barriers_use_local_memory_atomics_and_their_item() {
     assert!(calls > 3 * 32);
 }
 
+mod slices_of_tiles {
+    use super::*;
+
+    #[device]
+    pub fn leaf(x: u32, tile: &[u32], calls: &Atomic<u32>) -> u32 {
+        calls.fetch_add(1, Relaxed);
+        x.wrapping_mul(747_796_405).rotate_left(9) ^ tile[x as usize % tile.len()]
+    }
+
+    twenty_levels!((x: u32, tile: &[u32], calls: &Atomic<u32>) -> u32, |next| {
+        let first = next(x, tile, calls);
+        if first % 8 == 0 { next(first / 8, tile, calls) } else { first }
+    });
+
+    #[kernel]
+    pub fn mix(it: NdItem, absent: usize, mut tile: Local<[u32]>, calls: &Atomic<u32>, out: &mut [u32]) {
+        tile[it.local_id(0)] = top(it.global_id(0) as u32, &[1, 2, 3], calls);
+        if it.local_id(0) != absent {
+            it.barrier();
+        }
+        out[it.global_id(0)] = top(7, &tile[..], calls);
+    }
+}
+
+#[test]
+fn a_function_may_read_a_slice_of_local_memory_and_a_missed_barrier_is_still_a_fault() {
+    let mix = |queue: &Queue, absent| {
+        let mut out = queue.zeroed(32)?;
+        queue.parallel_for(NdRange::new(32, 16), slices_of_tiles::mix(absent, 16, &mut queue.zeroed(1)?, &mut out))?;
+        out.to_vec()
+    };
+    on_both(|queue| mix(queue, 16));
+    let fault = fault_of(mix(&queue(), 3).unwrap_err());
+    assert_eq!(fault.message(), "only some work-items of the group reached this barrier");
+}
+
 mod barriers {
     use super::*;
 

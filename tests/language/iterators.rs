@@ -191,3 +191,19 @@ fn a_users_iterator() {
     ])
     .agree(pairs(&[1, 2, 6], &[0, 1, 2, 9]));
 }
+
+#[test]
+fn a_helper_may_borrow_any_iterator() {
+    #[device]
+    fn next_or_zero(values: &mut impl Iterator<Item = u32>) -> u32 {
+        values.next().unwrap_or(0)
+    }
+
+    agree!(
+        |end: u32| -> [u32; 2] {
+            let mut values = 5..end;
+            [next_or_zero(&mut values), next_or_zero(&mut values)]
+        },
+        [(0,), (6,), (9,)],
+    );
+}

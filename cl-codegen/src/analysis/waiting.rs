@@ -6,22 +6,37 @@
 
 use super::loops::CountedLoop;
 use super::uses::Uses;
-use crate::ir::{AtomicOp, Binary, Call, Jump, Operand, Rvalue, Stmt, Symbols, Unary, diverges, statements};
+use crate::ir::{AtomicOp, Atomics, Binary, Jump, Operand, Rvalue, Stmt, Symbols, Unary, diverges, statements};
 
-/// Whether some loop reads the result of an atomic operation, and may go on until another item has acted. Any
-/// function with an atomic operation is taken to do that.
+/// Whether some loop reads the result of an atomic operation, and may go on until another item has acted.
 pub fn may_wait(symbols: &Symbols, body: &[Stmt]) -> bool {
+    atomics_in(symbols, body) == Atomics::Waits
+}
+
+pub fn atomics_in(symbols: &Symbols, body: &[Stmt]) -> Atomics {
     let uses = Uses::of(body);
-    let polls = |stmt: &Stmt| matches!(stmt, Stmt::Atomic(result, ..) if uses.reads(*result) > 0);
-    statements(body).any(|stmt| match stmt {
-        Stmt::Loop(body, _) => statements(body).any(polls) && !only_counts(body) && !only_retries(symbols, body),
-        Stmt::Call(call) => call.has_atomics,
-        _ => false,
-    })
+    let own = |stmt: &Stmt| match stmt {
+        Stmt::Atomic(result, ..) if uses.reads(*result) > 0 => Atomics::Polls,
+        Stmt::Atomic(..) => Atomics::Updates,
+        Stmt::Call(call) => call.atomics,
+        _ => Atomics::None,
+    };
+    let waits = |body: &[Stmt]| {
+        statements(body).any(|stmt| own(stmt) >= Atomics::Polls) && !only_counts(body) && !only_retries(symbols, body)
+    };
+    let each = statements(body).map(|stmt| match stmt {
+        Stmt::Loop(body, _) if waits(body) => Atomics::Waits,
+        _ => own(stmt),
+    });
+    each.max().unwrap_or(Atomics::None)
 }
 
 pub fn has_atomic(stmt: &Stmt) -> bool {
-    stmt.with_nested().any(|stmt| matches!(stmt, Stmt::Atomic(..) | Stmt::Call(Call { has_atomics: true, .. })))
+    stmt.with_nested().any(is_atomic)
+}
+
+fn is_atomic(stmt: &Stmt) -> bool {
+    matches!(stmt, Stmt::Atomic(..)) || matches!(stmt, Stmt::Call(call) if call.atomics != Atomics::None)
 }
 
 /// Whether the number of a loop's iterations is settled when it starts.
@@ -53,7 +68,7 @@ fn only_retries(symbols: &Symbols, body: &[Stmt]) -> bool {
     let leaves_on_success =
         |stmt: &Stmt| matches!(stmt, Stmt::If(condition, then, _) if is_success(*condition) && diverges(then));
 
-    let is_only_atomic = statements(body).filter(|stmt| matches!(stmt, Stmt::Atomic(..))).count() == 1;
+    let is_only_atomic = statements(body).filter(|stmt| is_atomic(stmt)).count() == 1;
     let keeps_address = address.indices().filter_map(Operand::variable).all(|index| !uses.assigns(index));
     let expects_old = bits_of(operands[0]) == Operand::Var(*old) && uses.assignments(*old) == 1;
     let renews_old = copied_bits(renewal).map(bits_of) == Some(found);

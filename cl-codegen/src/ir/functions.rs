@@ -23,7 +23,17 @@ pub struct Call {
     pub arguments: Vec<Operand>,
     /// Each is a whole memory, or one lane's part of an array.
     pub memories: Vec<Address>,
-    pub has_atomics: bool,
+    pub atomics: Atomics,
+}
+
+/// The most that a function may do with atomic operations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Atomics {
+    None,
+    /// It reads none of their results.
+    Updates,
+    Polls,
+    Waits,
 }
 
 /// The calls in a block, at any depth.

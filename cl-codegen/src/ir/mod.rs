@@ -23,7 +23,7 @@ mod walk;
 pub use builder::Builder;
 pub use constant::{Const, fold};
 pub use effects::{Jump, Summary};
-pub use functions::{Call, Parameters, calls};
+pub use functions::{Atomics, Call, Parameters, calls};
 pub use kernel::{Kernel, Phase};
 pub use op::{AtomicOp, Axis, Binary, Math, Unary};
 pub use rewrite::{redirect_exits, rename, rename_temporaries, retarget, rewrite};

@@ -49,8 +49,12 @@ impl Lowering {
 
     pub(super) fn note_access(&mut self, location: &Location) {
         if let Some(loan) = location.loan {
-            self.mark(Mark::Access(self.position()), loan);
+            self.note_use_of(loan);
         }
+    }
+
+    pub(super) fn note_use_of(&mut self, loan: Operand) {
+        self.mark(Mark::Access(self.position()), loan);
     }
 
     pub(super) fn note_overwrite(&mut self, cell: CellId) {

@@ -7,7 +7,9 @@ pub use runner::{Observer, run_for_program, run_portable, unobserved};
 use crate::DeviceProfile;
 use crate::ir::{Kernel, Phase};
 use crate::passes::mapping::{converge, groups, items, simd, wide_groups};
-use crate::passes::optimise::{counters, dead_code, flatten_loops, hoist_fields, merge_branches, narrow, offsets};
+use crate::passes::optimise::{
+    call_atomics, counters, dead_code, flatten_loops, hoist_fields, merge_branches, narrow, offsets,
+};
 use crate::passes::optimise::{
     peel, scalarise, select_elements, simplify, sink_stores, specialise, structure, unroll, vectorise, versions, wide,
 };
@@ -115,6 +117,14 @@ pub const PIPELINE: &[Stage] = &[
             DEAD_CODE,
             STRUCTURE,
         ],
+    },
+    // After `dead_code` and `counters`, which show what is read, and which loops only count.
+    Stage {
+        name: "call_atomics",
+        takes: Bodies::Kernel,
+        applies: |kernel, _| kernel.has_calls(),
+        phase: Phase::Portable,
+        passes: &[Pass { name: "call_atomics", run: |kernel, _| call_atomics::run(kernel) }],
     },
     // Straight after the portable stages, since a plan names the sites and the variables of their result.
     Stage {

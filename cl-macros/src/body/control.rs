@@ -43,13 +43,7 @@ impl Translator<'_> {
                     quote!(__E::If(&#test, &#tree, #else_tree)),
                 )
             }
-            Expr::Match(choice) => {
-                let (Out { code, tree }, keyword) =
-                    (self.scrutinee(&choice.expr, choice.arms.iter().map(|arm| &arm.pat)), choice.match_token);
-                let (arms, trees) = self.arms(&choice.expr, &choice.arms);
-                let arms = quote_spanned!(choice.brace_token.span.join()=> { #arms });
-                out(quote!(#keyword #code #arms), quote!(__E::Match(&#tree, &[#(#trees),*])))
-            }
+            Expr::Match(choice) => self.choice(choice),
             Expr::Loop(syn::ExprLoop { attrs, label, loop_token, body }) => {
                 let ((id, Out { code, tree }), unroll) =
                     (self.labelled(label.as_ref(), true, body), self.unroll(attrs));

@@ -4,12 +4,12 @@
 //! declares its own slots, and hands its entries on as one group.
 
 use super::expr::bare;
-use super::operator::is_plain_operator;
+use super::operator::{is_plain_operator, operand};
 use super::{Out, Translator, out};
 use crate::spelling;
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
-use syn::{Arm, Expr, ExprBinary, Ident, parse_quote};
+use syn::{Expr, ExprBinary, ExprMatch, Ident, parse_quote};
 
 /// A chain with more operators is long.
 const FEW_OPERATORS: usize = 16;
@@ -24,30 +24,33 @@ impl Translator<'_> {
         out(if self.is_full(start) { self.with_own_group(start, code) } else { code }, tree)
     }
 
-    /// Gives the code of a `match`'s arms, and their trees. After one part, a last arm holds a `match` for the others.
-    pub(super) fn arms(&mut self, scrutinee: &Expr, arms: &[Arm]) -> (TokenStream, Vec<TokenStream>) {
-        let start = self.start_of_part();
-        let (mut code, mut trees) = (TokenStream::new(), Vec::new());
-        for (at, arm) in arms.iter().enumerate() {
-            if self.is_full(start) {
-                let start_of_rest = self.start_of_part();
-                let (others, other_trees) = self.arms(scrutinee, &arms[at..]);
-                // A field may be in a packed struct, where no reference can point. Anything else may be unsized.
-                let (mode, deref) = match bare(scrutinee) {
-                    Expr::Field(_) => (None, None),
-                    _ => (Some(quote!(ref)), Some(quote!(*))),
-                };
-                let rest =
-                    self.with_own_group(start_of_rest, quote!(match #deref __unmatched { #others _ => loop {} }));
-                code.extend(quote!(#mode __unmatched => #rest,));
-                trees.extend(other_trees);
-                break;
-            }
-            let Out { code: arm_code, tree } = self.arm(arm);
-            code.extend(quote!(#arm_code,));
+    /// A long `match` becomes one for each part of its arms, which are the branches of an `if`.
+    pub(super) fn choice(&mut self, choice: &ExprMatch) -> Out {
+        let scrutinee = self.scrutinee(&choice.expr, choice.arms.iter().map(|arm| &arm.pat));
+        let (mut arms, mut trees, mut parts) = (TokenStream::new(), Vec::new(), Vec::new());
+        let mut start = self.start_of_part();
+        for (at, arm) in choice.arms.iter().enumerate() {
+            let Out { code, tree } = self.arm(arm);
+            arms.extend(quote!(#code,));
             trees.push(tree);
+            let ends_part = if at + 1 == choice.arms.len() { !parts.is_empty() } else { self.is_full(start) };
+            if ends_part {
+                let part = self.with_own_group(start, quote!(match *__scrutinee { #arms _ => loop {} }));
+                let result = self.slot(Span::call_site());
+                parts.push(quote!(__cl::tie(#result, #part)));
+                // An arm is coerced to the type of those before it, so the next part starts with one of that type.
+                arms = quote!(_ if __cl::any() => __cl::then(__cl::get(#result), loop {}),);
+                start = self.start_of_part();
+            }
         }
-        (code, trees)
+        let (Out { code, tree }, keyword) = (scrutinee, choice.match_token);
+        let tree = quote!(__E::Match(&#tree, &[#(#trees),*]));
+        if parts.is_empty() {
+            let arms = quote_spanned!(choice.brace_token.span.join()=> { #arms });
+            return out(quote!(#keyword #code #arms), tree);
+        }
+        let place = operand("only", &quote!(__cl::slot()), &choice.expr, code);
+        out(quote!({ let __scrutinee = &#place; #(if __cl::any() { #parts } else)* { loop {} } }), tree)
     }
 
     /// Translates `a + b + c + ...` as `{ let sum = a + b; let sum = sum + c; ...; sum }`, if it is long.
@@ -63,14 +66,18 @@ impl Translator<'_> {
         }
         let (mark, mut start) = (self.scopes.mark(), self.start_of_part());
         let mut so_far = self.expr(&chain[chain.len() - 1].left);
-        // A panic is reported at the start of its left operand.
-        let name = Ident::new("__so_far", spelling::ends(&so_far.code).0);
         let (mut code, mut stmts) = (TokenStream::new(), Vec::new());
         while let Some(binary) = chain.pop() {
+            // A panic is reported at the start of its left operand, so that keeps its span.
+            if let Expr::Paren(paren) = &*binary.left {
+                let inner = so_far.code;
+                so_far.code = quote_spanned!(paren.paren_token.span.join()=> (#inner));
+            }
             so_far = self.operator(binary, |_| so_far);
             if self.is_full(start) || chain.is_empty() {
                 let (slots, group) = self.close_group(start);
                 let Out { code: value, tree: value_tree } = so_far;
+                let name = Ident::new("__so_far", spelling::ends(&value).0);
                 let Out { code: pat, tree: pat_tree } = self.irrefutable(&parse_quote!(#name));
                 code.extend(quote!(#slots let #pat = #value; #group));
                 // The tree is cut too, since rustc takes quadratic time over a constant's depth.
@@ -82,7 +89,7 @@ impl Translator<'_> {
         self.scopes.close(mark);
         let Out { code: result, tree } = so_far;
         let tree = quote!(__E::Block(&[#(#stmts),*], __cl::Some(&#tree)));
-        Some(out(quote_spanned!(name.span()=> ({ #code #result })), tree))
+        Some(out(quote_spanned!(spelling::ends(&result).0=> ({ #code #result })), tree))
     }
 
     fn start_of_part(&self) -> Start {

@@ -4,12 +4,12 @@ use super::expr::{Use, bare};
 use super::{Out, Translator, optional, out, position, wrap};
 use crate::{spelling, subset};
 use proc_macro2::{Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{BinOp, Expr, Ident, Lit, UnOp};
 
 /// Ties an operand's type to one side of a slot. The result is still a place.
-fn operand(side: &str, slot: &Ident, expr: &Expr, code: TokenStream) -> TokenStream {
+pub fn operand(side: &str, slot: &impl ToTokens, expr: &Expr, code: TokenStream) -> TokenStream {
     let ends = spelling::ends(&code);
     // The field may be in a packed struct, where no reference can point.
     let raw = (matches!(bare(expr), Expr::Field(_)) && is_place(expr)).then(|| quote_spanned!(ends.0=> raw const));

@@ -29,7 +29,8 @@ impl Lowering {
             callee = self.start_callee(Way::InKeepingTargets, target, arguments);
         }
         let Callee { lowering, start, counterparts } = callee;
-        if counterparts.has_loans {
+        if counterparts.has_loans_in_cells {
+            self.history(target.id()).obstacle = Some("borrows a variable that refers to shared memory");
             return Ok(None);
         }
         let versions = &self.history(target.id()).versions;
@@ -83,6 +84,9 @@ impl Lowering {
         for cell in passed.cells.keys() {
             self.observe(*cell);
         }
+        for loan in &passed.loans {
+            self.note_use_of(*loan);
+        }
         let argument = |source: &Source| match *source {
             Source::Variable(var) => passed.originals[var.0],
             Source::Query(query) => self.query(query),
@@ -106,7 +110,7 @@ impl Lowering {
             address.memory = self.symbols.equal_table(&self.symbols[address.memory]).unwrap_or(address.memory);
         }
 
-        self.emit(Stmt::Call(Call { function: version.number, arguments, memories, has_atomics: version.has_atomics }));
+        self.emit(Stmt::Call(Call { function: version.number, arguments, memories, atomics: version.atomics }));
         let has_returned = match (&result, has_returned) {
             (None, _) => Operand::FALSE,
             (_, Some(flag)) => self.compute(Rvalue::Load(flag)),

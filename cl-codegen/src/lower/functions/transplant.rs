@@ -32,8 +32,9 @@ pub struct Counterparts {
     pub memories: BTreeMap<MemoryId, MemoryId>,
     /// The operand that each new variable stands for, in the order of the variables.
     pub originals: Vec<Operand>,
-    /// Whether a reference had a [loan](crate::lower::loans), which is followed only within one body.
-    pub has_loans: bool,
+    /// The [loans](crate::lower::loans) of the references in values. They are followed only within one body.
+    pub loans: Vec<Operand>,
+    pub has_loans_in_cells: bool,
 }
 
 pub struct Transplant<'a> {
@@ -77,6 +78,7 @@ impl<'a> Transplant<'a> {
     }
 
     fn location(&mut self, location: &Location) -> Location {
+        self.counterparts.loans.extend(location.loan);
         let mut copy = self.target(location);
         let window = copy.window.take();
         for operand in copy.operands_mut() {
@@ -105,7 +107,6 @@ impl<'a> Transplant<'a> {
             Base::Cell(cell, indices) => Base::Cell(self.cell(*cell, None), indices.clone()),
             Base::Memory(memory, path, ty) => Base::Memory(self.memory(*memory), path.clone(), ty.clone()),
         };
-        self.counterparts.has_loans |= location.loan.is_some();
         Location { base, window: location.window, loan: location.loan }
     }
 
@@ -201,6 +202,7 @@ impl<'a> Transplant<'a> {
             Shape::Ref { selector, targets } => {
                 self.replace_leaf(selector);
                 for (target, leaves) in targets {
+                    self.counterparts.has_loans_in_cells |= target.loan.is_some();
                     *target = self.target(target);
                     leaves.iter_mut().for_each(|leaf| self.replace_leaf(leaf));
                 }

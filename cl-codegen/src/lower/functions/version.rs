@@ -6,8 +6,10 @@
 use super::transplant::{Transplant, Way};
 use super::{HAS_BARRIER, Target};
 use crate::analysis::uses::Uses;
-use crate::analysis::waiting::has_atomic;
-use crate::ir::{Address, Axis, Block, Jump, Kernel, MemoryId, Operand, Parameters, Query, Rvalue, Space, Stmt};
+use crate::analysis::waiting::atomics_in;
+use crate::ir::{
+    Address, Atomics, Axis, Block, Jump, Kernel, MemoryId, Operand, Parameters, Query, Rvalue, Space, Stmt,
+};
 use crate::ir::{Symbols, Var, for_each_stmt_mut, statements};
 use crate::lower::cell::{Cell, Shape};
 use crate::lower::join::apply_patches;
@@ -43,7 +45,7 @@ pub struct Version {
     pub number: usize,
     pub sources: Vec<Source>,
     pub memories: Vec<MemoryId>,
-    pub has_atomics: bool,
+    pub atomics: Atomics,
     /// As they are at its end.
     pub cells: Vec<Cell>,
     pub symbols: Symbols,
@@ -87,7 +89,7 @@ impl Lowering {
             number: self.shared.functions.bodies.len(),
             sources,
             memories: memories.into_iter().collect(),
-            has_atomics: body.iter().any(has_atomic),
+            atomics: atomics_in(&self.symbols, &body),
             cells: std::mem::take(&mut self.cells),
             symbols: self.symbols.clone(),
             result,
@@ -106,7 +108,7 @@ impl Lowering {
             transplant.cell(cell, None);
         }
         let seen = transplant.counterparts;
-        if seen.has_loans {
+        if seen.has_loans_in_cells || !seen.loans.is_empty() {
             return Err("returns a reference into shared memory");
         }
         // The caller would see a new array with each attempt at a loop, and so never settle.

@@ -1,5 +1,6 @@
 //! Passes that make a kernel faster or plainer. Leaving one out changes no result.
 
+pub mod call_atomics;
 pub mod counters;
 pub mod dead_code;
 pub mod flatten_loops;
