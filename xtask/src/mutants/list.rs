@@ -49,10 +49,10 @@ pub const MUTANTS: &[Mutant] = &[
     mutant(
         "a proof drops the assignments to floats",
         PROOF,
-        "kernel.clone()",
+        "body.clone()",
         "{
-            let mut copy = kernel.clone();
-            let assigns_float = |stmt: &Stmt| stmt.target().is_some_and(|var| kernel.symbols[var].ty.is_float());
+            let mut copy = body.clone();
+            let assigns_float = |stmt: &Stmt| stmt.target().is_some_and(|var| body.symbols[var].ty.is_float());
             crate::ir::rewrite(&mut copy.body, &mut |stmt, out| out.extend((!assigns_float(&stmt)).then_some(stmt)));
             copy
         }",
@@ -265,6 +265,21 @@ pub const MUTANTS: &[Mutant] = &[
         "passes/mapping/groups.rs",
         "Rvalue::Select(is_expected, new, old)",
         "Rvalue::Use(new)",
+    ),
+    mutant(
+        "the last group of a reducer's kernel runs as a full one",
+        "passes/mapping/full_groups.rs",
+        "Rvalue::Binary(Binary::And, all.into(), *inside)",
+        "Rvalue::Binary(Binary::Or, all.into(), *inside)",
+    ),
+    // Real functions.
+    mutant("a function is proved for its first call alone", PROOF, "range.union(passed)", "*range"),
+    mutant("a function keeps what it assigns to itself", "lower/functions/version.rs", "uses.assigns(*var)", "false"),
+    mutant(
+        "a function's panic does not end its caller",
+        "lower/functions/call.rs",
+        "self.compute(Rvalue::Load(flag))",
+        "Operand::TRUE",
     ),
     // Vector code.
     mutant("lanes that have left a loop do not wait from its start", DIVERGENCE, "self.wait_at(label)", "()")

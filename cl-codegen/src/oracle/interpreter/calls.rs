@@ -1,7 +1,7 @@
 //! Writes out a kernel's calls, so that the interpreter has one body to run.
 
 use super::Stop;
-use crate::ir::{Address, Block, Call, Kernel, Label, MemoryId, Operand, Query, Rvalue, Stmt, Var};
+use crate::ir::{Address, Axis, Block, Call, Kernel, Label, MemoryId, Operand, Query, Rvalue, Space, Stmt, Var};
 use crate::ir::{for_each_stmt_mut, redirect_exits, rewrite};
 
 const MAX_VARIABLES: usize = 2_000_000;
@@ -9,11 +9,26 @@ const MAX_VARIABLES: usize = 2_000_000;
 pub fn inline_all(kernel: &Kernel) -> Result<Kernel, Stop> {
     let mut whole = kernel.clone();
     let mut body = std::mem::take(&mut whole.body);
+    if !whole.mapping.reports_name_items {
+        name_items(&mut whole, &mut body);
+    }
     inline(&mut whole, &kernel.functions, &mut body);
     if whole.symbols.vars.len() > MAX_VARIABLES {
         return Err(Stop::TooLong);
     }
     Ok(Kernel { body, ..whole })
+}
+
+/// Makes the kernel's own reports start with the ids of the item, as those of its functions do.
+fn name_items(whole: &mut Kernel, body: &mut Block) {
+    whole.mapping.reports_name_items = true;
+    rewrite(body, &mut |mut stmt, out| {
+        if let Stmt::Fault(report) | Stmt::Report(report) = &mut stmt {
+            let mut builder = whole.symbols.append_to(out);
+            report.values.splice(..0, [0, 1, 2].map(|dimension| builder.query(Axis::GlobalId, dimension)));
+        }
+        out.push(stmt);
+    });
 }
 
 fn inline(whole: &mut Kernel, functions: &[Kernel], block: &mut Block) {
@@ -41,7 +56,7 @@ fn copy_of(whole: &mut Kernel, function: &Kernel, call: &Call) -> Block {
         let passed = parameters.position(|parameter| parameter.0 == id).map(|at| call.memories[at].clone());
         places.push(passed.unwrap_or(Address::whole(MemoryId(first_memory + id))));
         // Only the private arrays among these copies are used.
-        symbols.new_memory(&memory.name, crate::ir::Space::Private, memory.ty.clone());
+        symbols.new_memory(&memory.name, Space::Private, memory.ty.clone());
     }
 
     let mut body = function.body.clone();
@@ -64,9 +79,6 @@ fn copy_of(whole: &mut Kernel, function: &Kernel, call: &Call) -> Block {
                 if let Rvalue::Query(Query::Parameter(number, _)) = *value {
                     *value = Rvalue::Use(call.arguments[number]);
                 }
-            }
-            Stmt::Fault(report) | Stmt::Report(report) if !whole.mapping.reports_name_items => {
-                report.values.drain(..3);
             }
             _ => {}
         }
