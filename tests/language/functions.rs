@@ -184,6 +184,40 @@ fn functions_change_what_they_borrow_and_return_arrays() {
     assert!(functions_in(&borrows::wander::source().unwrap()) > 0);
 }
 
+mod holes {
+    use super::*;
+
+    #[device]
+    pub fn leaf(x: u32, extra: Option<u32>) -> u32 {
+        x.wrapping_mul(747_796_405).rotate_left(9) ^ extra.unwrap_or(5)
+    }
+
+    twenty_levels!((x: u32, extra: Option<u32>) -> u32, |next| {
+        let first = next(x, extra);
+        if first % 8 == 0 { next(first / 8, extra) } else { first }
+    });
+
+    #[kernel]
+    pub fn pass_on(it: Item, out: &mut [u32]) {
+        let i = it.global_id(0);
+        let mut extras = [None; 2];
+        if i % 3 == 0 {
+            extras[i % 2] = Some(i as u32);
+        }
+        out[i] = top(top(1, None), extras[i / 2 % 2]);
+    }
+}
+
+#[test]
+fn a_function_may_be_passed_an_option_whose_payload_was_never_stored() {
+    on_both(|queue| {
+        let mut out = queue.zeroed(24)?;
+        queue.parallel_for(24, holes::pass_on(&mut out))?;
+        out.to_vec()
+    });
+    assert!(holes::pass_on::source().unwrap().contains("extras[2] = {0};"));
+}
+
 mod sharing {
     use super::*;
 

@@ -108,12 +108,13 @@ impl Emitter<'_> {
         signature.moved_to_buffers.insert(id);
     }
 
-    /// The payload of an absent variant may never have been stored. LLVM takes a call that is given such a value to be
-    /// unreachable, so where there are functions, arrays start as zeros.
+    /// LLVM takes a call to be unreachable if it is given a value that was never stored. So where there are functions,
+    /// holes are zeros.
     pub(super) fn private_array(&mut self, id: MemoryId) -> String {
+        let Memory { ty, has_holes, .. } = &self.symbols[id];
         let name = self.names.memory(self.symbols, id);
         let has_functions = self.kernel.is_function() || !self.callees.is_empty();
-        format!("    {}{};", self.types.declare(&self.symbols[id].ty, &name), if has_functions { " = {0}" } else { "" })
+        format!("    {}{};", self.types.declare(ty, &name), if *has_holes && has_functions { " = {0}" } else { "" })
     }
 
     fn memory(&mut self, id: MemoryId, exchanges: bool, room: &mut usize, signature: &mut Signature) {

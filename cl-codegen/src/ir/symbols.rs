@@ -29,6 +29,8 @@ pub struct Memory {
     pub space: Space,
     /// For memory sized at launch, an array of length 0.
     pub ty: Type,
+    /// Elements that were never stored may be loaded and passed on, as the payloads of absent variants are.
+    pub has_holes: bool,
 }
 
 /// Where memory lies. The numbers index the launch's inputs.
@@ -103,7 +105,7 @@ impl Symbols {
     }
 
     pub fn new_memory(&mut self, name: impl Into<String>, space: Space, ty: Type) -> MemoryId {
-        self.memories.push(Memory { name: name.into(), space, ty });
+        self.memories.push(Memory { name: name.into(), space, ty, has_holes: false });
         MemoryId(self.memories.len() - 1)
     }
 

@@ -17,6 +17,8 @@ pub struct Cell {
     name: Rc<str>,
     /// The lengths of the arrays around it.
     pub lengths: Rc<[usize]>,
+    /// It lies in a variant of an enum.
+    is_optional: bool,
     /// The root of its tree. Cells are numbered by age.
     pub root: usize,
     /// How many loops had begun when its shape was last relied on.
@@ -49,6 +51,7 @@ impl Lowering {
             shape: Shape::Empty,
             name: name.into(),
             lengths: [].into(),
+            is_optional: false,
             root,
             seen_at: 0,
             depth: None,
@@ -62,6 +65,7 @@ impl Lowering {
         let id = self.new_cell(&other.name);
         let cell = &mut self.cells[id.0];
         cell.lengths = other.lengths.clone();
+        cell.is_optional = other.is_optional;
         cell.depth = other.depth;
         cell.root = root.unwrap_or(id.0);
         id
@@ -75,13 +79,14 @@ impl Lowering {
     }
 
     fn child(&mut self, parent: CellId, field: Option<&str>, len: Option<usize>) -> CellId {
-        let Cell { name, lengths, root, .. } = &self.cells[parent.0];
+        let Cell { shape, name, lengths, is_optional, root, .. } = &self.cells[parent.0];
         let name = field.map_or(name.clone(), |field| format!("{name}_{field}").into());
         let lengths = lengths.iter().copied().chain(len).collect();
         self.cells.push(Cell {
             shape: Shape::Empty,
             name,
             lengths,
+            is_optional: *is_optional || matches!(shape, Shape::Compound { tag: Some(_), .. }),
             root: *root,
             seen_at: 0,
             depth: None,
@@ -91,13 +96,16 @@ impl Lowering {
     }
 
     fn leaf(&mut self, cell: CellId, suffix: &str, ty: Scalar) -> Leaf {
-        let Cell { name, lengths, .. } = &self.cells[cell.0];
+        let Cell { shape, name, lengths, is_optional, .. } = &self.cells[cell.0];
         let name = format!("{name}{suffix}");
         if lengths.is_empty() {
             return Leaf::Var(self.symbols.new_mutable(ty, &name));
         }
         let ty = lengths.iter().rev().fold(Type::scalar(ty), |element, len| Type::array(element, *len));
-        Leaf::Array(self.symbols.new_memory(name, Space::Private, ty))
+        let memory = self.symbols.new_memory(name, Space::Private, ty);
+        // A reference stores only the operands of the target that it has.
+        self.symbols[memory].has_holes = *is_optional || matches!(shape, Shape::Ref { .. });
+        Leaf::Array(memory)
     }
 
     fn read_leaf(&mut self, leaf: Leaf, indices: &[Operand]) -> Operand {

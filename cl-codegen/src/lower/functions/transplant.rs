@@ -156,6 +156,7 @@ impl<'a> Transplant<'a> {
         let symbols = &mut self.to.symbols;
         let counterpart = symbols.equal_table(memory);
         let counterpart = counterpart.unwrap_or_else(|| symbols.new_memory(&memory.name, space, memory.ty.clone()));
+        symbols[counterpart].has_holes = memory.has_holes;
         self.counterparts.memories.insert(id, counterpart);
         counterpart
     }

@@ -46,7 +46,9 @@ impl Storage {
             symbols[var].mutable = true;
             let name = format!("all_{}", symbols[var].name.as_deref().unwrap_or("values"));
             let ty = Type::array(Type::scalar(symbols[var].ty), count);
-            arrays.insert(var, symbols.new_memory(name, Space::Private, ty));
+            let array = symbols.new_memory(name, Space::Private, ty);
+            symbols[array].has_holes = true;
+            arrays.insert(var, array);
         }
         let per_lane_arrays = lasting_arrays(symbols, &parts);
         for memory in &per_lane_arrays {
