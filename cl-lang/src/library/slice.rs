@@ -232,13 +232,15 @@ impl<T> [T] {
         self.iter().any(|element| *element == *value)
     }
 
+    /// The number of steps depends on the length alone, so neighbouring items stay together and no branch is mispredicted.
     fn partition_point<P: FnMut(&T) -> bool>(&self, mut is_before: P) -> usize {
-        let (mut low, mut high) = (0, self.len());
-        while low < high {
-            let middle = low.midpoint(high);
-            if is_before(element(self, middle)) { low = i::exact_add(middle, 1) } else { high = middle }
+        let (mut first, mut left) = (0, self.len());
+        while left > 1 {
+            let middle = i::exact_add(first, left / 2);
+            first = if is_before(element(self, middle)) { middle } else { first };
+            left = left.wrapping_sub(left / 2);
         }
-        low
+        if left == 1 && is_before(element(self, first)) { i::exact_add(first, 1) } else { first }
     }
 }
 
