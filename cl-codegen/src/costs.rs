@@ -5,22 +5,27 @@ use crate::module::with_deep_stack;
 use crate::passes::mapping::simd::{self, Obstacle};
 use crate::pipeline::{self, Context};
 use crate::planner::{LaunchFacts, Planner};
-use crate::{CompileError, DeviceProfile, Driver, Hardware};
+use crate::{CompileError, Declaration, DeviceProfile, Driver, Hardware};
 use std::collections::BTreeSet;
 
 /// What a launch pays for, apart from its checks.
 #[derive(Clone, Debug, Default)]
 pub struct Costs {
-    /// The names of the private arrays that a GPU cannot keep in registers.
-    pub arrays_in_memory: BTreeSet<String>,
+    /// The kernel itself.
+    pub kernel: Declaration,
+    /// The variables whose arrays a GPU cannot keep in registers.
+    pub arrays_in_memory: BTreeSet<Declaration>,
+    /// Whether it has such an array that no variable holds.
+    pub has_temporary_in_memory: bool,
     /// For an `Item` kernel with loops, why PoCL does not get vector code for it.
     pub obstacle_to_vectors: Option<Obstacle>,
 }
 
 pub fn of(kernel: &Kernel, launch: &impl LaunchFacts) -> Result<Costs, CompileError> {
-    let mut costs = Costs::default();
+    let Kernel { name, file, line, column, .. } = *kernel;
+    let mut costs = Costs { kernel: Declaration { file, line, column, name }, ..Costs::default() };
     let on_gpu = compile(kernel, &DeviceProfile::default(), launch, &mut pipeline::unobserved)?;
-    on_gpu.bodies().for_each(|it| find_arrays(&it.symbols, &it.body, &mut costs.arrays_in_memory));
+    on_gpu.bodies().for_each(|it| find_arrays(&it.symbols, &it.body, &mut costs));
 
     let pocl = DeviceProfile::new(Hardware::Cpu, Driver::Pocl);
     if let Some(tuning) = pocl.tuning.simd.filter(|_| !kernel.grouped && kernel.may_repeat()) {
@@ -50,14 +55,16 @@ fn compile(
 }
 
 /// An array is in memory if it has a computed index, outside the loops that the driver unrolls.
-fn find_arrays(symbols: &Symbols, block: &[Stmt], found: &mut BTreeSet<String>) {
+fn find_arrays(symbols: &Symbols, block: &[Stmt], costs: &mut Costs) {
     for stmt in block.iter().filter(|stmt| !matches!(stmt, Stmt::Loop(_, LoopHint::Unroll))) {
         if let Some(address) = stmt.address()
             && matches!(symbols.space_of(address), Space::Private | Space::Borrowed)
             && address.indices().any(|index| index.variable().is_some())
         {
-            found.insert(symbols[address.memory].name.clone());
+            let variable = symbols[address.memory].variable;
+            costs.arrays_in_memory.extend(variable);
+            costs.has_temporary_in_memory |= variable.is_none();
         }
-        stmt.blocks().for_each(|inner| find_arrays(symbols, inner, found));
+        stmt.blocks().for_each(|inner| find_arrays(symbols, inner, costs));
     }
 }

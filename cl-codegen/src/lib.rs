@@ -4,6 +4,7 @@
 
 mod analysis;
 mod costs;
+mod declaration;
 #[doc(hidden)]
 pub mod definition;
 mod emit;
@@ -30,6 +31,7 @@ mod types;
 mod verify;
 
 pub use costs::Costs;
+pub use declaration::Declaration;
 pub use definition::KernelDef;
 pub use module::{CompileError, Input, InputKind, Module};
 pub use passes::mapping::simd::Obstacle;

@@ -43,6 +43,7 @@ pub struct Code {
 pub struct Local {
     pub name: &'static str,
     pub mutable: bool,
+    pub position: Position,
 }
 
 #[derive(Debug)]

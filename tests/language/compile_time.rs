@@ -157,7 +157,7 @@ fn long_expressions_mean_what_they_did_in_one_piece() {
 #[rustfmt::skip]
 fn horner(it: Item, x: u8, out: &mut [u8]) {
     out[it.global_id(0)] = (
-        (((((((((x / x) / x) / x) / x) / x) / x) / x) / x) / x) / x / x / x / x / x / x / x / x / x
+        (((((((((9 / x) / x) / x) / x) / x) / x) / x) / x) / x) / x / x / x / x / x / x / x / x / x
     ) / (x - 1);
 }
 

@@ -48,7 +48,7 @@ mod numbers {
     // One call in eight makes a second, so that it ends soon.
     twenty_levels!((x: u32, i: usize, table: &[u32]) -> u32, |next| {
         let first = next(x, i, table);
-        if first % 8 == 0 { next(first / 8, i, table) } else { first }
+        if first.is_multiple_of(8) { next(first / 8, i, table) } else { first }
     });
 
     #[kernel]
@@ -194,14 +194,14 @@ mod holes {
 
     twenty_levels!((x: u32, extra: Option<u32>) -> u32, |next| {
         let first = next(x, extra);
-        if first % 8 == 0 { next(first / 8, extra) } else { first }
+        if first.is_multiple_of(8) { next(first / 8, extra) } else { first }
     });
 
     #[kernel]
     pub fn pass_on(it: Item, out: &mut [u32]) {
         let i = it.global_id(0);
         let mut extras = [None; 2];
-        if i % 3 == 0 {
+        if i.is_multiple_of(3) {
             extras[i % 2] = Some(i as u32);
         }
         out[i] = top(top(1, None), extras[i / 2 % 2]);
@@ -230,7 +230,7 @@ mod sharing {
 
     twenty_levels!((it: NdItem, x: u32, tile: &mut Local<[u32]>, kept: &mut [u32; 4], calls: &Atomic<u32>) -> u32, |next| {
         let first = next(it, x, tile, kept, calls);
-        if first % 8 == 0 { next(it, first / 8, tile, kept, calls) } else { first }
+        if first.is_multiple_of(8) { next(it, first / 8, tile, kept, calls) } else { first }
     });
 
     #[kernel]
@@ -268,7 +268,7 @@ mod slices_of_tiles {
 
     twenty_levels!((x: u32, tile: &[u32], calls: &Atomic<u32>) -> u32, |next| {
         let first = next(x, tile, calls);
-        if first % 8 == 0 { next(first / 8, tile, calls) } else { first }
+        if first.is_multiple_of(8) { next(first / 8, tile, calls) } else { first }
     });
 
     #[kernel]

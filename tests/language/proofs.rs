@@ -234,16 +234,34 @@ fn explain_starts_with_what_costs_most() {
     let (kinds, weights, mut out) = (queue.zeroed(4).unwrap(), queue.zeroed(4).unwrap(), queue.zeroed(99).unwrap());
     let text = costly(&kinds, &weights, &mut out).explain(99).unwrap().to_string();
     let index = "\"index out of bounds: the len is _ but the index is _\"";
+    let in_memory = "stays in memory: it has an index that is not a constant";
+    let small = "the range is too small, or too short along dimension 0";
     let expected = [
         format!("{}:{}:9: {index} stays in a loop: it tests values read from `kinds`", file!(), COSTLY_LINE + 3),
-        "On a GPU, the array `totals` stays in memory: it has an index that is not a constant".into(),
-        "On PoCL, the items do not become vectors: the range is too small, or too short along dimension 0".into(),
+        format!("{}:{}:13: on a GPU, the array `totals` {in_memory}", file!(), COSTLY_LINE + 1),
+        format!("{}:{}:4: on PoCL, the items of `costly` do not become vectors: {small}", file!(), COSTLY_LINE - 1),
         format!("{}:{COSTLY_LINE}:17: {index} stays: it tests values read from `kinds`", file!()),
         "Checks that are gone: 0 for every launch, and 3 for these sizes and arguments".into(),
     ];
     assert_eq!(Vec::from_iter(text.lines()), expected);
     let text = costly(&kinds, &weights, &mut out).explain(999).unwrap().to_string();
     assert!(text.contains("do not become vectors: the kernel prints"), "{text}");
+}
+
+#[kernel]
+fn look_up_twice(it: Item, values: &[f32], out: &mut [f32]) {
+    const PLACES: [usize; 3] = [5, 0, 900];
+    let scaled: [f32; 200] = std::array::from_fn(|k| values[0] * k as f32);
+    out[it.global_id(0)] = scaled[PLACES[it.global_id(0) % 3]];
+}
+
+#[test]
+fn explain_uses_no_name_but_the_users() {
+    let queue = queue();
+    let (values, mut out) = (queue.zeroed(1).unwrap(), queue.zeroed(9).unwrap());
+    let text = look_up_twice(&values, &mut out).explain(9).unwrap().to_string();
+    assert!(text.contains("the array `scaled` stays") && text.contains("read from a constant array"), "{text}");
+    assert!(!text.contains("temporary"), "{text}");
 }
 
 #[test]

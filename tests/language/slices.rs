@@ -30,7 +30,7 @@ fn reading() {
             Some(unsafe { *v.get_unchecked(a % 5) }),
         ]
         truth: bool [v[a..].is_empty(), v.contains(&(a as u8)), v[..a] == v[b..], v[1..3] == [3, a as u8 + 1], v < [1, 3, b as u8, 0, 0]]
-        place: usize [v.partition_point(|x| (*x as usize) < a)]
+        place: usize [v.partition_point(|x| (*x as usize) < a), v[b..].partition_point(|x| *x as usize % 4 < a)]
     )
     .agree(inputs());
 }
@@ -54,4 +54,35 @@ fn writing() {
         { let mut grid = [v; 3]; grid[a % 3][b % 5] = 0; grid.swap(0, 2); grid[0] = grid[b % 3]; grid[0] },
     ])
     .agree(inputs());
+}
+
+#[test]
+fn a_returned_array_keeps_its_values() {
+    #[device]
+    fn shifted(mut values: [u32; 70], by: usize) -> [u32; 70] {
+        if by == 0 {
+            return values;
+        }
+        for k in (by..70).rev() {
+            values[k] = values[k - by] + 1;
+        }
+        values
+    }
+
+    agree!(
+        |by: usize| -> [u32; 4] {
+            let (mut now, mut before) = (std::array::from_fn(|k| k as u32), [0; 70]);
+            let mut state = [7; 70];
+            let mut advance = || {
+                state[by] += 1;
+                state
+            };
+            let (first, second) = (advance(), advance());
+            for _ in 0..by {
+                (before, now) = (now, shifted(shifted(now, by), by - 1));
+            }
+            [now[69 - by], before[69 - by], first[by], second[by]]
+        },
+        [(0,), (1,), (3,), (20,)],
+    );
 }

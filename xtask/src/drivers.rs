@@ -3,9 +3,9 @@
 //! Each test gets a process of its own, so that a driver that crashes takes only that test with it.
 
 use crate::binaries::TestBinaries;
-use crate::conda;
 use crate::driver::DEVICE_VARIABLE;
 use crate::process::{cargo, is_on_path, output_of, run as run_command};
+use crate::{conda, oclgrind};
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use std::ffi::OsString;
@@ -74,7 +74,7 @@ const LEFT_OUT_ON_OCLGRIND: &[&str] = &[
     "nas_ep::class_s",
     "nas_ft::classes",
     "nbody::a_cloud",
-    "wide_integers_round_once",
+    oclgrind::ROUNDING_TEST,
 ];
 
 type Environment = Vec<(&'static str, OsString)>;
@@ -101,8 +101,7 @@ impl Driver {
     /// The command that programs must be started through.
     fn launcher(self) -> &'static [&'static str] {
         match self {
-            // Optimisation can yield LLVM intrinsics that it does not have.
-            Self::Oclgrind => &["oclgrind", "--build-options", "-cl-opt-disable"],
+            Self::Oclgrind => oclgrind::UNOPTIMISED,
             _ => &[],
         }
     }

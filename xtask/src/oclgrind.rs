@@ -13,15 +13,19 @@ struct Suite {
     binary: &'static str,
     /// Arguments for its test harness, such as a name filter or `--skip`.
     filter: &'static [&'static str],
-    /// Whether its kernels may be optimised, which can yield LLVM intrinsics that Oclgrind does not have.
+    /// Whether its kernels may be optimised.
     optimised: bool,
     /// The profile whose tuning it gets. Oclgrind needs no workarounds in the C, so it runs what that profile really does.
     tuning: &'static str,
 }
 
+/// Optimisation can yield LLVM intrinsics that Oclgrind does not have.
+pub const UNOPTIMISED: &[&str] = &["oclgrind", "--build-options", "-cl-opt-disable"];
+/// The test that fails because Oclgrind rounds a 64-bit integer twice on its way to `float`.
+pub const ROUNDING_TEST: &str = "wide_integers_round_once";
+
 const SUITES: &[Suite] = &[
-    // Oclgrind rounds a 64-bit integer twice on its way to `float`.
-    Suite { binary: "language", filter: &["--skip", "wide_integers_round_once"], optimised: false, tuning: "cpu" },
+    Suite { binary: "language", filter: &["--skip", ROUNDING_TEST], optimised: false, tuning: "cpu" },
     Suite { binary: "language", filter: &["proofs::", "wide::", "groups::"], optimised: false, tuning: "gpu" },
     // The tests of scale would only run on the real driver again.
     Suite { binary: "runtime", filter: &["--skip", "scale::"], optimised: true, tuning: "cpu" },
@@ -45,8 +49,8 @@ pub fn run_suites(binaries: &TestBinaries) -> Result<()> {
 
 fn run_suite(suite: &Suite, binaries: &TestBinaries) -> Result<()> {
     // Oclgrind is not thread-safe. Its `--log` is no use here: each new context empties the file.
-    let options: &[_] = if suite.optimised { &[] } else { &["--build-options", "-cl-opt-disable"] };
-    let mut command = binaries.command(suite.binary, &[&["oclgrind", "--data-races"], options].concat())?;
+    let launcher = if suite.optimised { &["oclgrind"] } else { UNOPTIMISED };
+    let mut command = binaries.command(suite.binary, &[launcher, &["--data-races"]].concat())?;
     if !suite.optimised {
         // The runtime's cache cannot know of that option.
         command.env("CL_RUNTIME_CACHE", "off");

@@ -12,6 +12,7 @@ pub struct Kernel {
     pub name: &'static str,
     pub file: &'static str,
     pub line: u32,
+    pub column: u32,
     /// Whether it takes an `NdItem`.
     pub grouped: bool,
     /// An `Item` kernel that skips the items beyond its range by itself, since they have work at its end.

@@ -1,7 +1,7 @@
 //! The variables, memories and labels of a kernel, and the types that follow from them.
 
 use super::{Address, Block, Builder, Const, Label, Operand, Query, Rvalue, Step};
-use crate::{Scalar, Tag, Type, TypeKind};
+use crate::{Declaration, Scalar, Tag, Type, TypeKind};
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
@@ -31,6 +31,8 @@ pub struct Memory {
     pub ty: Type,
     /// Elements that were never stored may be loaded and passed on, as the payloads of absent variants are.
     pub has_holes: bool,
+    /// For a private array, the first of the user's variables that has held it.
+    pub variable: Option<Declaration>,
 }
 
 /// Where memory lies. The numbers index the launch's inputs.
@@ -105,7 +107,7 @@ impl Symbols {
     }
 
     pub fn new_memory(&mut self, name: impl Into<String>, space: Space, ty: Type) -> MemoryId {
-        self.memories.push(Memory { name: name.into(), space, ty, has_holes: false });
+        self.memories.push(Memory { name: name.into(), space, ty, has_holes: false, variable: None });
         MemoryId(self.memories.len() - 1)
     }
 

@@ -159,17 +159,22 @@ impl Lowering {
     /// Moves arrays of computed elements into memory once, since each use with a computed index would do so again.
     pub(super) fn settled(&mut self, name: &str, value: Value) -> Flow<Value> {
         match &value {
-            Value::Array(Array::Elements(_)) if !value.is_constant() => {
-                Ok(Value::Array(Array::Stored(Rc::new(self.variable(name, &value)?))))
-            }
+            Value::Array(Array::Elements(_)) if !value.is_constant() => self.stored(name, &value),
             _ => Ok(value),
         }
     }
 
     /// A copy of an array that may change.
     pub(super) fn snapshot(&mut self, location: Location) -> Flow<Value> {
-        let copy = self.variable("copy", &Value::Array(Array::Stored(Rc::new(location))))?;
-        Ok(Value::Array(Array::Stored(Rc::new(copy))))
+        self.stored("copy", &Value::Array(Array::Stored(Rc::new(location))))
+    }
+
+    /// Copies an array to memory that will not change.
+    fn stored(&mut self, name: &str, array: &Value) -> Flow<Value> {
+        let cell = self.new_cell(name);
+        self.write_cell(cell, &[], array)?;
+        self.cells[cell.0].is_final = true;
+        self.read_cell(cell, &[])
     }
 
     pub(super) fn write_array(&mut self, to: &Location, array: &Array) -> Flow<()> {

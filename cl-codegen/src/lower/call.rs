@@ -1,5 +1,6 @@
 //! Calls, and inlining them.
 
+use super::capture::whole_cell;
 use super::expr::Access;
 use super::functions::Target;
 use super::join::Dest;
@@ -130,7 +131,11 @@ impl Lowering {
         let position = function.position;
         self.frames.push(Frame { function, definition, is_closure, arguments, locals, scopes, returns, position });
         let outcome = self.run(code);
-        self.frames.pop();
+        // A closure's variables may be those of the function around it.
+        let ended = self.frames.pop().filter(|frame| !frame.is_closure);
+        for cell in ended.iter().flat_map(|frame| frame.locals.iter().flatten()).filter_map(whole_cell) {
+            self.cells[cell.0].is_final = true;
+        }
         outcome
     }
 

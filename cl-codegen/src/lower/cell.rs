@@ -19,6 +19,8 @@ pub struct Cell {
     pub lengths: Rc<[usize]>,
     /// It lies in a variant of an enum.
     is_optional: bool,
+    /// For a root, that nothing writes its tree any more. An array in it is then read without a copy.
+    pub is_final: bool,
     /// The root of its tree. Cells are numbered by age.
     pub root: usize,
     /// How many loops had begun when its shape was last relied on.
@@ -52,6 +54,7 @@ impl Lowering {
             name: name.into(),
             lengths: [].into(),
             is_optional: false,
+            is_final: false,
             root,
             seen_at: 0,
             depth: None,
@@ -87,6 +90,7 @@ impl Lowering {
             name,
             lengths,
             is_optional: *is_optional || matches!(shape, Shape::Compound { tag: Some(_), .. }),
+            is_final: false,
             root: *root,
             seen_at: 0,
             depth: None,
@@ -183,7 +187,13 @@ impl Lowering {
         Ok(match self.observe(cell) {
             Shape::Empty => return Err(Stop::Diverged),
             Shape::Scalar(leaf) => Value::Scalar(self.read_leaf(leaf, indices)),
-            Shape::Array(..) => self.snapshot(Base::Cell(cell, indices.to_vec()).into())?,
+            Shape::Array(..) => {
+                let location = Base::Cell(cell, indices.to_vec()).into();
+                match self.cells[self.cells[cell.0].root].is_final {
+                    true => Value::Array(Array::Stored(Rc::new(location))),
+                    false => self.snapshot(location)?,
+                }
+            }
             Shape::Compound { head, variants, .. } => {
                 let tag = self.cell_tag(cell, indices)?;
                 let mut read = |fields: &Rc<[CellId]>| fields.iter().map(|f| self.read_cell(*f, indices)).collect();

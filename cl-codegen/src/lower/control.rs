@@ -1,12 +1,15 @@
 //! Statements, branches and loops.
 
+use super::capture::whole_cell;
+use super::cell::Shape;
 use super::expr::Access;
 use super::join::{Dest, Sieve};
-use super::value::{Base, Location, Place, Value};
+use super::value::{Array, Base, Location, Place, Value};
 use super::{Flow, Lowering, Scope, Stop};
 use crate::definition::{FnDef, Intrinsic};
 use crate::ir::Operand;
-use crate::syntax::{Arm, Expr, For, Pat, Position, ProbeId, ScopeId, Stmt, UnaryOp};
+use crate::syntax::{Arm, Expr, For, LocalId, Pat, Position, ProbeId, ScopeId, Stmt, UnaryOp};
+use std::rc::Rc;
 
 impl Lowering {
     /// Lowers an expression whose value goes to `dest`. Control does not come out of it.
@@ -55,9 +58,22 @@ impl Lowering {
             Expr::Call(probe, args, position) => return self.call_expr(*probe, args, *position, dest),
             Expr::Method(probe, args, position) => return self.method_call(*probe, args, *position, dest),
             Expr::Invoke(callee, args, position) => return self.invoke_expr(callee, args, *position, dest),
+            Expr::Local(local) if let Some(array) = self.returned_array(*local, dest) => {
+                self.note_native_size(expr, &array);
+                array
+            }
             _ => self.value(expr)?,
         };
         self.deliver(dest, value)
+    }
+
+    /// An array that a function returns from a variable of its own needs no copy, since nothing can change it afterwards.
+    fn returned_array(&mut self, local: LocalId, dest: Dest) -> Option<Value> {
+        let frame = self.frame();
+        let place = frame.locals.get(local as usize)?.as_ref();
+        let cell = whole_cell(place.filter(|_| !frame.is_closure && dest.is_same_join(frame.returns))?)?;
+        let whole = Location::from(Base::Cell(cell, Vec::new()));
+        matches!(self.observe(cell), Shape::Array(..)).then(|| Value::Array(Array::Stored(Rc::new(whole))))
     }
 
     fn optional_into(&mut self, expr: Option<&'static Expr>, dest: Dest) -> Flow<()> {

@@ -4,7 +4,7 @@
 //! needs no variable. A join may also sieve what arrives: an iterator's `None` then jumps out of the loop at once, and
 //! no `Option` is ever built.
 
-use super::value::{Base, Compound, Location, Value, tag};
+use super::value::{Compound, Value, tag};
 use super::{Flow, Lowering, Stop};
 use crate::definition::Callee;
 use crate::ir::{Binary, Block, Label, Stmt};
@@ -26,6 +26,10 @@ pub struct Dest {
 }
 
 impl Dest {
+    pub fn is_same_join(self, other: Self) -> bool {
+        self.join == other.join
+    }
+
     pub fn coercing_to(self, depth: Option<usize>) -> Self {
         Self { depth: self.depth.into_iter().chain(depth).min(), ..self }
     }
@@ -82,13 +86,8 @@ impl Lowering {
             })?;
             self.patches.extend(placeholder.map(|placeholder| (placeholder, stores)));
         }
-        match self.cells[cell.0].shape {
-            // Nothing writes the cell again, so an array in it needs no copy.
-            super::cell::Shape::Array(..) => {
-                Ok(Value::Array(super::value::Array::Stored(Rc::new(Location::from(Base::Cell(cell, Vec::new()))))))
-            }
-            _ => self.read_cell(cell, &[]),
-        }
+        self.cells[cell.0].is_final = true;
+        self.read_cell(cell, &[])
     }
 
     pub(super) fn leave<T>(&mut self, dest: Dest) -> Flow<T> {

@@ -20,6 +20,7 @@ mod join;
 mod loans;
 mod loops;
 mod memory;
+mod names;
 mod native_size;
 mod operator;
 mod parameters;

@@ -13,6 +13,7 @@ impl Lowering {
         self.shared.kernel.name = function.name;
         self.shared.kernel.file = function.file;
         self.shared.kernel.line = function.position.line;
+        self.shared.kernel.column = function.position.column;
         let mut args = Vec::new();
         for (parameter, (pat, _)) in definition.parameters.iter().zip(function.code.params) {
             let name = match pat {

@@ -4,6 +4,7 @@ use super::expr::Access;
 use super::join::Dest;
 use super::value::{Array, Head, Place, Value, tag};
 use super::{Flow, Lowering, Stop};
+use crate::Declaration;
 use crate::ir::{Binary, Operand};
 use crate::syntax::{BinaryOp, BindingMode, Bound, Expr, LocalId, Pat};
 
@@ -90,24 +91,11 @@ impl Lowering {
             }
             Place::frozen(self.settled(declared.name, value)?)
         };
+        if !function.library {
+            self.claim_arrays(&place.0[0].1, Declaration::new(declared.name, function.file, declared.position));
+        }
         self.frame_mut().locals[local as usize] = Some(place);
         Ok(())
-    }
-
-    /// Names the value's unnamed temporaries after the variable, for whoever reads the C.
-    fn lend_name(&mut self, name: &str, value: &Value) {
-        match value {
-            Value::Scalar(Operand::Var(var)) => drop(self.symbols.vars[var.0].name.get_or_insert_with(|| name.into())),
-            Value::Compound(compound) if compound.variants.len() == 1 => {
-                for (index, field) in compound.fields().enumerate() {
-                    match super::cell::field_name(&compound.head, 0, index) {
-                        Some(field_name) => self.lend_name(&format!("{name}_{field_name}"), field),
-                        None => self.lend_name(name, field),
-                    }
-                }
-            }
-            _ => {}
-        }
     }
 
     fn test(&mut self, holds: Operand, matching: &Matching) -> Flow<()> {

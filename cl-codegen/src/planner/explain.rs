@@ -1,7 +1,7 @@
 //! Tells the user what became of each check.
 
 use super::proof::Proof;
-use crate::ir::{Kernel, Operand, Space, Stmt, statements};
+use crate::ir::{Kernel, Memory, Operand, Space, Stmt, statements};
 use crate::message::{Site, SiteKind};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -31,6 +31,8 @@ pub enum Outcome {
     ProvedAtLaunch,
     /// It stays, since it tests values from the memory of this name.
     DependsOnData(String),
+    /// It stays, since it tests values from a `const` table.
+    DependsOnTable,
     /// It stays, since the ranges of its operands allow it to fail.
     Unproved,
 }
@@ -57,8 +59,10 @@ pub fn checks(kernel: &Kernel, proof: &Proof) -> Vec<Check> {
         let outcome = match remaining.get(&at) {
             None => Outcome::ProvedAlways,
             Some(_) if !proof.can_reach(at) => Outcome::ProvedAtLaunch,
+            Some(Some(Memory { space: Space::Constant(_), .. })) => Outcome::DependsOnTable,
+            Some(Some(Memory { variable: Some(variable), .. })) => Outcome::DependsOnData(variable.name.into()),
             // A view keeps its data in a field that the user does not see.
-            Some(Some(memory)) => Outcome::DependsOnData(memory.trim_end_matches(".elements").to_string()),
+            Some(Some(memory)) => Outcome::DependsOnData(memory.name.trim_end_matches(".elements").into()),
             Some(None) => Outcome::Unproved,
         };
         let Site { file, line, column, .. } = *site;
@@ -75,7 +79,7 @@ pub fn checks(kernel: &Kernel, proof: &Proof) -> Vec<Check> {
 }
 
 /// Gives the site of each fault that is left in a body the memory that its condition comes from.
-fn add_remaining<'a>(body: &'a Kernel, remaining: &mut BTreeMap<usize, Option<&'a str>>) {
+fn add_remaining<'a>(body: &'a Kernel, remaining: &mut BTreeMap<usize, Option<&'a Memory>>) {
     let origins = origins(body);
     for stmt in statements(&body.body) {
         match stmt {
@@ -90,16 +94,15 @@ fn add_remaining<'a>(body: &'a Kernel, remaining: &mut BTreeMap<usize, Option<&'
     }
 }
 
-/// For each variable, the name of a memory that its value comes from.
-fn origins(kernel: &Kernel) -> Vec<Option<&str>> {
+/// For each variable, a memory that its value comes from.
+fn origins(kernel: &Kernel) -> Vec<Option<&Memory>> {
     let mut origins = vec![None; kernel.symbols.vars.len()];
     loop {
         let mut changed = false;
         for stmt in statements(&kernel.body) {
             let Some(var) = stmt.target().filter(|var| origins[var.0].is_none()) else { continue };
             let loaded = stmt.effects().loads.map(|memory| &kernel.symbols[memory]);
-            let data = loaded.filter(|memory| !matches!(memory.space, Space::Argument(_)));
-            let mut origin = data.map(|memory| memory.name.as_str());
+            let mut origin = loaded.filter(|memory| !matches!(memory.space, Space::Argument(_)));
             stmt.reads(|source| origin = origin.or(origins[source.0]));
             origins[var.0] = origin;
             changed |= origin.is_some();

@@ -5,10 +5,16 @@ use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::{Ident, Lifetime, Member};
 
+struct Local {
+    name: String,
+    mutable: bool,
+    span: proc_macro2::Span,
+}
+
 #[derive(Default)]
 pub struct Scopes {
     /// The name of each variable, and whether it lives in a cell.
-    locals: Vec<(String, bool)>,
+    locals: Vec<Local>,
     visible: Vec<(Ident, u32)>,
     labels: Vec<Label>,
     closures: Vec<OpenClosure>,
@@ -50,7 +56,10 @@ impl Scopes {
     }
 
     pub fn locals(&self) -> TokenStream {
-        let locals = self.locals.iter().map(|(name, mutable)| quote!(__S::Local { name: #name, mutable: #mutable }));
+        let locals = self.locals.iter().map(|Local { name, mutable, span }| {
+            let position = super::position(*span);
+            quote!(__S::Local { name: #name, mutable: #mutable, position: #position })
+        });
         quote!(#(#locals),*)
     }
 
@@ -68,7 +77,7 @@ impl Scopes {
         if let Some((_, id)) = twin.filter(|(known, _)| same_hygiene(known.span(), ident.span())) {
             return *id;
         }
-        self.locals.push((spelling::name(ident), mutable));
+        self.locals.push(Local { name: spelling::name(ident), mutable, span: ident.span() });
         self.visible.push((ident.clone(), self.locals.len() as u32 - 1));
         self.locals.len() as u32 - 1
     }
@@ -80,7 +89,7 @@ impl Scopes {
     /// A constant expression for the variable's number.
     pub fn resolve(&mut self, ident: &Ident, rebinds: bool) -> Option<TokenStream> {
         let name = spelling::name(ident);
-        let candidates: Vec<_> = self.visible.iter().filter(|(_, id)| self.locals[*id as usize].0 == name).collect();
+        let candidates: Vec<_> = self.visible.iter().filter(|(_, id)| self.locals[*id as usize].name == name).collect();
         let (innermost, id) = candidates.last()?;
         let (number, oldest) = if ident == "self" || same_hygiene(innermost.span(), ident.span()) {
             (quote!(#id), *id)
@@ -137,7 +146,7 @@ impl Scopes {
     /// The free variables. One whose name is also declared inside is captured whole, so that renaming stays safe.
     pub fn take_free(&mut self) -> Vec<Free> {
         let mut free = self.free.take().unwrap_or_default();
-        for used in free.iter_mut().filter(|used| self.locals.iter().any(|(name, _)| used.root == name)) {
+        for used in free.iter_mut().filter(|used| self.locals.iter().any(|local| used.root == local.name)) {
             used.fields.clear();
         }
         free

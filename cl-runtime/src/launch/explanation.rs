@@ -2,7 +2,7 @@
 
 use super::{Facts, Launch, RunsOver, compile_for};
 use crate::{Error, Result};
-use cl_codegen::{Check, Costs, Obstacle, Outcome};
+use cl_codegen::{Check, Costs, Declaration, Obstacle, Outcome};
 use std::fmt;
 
 /// What the compiler could not take out of a launch. Its `Display` starts with what costs the most time.
@@ -25,6 +25,7 @@ impl Explanation {
             write!(f, "{file}:{line}:{column}: {message:?} stays{place}: ")?;
             match outcome {
                 Outcome::DependsOnData(memory) => writeln!(f, "it tests values read from `{memory}`")?,
+                Outcome::DependsOnTable => writeln!(f, "it tests values read from a constant array")?,
                 _ => writeln!(f, "the ranges of its operands allow it to fail")?,
             }
         }
@@ -51,11 +52,16 @@ fn describe(obstacle: Obstacle) -> &'static str {
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.write_checks(f, true)?;
-        for name in &self.costs.arrays_in_memory {
-            writeln!(f, "On a GPU, the array `{name}` stays in memory: it has an index that is not a constant")?;
+        let computed = "stays in memory: it has an index that is not a constant";
+        for Declaration { file, line, column, name } in &self.costs.arrays_in_memory {
+            writeln!(f, "{file}:{line}:{column}: on a GPU, the array `{name}` {computed}")?;
         }
-        if let Some(obstacle) = self.costs.obstacle_to_vectors {
-            writeln!(f, "On PoCL, the items do not become vectors: {}", describe(obstacle))?;
+        let Declaration { file, line, column, name } = self.costs.kernel;
+        if self.costs.has_temporary_in_memory {
+            writeln!(f, "{file}:{line}:{column}: on a GPU, a temporary array of `{name}` {computed}")?;
+        }
+        if let Some(obstacle) = self.costs.obstacle_to_vectors.map(describe) {
+            writeln!(f, "{file}:{line}:{column}: on PoCL, the items of `{name}` do not become vectors: {obstacle}")?;
         }
         self.write_checks(f, false)?;
         let count = |outcome: Outcome| self.checks.iter().filter(|check| check.outcome == outcome).count();

@@ -157,6 +157,7 @@ impl<'a> Transplant<'a> {
         let counterpart = symbols.equal_table(memory);
         let counterpart = counterpart.unwrap_or_else(|| symbols.new_memory(&memory.name, space, memory.ty.clone()));
         symbols[counterpart].has_holes = memory.has_holes;
+        symbols[counterpart].variable = memory.variable;
         self.counterparts.memories.insert(id, counterpart);
         counterpart
     }

@@ -17,7 +17,8 @@ pub struct Translation {
 }
 
 pub fn translate(kernel: &Kernel) -> Translation {
-    let locals = kernel.locals.iter().map(|mutable| syntax::Local { name: "v", mutable: *mutable }).collect();
+    let local = |mutable: &bool| syntax::Local { name: "v", mutable: *mutable, position: syntax::Position::default() };
+    let locals = kernel.locals.iter().map(local).collect();
     let mut writer =
         Writer { trees: Trees::default(), locals, text: String::new(), depth: 0, has_functions: kernel.has_functions };
     let mut parameters = vec![Local::ITEM];
