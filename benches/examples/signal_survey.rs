@@ -1,7 +1,7 @@
 //! A small program such as a user would write, whose builds `cargo xtask compile-time` measures.
 //!
-//! It smooths a noisy signal by convolution, finds the peaks, and summarises them. With the argument `convolve`, it stops
-//! after the convolution.
+//! It smooths a noisy signal by convolution, finds the peaks, and summarises them. With the argument `convolve`, it
+//! only convolves two constants.
 
 use cl_algorithms::random::Philox;
 use cl_algorithms::{Fft, Matrix, MatrixMut, MatrixSize};
@@ -45,21 +45,24 @@ fn find_summits(it: Item, signal: &[f32], peaks: &mut [Peak]) {
     peaks[i] = Peak { position: i as u32, height, is_summit: height > before && height > after };
 }
 
+fn convolve(queue: &Queue, mut a: Buffer<Complex<f32>>, mut b: Buffer<Complex<f32>>) -> Result<Buffer<Complex<f32>>> {
+    let plan = Fft::<f32>::new(queue, [SAMPLES])?;
+    plan.forward(&mut a)?;
+    plan.forward(&mut b)?;
+    let mut product = queue.zeroed(SAMPLES)?;
+    cl_algorithms::zip(queue, &a, &b, &mut product, closure!(|a: Complex<f32>, b: Complex<f32>| a * b))?;
+    plan.inverse(&mut product)?;
+    Ok(product)
+}
+
 fn smoothed_signal(queue: &Queue) -> Result<Buffer<f32>> {
     let mut signal = queue.zeroed(SAMPLES)?;
     let mut window = queue.zeroed(SAMPLES)?;
     queue.parallel_for(SAMPLES, noisy_wave(SEED, &mut signal))?;
     queue.parallel_for(SAMPLES, gaussian(25.0, &mut window))?;
 
-    let plan = Fft::<f32>::new(queue, [SAMPLES])?;
-    plan.forward(&mut signal)?;
-    plan.forward(&mut window)?;
-    let mut product = queue.zeroed(SAMPLES)?;
-    cl_algorithms::zip(queue, &signal, &window, &mut product, closure!(|a: Complex<f32>, b: Complex<f32>| a * b))?;
-    plan.inverse(&mut product)?;
-
     let mut smoothed = queue.zeroed(SAMPLES)?;
-    cl_algorithms::map(queue, &product, &mut smoothed, closure!(|z: Complex<f32>| z.re))?;
+    cl_algorithms::map(queue, &convolve(queue, signal, window)?, &mut smoothed, closure!(|z: Complex<f32>| z.re))?;
     Ok(smoothed)
 }
 
@@ -97,12 +100,13 @@ fn correlations(queue: &Queue, signal: &Buffer<f32>) -> Result<Vec<f32>> {
 
 fn main() -> Result<()> {
     let queue = Queue::new()?;
-    let signal = smoothed_signal(&queue)?;
-    println!("The signal starts at {}.", signal.get(0)?);
     if std::env::args().any(|argument| argument == "convolve") {
+        let ones = || queue.filled(SAMPLES, Complex::new(1.0, 0.0));
+        println!("{}", convolve(&queue, ones()?, ones()?)?.get(0)?);
         return Ok(());
     }
 
+    let signal = smoothed_signal(&queue)?;
     let peaks = highest_peaks(&queue, &signal)?;
     println!("It has {} peaks.", peaks.len());
     for peak in peaks.iter().take(3) {

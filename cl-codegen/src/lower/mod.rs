@@ -50,6 +50,8 @@ pub struct Lowered {
     pub dimensions: RangeInclusive<usize>,
     /// The bytes of all the arrays and structs that its expressions give.
     pub native_bytes: usize,
+    /// Whether real functions would make it shorter.
+    pub has_multiplied: bool,
 }
 
 pub fn lower(definition: &KernelDef) -> Result<Lowered, CompileError> {
@@ -63,7 +65,7 @@ pub fn lower(definition: &KernelDef) -> Result<Lowered, CompileError> {
         asked => asked..=asked,
     };
     let native_bytes = shared.native_slots.into_values().fold(0, usize::saturating_add);
-    Ok(Lowered { kernel, inputs, dimensions, native_bytes })
+    Ok(Lowered { kernel, inputs, dimensions, native_bytes, has_multiplied: shared.functions.has_multiplied })
 }
 
 /// Refuses a kernel that uses a reference into shared memory after a barrier.
@@ -81,7 +83,7 @@ fn lower_body(definition: &KernelDef, loan_marks: Option<loans::Marks>) -> Resul
         (lowering, body)
     };
     let (mut lowering, mut body) = attempt(definition.inlining);
-    if definition.inlining == Inlining::WhileSmall && lowering.shared.functions.is_over_budget {
+    if lowering.shared.functions.is_over_budget {
         (lowering, body) = attempt(Inlining::WhileShort);
     }
     Ok((lowering, body?))

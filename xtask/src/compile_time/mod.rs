@@ -51,8 +51,10 @@ fn edit_loop(project: &Project, runs: usize) -> Result<()> {
     let edited = |run: usize| SURVEY.replace("SEED: u64 = 1;", &format!("SEED: u64 = {};", run + 2));
     let rebuilds = (0..runs).map(|run| project.build("survey", &edited(run), RELEASE));
     println!("A release build after an edit takes {:.2?}.", median(rebuilds.collect::<Result<_>>()?));
-    let convolutions = (0..runs).map(|_| project.run("survey", "convolve"));
-    println!("The first convolution takes {:.2?}.", median(convolutions.collect::<Result<_>>()?));
+    for (what, argument) in [("convolution", "convolve"), ("run of the whole program", "all")] {
+        let times = (0..runs).map(|_| project.run("survey", argument));
+        println!("The first {what} takes {:.2?}.", median(times.collect::<Result<_>>()?));
+    }
     Ok(())
 }
 
@@ -77,7 +79,8 @@ fn scaling(project: &Project, shape: Shape, runs: usize) -> Result<()> {
 fn report(what: &str, [empty, short, long]: [Duration; 3]) {
     let in_all = long.div_duration_f64(short);
     let added = long.saturating_sub(empty).div_duration_f64(short.saturating_sub(empty));
-    println!("  {what:<14}{empty:>10.2?}{short:>10.2?}{long:>10.2?}{in_all:>7.1}x{added:>7.1}x");
+    let added = if short > empty { format!("{added:.1}x") } else { String::new() };
+    println!("  {what:<14}{empty:>10.2?}{short:>10.2?}{long:>10.2?}{in_all:>7.1}x{added:>8}");
 }
 
 /// The medians for size 0 and the shape's two sizes. They take turns, so that a change in load affects them all.

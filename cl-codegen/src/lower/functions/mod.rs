@@ -58,6 +58,8 @@ pub struct Functions {
     size_elsewhere: usize,
     /// They use no site from this one on.
     pub end_of_sites: usize,
+    /// Whether a long function has been inlined again, where a real one could have been called.
+    pub has_multiplied: bool,
     pub is_over_budget: bool,
 }
 
@@ -129,9 +131,13 @@ impl Lowering {
         let History { copies, size_of_copies, obstacle, .. } = *self.history(target.id());
         let is_long_and_repeated = size_of_copies >= MIN_SIZE_OF_COPIES.max(copies * MIN_FUNCTION_SIZE);
         match inlining {
-            Inlining::WhileSmall => false,
-            Inlining::WhileShort => obstacle.is_none() && is_long_and_repeated,
-            Inlining::WhereNeeded => obstacle.is_none(),
+            _ if obstacle.is_some() => false,
+            Inlining::WhileSmall => {
+                self.shared.functions.has_multiplied |= is_long_and_repeated;
+                false
+            }
+            Inlining::WhileShort => is_long_and_repeated,
+            Inlining::WhereNeeded => true,
         }
     }
 
@@ -151,11 +157,11 @@ impl Lowering {
 
     fn check_size(&mut self) -> Flow<()> {
         let functions = &mut self.shared.functions;
-        let limit = if functions.inlining == Inlining::WhileSmall { INLINING_BUDGET } else { MAX_SIZE };
+        let limit = if functions.has_multiplied { INLINING_BUDGET } else { MAX_SIZE };
         if functions.size_elsewhere + self.growth.size <= limit {
             return Ok(());
         }
-        functions.is_over_budget = true;
+        functions.is_over_budget = functions.has_multiplied;
         let Kernel { name, file, line, .. } = self.shared.kernel;
         let cause = functions.main_cause().unwrap_or_default();
         Err(Stop::Error(CompileError(format!(
