@@ -18,7 +18,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use version::Version;
 
-// These four count statements as they are lowered, which are about five times as many as the passes leave.
+// These four count statements as they are lowered, before any pass.
 /// With more, a driver would take many seconds.
 const INLINING_BUDGET: usize = 30_000;
 /// Of the kernel and its real functions together.
