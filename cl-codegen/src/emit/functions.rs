@@ -4,7 +4,7 @@ use super::signature::Signature;
 use super::types::scalar_name;
 use super::{Emitter, names};
 use crate::Argument;
-use crate::ir::{Address, Call, Kernel, Memory, Space};
+use crate::ir::{Address, Call, Kernel, Memory, Space, memories_in};
 use std::collections::BTreeSet;
 
 /// What a caller must know of a function.
@@ -27,7 +27,7 @@ pub struct Headless<'a> {
 impl<'a> Emitter<'a> {
     /// Writes the body of the function that this emitter is for.
     pub(super) fn headless(&mut self, number: usize) -> Headless<'a> {
-        for id in self.kernel.memories_in_use() {
+        for id in memories_in(&self.kernel.body) {
             if self.symbols[id].space == Space::Private {
                 let declaration = self.private_array(id);
                 self.lines.push(declaration);

@@ -4,7 +4,7 @@ use super::Emitter;
 use super::expression::constant;
 use super::functions::record_parameter;
 use crate::analysis::waiting::has_atomic;
-use crate::ir::{Const, Memory, MemoryId, Space, Summary};
+use crate::ir::{Const, Memory, MemoryId, Space, Summary, memories_in};
 use crate::{Argument, Scalar, Type, TypeKind};
 use std::collections::BTreeSet;
 
@@ -40,7 +40,7 @@ impl Signature {
 impl Emitter<'_> {
     pub(super) fn signature(&mut self) -> Signature {
         let symbols = self.symbols;
-        let touched = self.kernel.memories_in_use();
+        let touched = memories_in(&self.kernel.body);
         let exchanges = match self.kernel.vector_width {
             // Lanes exchange values within one work-item.
             Some(_) => self.kernel.body.iter().any(has_atomic),

@@ -1,10 +1,9 @@
 //! A whole kernel, and how far it has come on its way to a device.
 
-use super::{Block, MemoryId, Parameters, Space, Stmt, Symbols, statements};
+use super::{Block, Parameters, Space, Symbols, memories_in};
 use crate::Mapping;
 use crate::definition::FloatMode;
 use crate::message::Site;
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, Default)]
@@ -49,13 +48,9 @@ pub enum Phase {
 }
 
 impl Kernel {
-    pub fn memories_in_use(&self) -> BTreeSet<MemoryId> {
-        statements(&self.body).flat_map(Stmt::addresses).map(|address| address.memory).collect()
-    }
-
     /// The size of the private arrays that the body uses.
     pub fn private_bytes(&self) -> usize {
-        let used = self.memories_in_use().into_iter().map(|id| &self.symbols[id]);
+        let used = memories_in(&self.body).into_iter().map(|id| &self.symbols[id]);
         let private = used.filter(|memory| memory.space == Space::Private);
         private.map(|memory| memory.ty.size()).fold(0, usize::saturating_add)
     }

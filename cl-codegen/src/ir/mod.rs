@@ -28,7 +28,7 @@ pub use kernel::{Kernel, Phase};
 pub use op::{AtomicOp, Axis, Binary, Math, Unary};
 pub use rewrite::{redirect_exits, rename, rename_temporaries, retarget, rewrite};
 pub use symbols::{Memory, MemoryId, Space, Symbols, Var};
-pub use walk::{diverges, for_each_stmt_mut, statements};
+pub use walk::{diverges, for_each_stmt_mut, memories_in, statements};
 
 use crate::Scalar;
 use crate::syntax::Unroll;

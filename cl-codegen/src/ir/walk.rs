@@ -1,6 +1,7 @@
 //! Traversals of the IR.
 
-use super::{Address, Block, Operand, Rvalue, Step, Stmt, Var};
+use super::{Address, Block, MemoryId, Operand, Rvalue, Step, Stmt, Var};
+use std::collections::BTreeSet;
 
 /// Every statement of a block at any depth, parents before their children.
 pub fn statements(block: &[Stmt]) -> impl Iterator<Item = &Stmt> {
@@ -28,6 +29,11 @@ pub fn for_each_stmt_mut(block: &mut [Stmt], visit: &mut impl FnMut(&mut Stmt)) 
             for_each_stmt_mut(inner, visit);
         }
     }
+}
+
+/// The memories that a block [addresses](Stmt::addresses), at any depth.
+pub fn memories_in(block: &[Stmt]) -> BTreeSet<MemoryId> {
+    statements(block).flat_map(Stmt::addresses).map(|address| address.memory).collect()
 }
 
 /// Whether control cannot reach the end of the block. It may miss such a block, but is never wrong about one.

@@ -37,7 +37,7 @@ pub(crate) struct Planner {
     facts: Vec<Fact>,
     prover: Prover,
     grouped: bool,
-    has_loop: bool,
+    may_repeat: bool,
     memory: Mutex<Memory>,
 }
 
@@ -59,7 +59,7 @@ impl Planner {
             facts: facts::of(kernel),
             prover: Prover::new(kernel),
             grouped: kernel.grouped,
-            has_loop: kernel.may_repeat(),
+            may_repeat: kernel.may_repeat(),
             memory: Mutex::default(),
         }
     }
@@ -125,7 +125,7 @@ impl Planner {
     fn class(&self, tuning: &Tuning, launch: &impl LaunchFacts) -> LaunchClass {
         let size = launch.global_size();
         let items = size.into_iter().fold(1, usize::saturating_mul);
-        let work = if self.has_loop { items.saturating_mul(WEIGHT_OF_LOOPS) } else { items };
+        let work = if self.may_repeat { items.saturating_mul(WEIGHT_OF_LOOPS) } else { items };
         let is_large = items >= tuning.largest_group && work >= tuning.large_launch;
         // The runtime chooses the groups of an `Item` kernel, and makes each side a power of two.
         let chooses_groups = is_large && !self.grouped;
@@ -133,10 +133,10 @@ impl Planner {
         let may_merge = tuning.merging.is_some_and(|merging| {
             (merging.min_items..=merging.max_items).contains(&(items as u64))
                 && size[0] >= merging.min_row
-                && (self.has_loop || merging.style == MergeStyle::Interleaved)
+                && (self.may_repeat || merging.style == MergeStyle::Interleaved)
         });
         let may_use_vectors = tuning.simd.is_some_and(|simd| {
-            let min_items = if self.has_loop { simd.min_items_with_loops } else { tuning.large_launch };
+            let min_items = if self.may_repeat { simd.min_items_with_loops } else { tuning.large_launch };
             let fills_vectors = size[0] >= simd.lanes && items >= min_items;
             !self.grouped && items as u64 <= simd.max_items && (fills_vectors || simd.is_forced)
         });

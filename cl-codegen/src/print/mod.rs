@@ -26,7 +26,7 @@ mod names;
 
 use crate::analysis::uses::Uses;
 use crate::ir::{Barrier, Direction, Kernel, Label, LoopHint, Memory, MemoryId, Operand, Report, Space, Stmt, Var};
-use crate::ir::{Parameters, statements};
+use crate::ir::{Parameters, memories_in, statements};
 use expression::{Text, constant, type_name};
 use names::Names;
 use std::collections::{HashMap, HashSet};
@@ -121,8 +121,9 @@ impl<'a> Printer<'a> {
     /// The private arrays and the tables that the body uses.
     fn declarations(&mut self) {
         let kernel = self.kernel;
+        let mut used = memories_in(&kernel.body);
+        // A wide access names its private array without an address.
         let effects = statements(&kernel.body).map(Stmt::effects);
-        let mut used = kernel.memories_in_use();
         used.extend(effects.flat_map(|effects| [effects.loads, effects.stores]).flatten());
         for id in used {
             let ty = type_name(&kernel.symbols[id].ty);

@@ -7,13 +7,13 @@ use syn::{Ident, Lifetime, Member};
 
 struct Local {
     name: String,
+    /// Whether it lives in a cell.
     mutable: bool,
-    span: proc_macro2::Span,
+    span: Span,
 }
 
 #[derive(Default)]
 pub struct Scopes {
-    /// The name of each variable, and whether it lives in a cell.
     locals: Vec<Local>,
     visible: Vec<(Ident, u32)>,
     labels: Vec<Label>,

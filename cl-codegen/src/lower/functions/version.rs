@@ -10,13 +10,13 @@ use crate::analysis::waiting::atomics_in;
 use crate::ir::{
     Address, Atomics, Axis, Block, Jump, Kernel, MemoryId, Operand, Parameters, Query, Rvalue, Space, Stmt,
 };
-use crate::ir::{Symbols, Var, for_each_stmt_mut, statements};
+use crate::ir::{Symbols, Var, for_each_stmt_mut, memories_in};
 use crate::lower::cell::{Cell, Shape};
 use crate::lower::join::apply_patches;
 use crate::lower::value::{CellId, Place, Value};
 use crate::lower::{Lowering, Stop};
 use crate::{Mapping, Scalar, Type};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// All that a function is lowered from. Its variables, cells and memories are the function's first ones.
@@ -81,8 +81,7 @@ impl Lowering {
         self.name_item_in_reports(&mut body);
         let sources = self.read_parameters(&start, &mut body);
 
-        let addresses = statements(&body).flat_map(Stmt::addresses);
-        let mut memories: BTreeSet<_> = addresses.map(|address| address.memory).collect();
+        let mut memories = memories_in(&body);
         memories.retain(|memory| self.symbols[*memory].space != Space::Private);
         let version = Version {
             start,

@@ -6,7 +6,7 @@ use crate::Type;
 use crate::analysis::assignment::read_before_assignment;
 use crate::analysis::uses::Uses;
 use crate::ir::{Address, Block, Builder, MemoryId, Operand, Rvalue, Space, Step, Stmt, Symbols, Var};
-use crate::ir::{for_each_stmt_mut, rewrite, statements};
+use crate::ir::{for_each_stmt_mut, memories_in, rewrite};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 /// The most operations that a segment repeats to get one value.
@@ -190,9 +190,7 @@ fn lasting_arrays(symbols: &Symbols, parts: &Parts) -> BTreeSet<MemoryId> {
     let mut seen = BTreeSet::new();
     let mut lasting = BTreeSet::new();
     for segment in &parts.segments {
-        let addresses = statements(segment.stmts).flat_map(Stmt::addresses);
-        let used: BTreeSet<_> = addresses.map(|address| address.memory).collect();
-        for memory in used.into_iter().filter(|memory| symbols[*memory].space == Space::Private) {
+        for memory in memories_in(segment.stmts).into_iter().filter(|memory| symbols[*memory].space == Space::Private) {
             let is_first_use = seen.insert(memory);
             if segment.is_in_loop || !is_first_use {
                 lasting.insert(memory);
