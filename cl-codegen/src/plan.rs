@@ -13,7 +13,7 @@ pub struct Plan {
     /// It was made for a launch, so its program is worth the optimisations that make it longer.
     pub(crate) is_tailored: bool,
     pub(crate) class: LaunchClass,
-    /// The values of the group's size and of `Specialized` arguments.
+    /// The values of the group's size, of `Specialized` arguments, and of small bounds of loops.
     pub(crate) fixed: Vec<(Rvalue, Const)>,
     pub(crate) proved: BTreeSet<Property>,
 }
@@ -27,6 +27,8 @@ pub(crate) struct LaunchClass {
     pub whole_groups: [bool; 3],
     /// A work-item may run several items.
     pub may_merge: bool,
+    /// A work-item may run neighbours along dimension 1.
+    pub may_merge_columns: bool,
     /// Items may run as the lanes of vectors.
     pub may_use_vectors: bool,
     /// The range is one row, long enough to fill a device with wide groups.

@@ -58,6 +58,8 @@ pub struct Program {
 pub struct Mapping {
     /// The only size of group that it can run in, if there is one.
     pub group_size: Option<[usize; 3]>,
+    /// Its items end at very different times, so small and compact groups suit it.
+    pub has_uneven_items: bool,
     /// How many items each work-item runs, along each dimension, if it runs several.
     pub(crate) merged: Option<[usize; 3]>,
     /// The dimensions along which the groups of an `Item` kernel must divide its range.

@@ -144,11 +144,15 @@ impl Emitter<'_> {
             }
             Rvalue::Select(condition, a, b) => self.operand(condition).select(self.operand(a), self.operand(b)),
             Rvalue::Load(ref address)
-                if let Some(Lane { chunk, lanes, lane }) = self.wide_loads.lane(self.symbols, address) =>
+                if let Some(Lane { chunk, lanes, lane, ty }) = self.wide_loads.lane(self.symbols, address) =>
             {
                 let element = self.address(&Address { memory: address.memory, path: address.path[..1].to_vec() });
-                let ty = self.types.scalar(self.symbols.type_at(address));
-                Text::atom(format!("((global const {ty}{lanes}*)&{element})[{chunk}].s{lane}"))
+                let name = self.types.scalar(ty);
+                let loaded = Text::atom(format!("((global const {name}{lanes}*)&{element})[{chunk}].s{lane}"));
+                match self.symbols.type_at(address) {
+                    field if field == ty => loaded,
+                    field => Text::call(&format!("as_{}", self.types.scalar(field)), [loaded]),
+                }
             }
             Rvalue::Load(ref address) => {
                 let stored = Text::atom(self.address(address));

@@ -11,20 +11,32 @@ pub struct Lane {
     pub chunk: usize,
     pub lanes: usize,
     pub lane: usize,
+    pub ty: Scalar,
 }
 
-type Chunk = (MemoryId, Operand, Scalar, usize);
+/// A vector of an element, with the size of its lanes.
+type Chunk = (MemoryId, Operand, usize, usize);
 
-/// The lanes that are loaded of each vector, as bits.
+struct Loaded {
+    /// A bit for each lane.
+    lanes: u8,
+    /// The type of the fields, or the unsigned one of their size if they differ.
+    ty: Scalar,
+}
+
 #[derive(Default)]
-pub struct WideLoads(HashMap<Chunk, u8>);
+pub struct WideLoads(HashMap<Chunk, Loaded>);
 
 impl WideLoads {
     pub fn plan(kernel: &Kernel) -> Self {
         let mut loads = Self::default();
         for address in statements(&kernel.body).filter_map(Stmt::address) {
-            if let Some((chunk, lane)) = locate(&kernel.symbols, address) {
-                *loads.0.entry(chunk).or_default() |= 1 << lane.lane;
+            if let Some((chunk, Lane { lane, ty, .. })) = locate(&kernel.symbols, address) {
+                let loaded = loads.0.entry(chunk).or_insert(Loaded { lanes: 0, ty });
+                loaded.lanes |= 1 << lane;
+                if loaded.ty != ty {
+                    loaded.ty = ty.unsigned();
+                }
             }
         }
         loads
@@ -33,7 +45,8 @@ impl WideLoads {
     /// The lane to load, if more than half of its vector is used.
     pub fn lane(&self, symbols: &Symbols, address: &Address) -> Option<Lane> {
         let (chunk, lane) = locate(symbols, address)?;
-        (2 * self.0.get(&chunk)?.count_ones() as usize > lane.lanes).then_some(lane)
+        let loaded = self.0.get(&chunk)?;
+        (2 * loaded.lanes.count_ones() as usize > lane.lanes).then_some(Lane { ty: loaded.ty, ..lane })
     }
 }
 
@@ -46,6 +59,7 @@ fn locate(symbols: &Symbols, address: &Address) -> Option<(Chunk, Lane)> {
     let offset = element.offset_of(inner)?;
     // An element is as aligned as its size allows.
     let width = 1usize << element.size().trailing_zeros().min(WIDE_BYTES.ilog2());
-    let lane = Lane { chunk: offset / width, lanes: width / scalar.size(), lane: offset % width / scalar.size() };
-    (scalar.size() >= 4 && lane.lanes > 1).then_some(((address.memory, *index, scalar, lane.chunk), lane))
+    let lane =
+        Lane { chunk: offset / width, lanes: width / scalar.size(), lane: offset % width / scalar.size(), ty: scalar };
+    (scalar.size() >= 4 && lane.lanes > 1).then_some(((address.memory, *index, scalar.size(), lane.chunk), lane))
 }

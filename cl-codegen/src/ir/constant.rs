@@ -69,6 +69,14 @@ impl Const {
         if self.ty.is_float() { real(op, self, other) } else { Some(integer(op, self, other)) }
     }
 
+    /// For a float that is a power of two, the factor that gives the same bits as a division by it.
+    pub fn exact_reciprocal(self) -> Option<Self> {
+        let has_no_fraction = self.real().to_bits().trailing_zeros() >= f64::MANTISSA_DIGITS - 1;
+        // A device may flush a subnormal factor to zero.
+        let is_moderate = (1e-30..1e30).contains(&self.real().abs());
+        (self.ty.is_float() && has_no_fraction && is_moderate).then(|| Self::float(self.ty, self.real().recip()))
+    }
+
     fn sign_bit(self) -> u64 {
         1 << (self.ty.bits() - 1)
     }

@@ -26,7 +26,7 @@ pub use effects::{Jump, Summary};
 pub use functions::{Atomics, Call, Parameters, calls};
 pub use kernel::{Kernel, Phase};
 pub use op::{AtomicOp, Axis, Binary, Math, Unary};
-pub use rewrite::{redirect_exits, rename, rename_temporaries, retarget, rewrite};
+pub use rewrite::{redirect_exits, rename, rename_temporaries, replace_reads, retarget, rewrite};
 pub use symbols::{Memory, MemoryId, Space, Symbols, Var};
 pub use walk::{diverges, for_each_stmt_mut, memories_in, statements};
 

@@ -24,6 +24,16 @@ pub fn retarget(block: &mut [Stmt], from: Label, to: Label) {
     });
 }
 
+pub fn replace_reads(block: &mut [Stmt], old: Var, new: Var) {
+    for_each_stmt_mut(block, &mut |stmt| {
+        stmt.operands_mut(&mut |operand| {
+            if *operand == Operand::Var(old) {
+                *operand = Operand::Var(new);
+            }
+        });
+    });
+}
+
 /// Turns ways out of a block into breaks to `end`. A fault first reports, and counts as a break to [`Label::EXIT`].
 ///
 /// `before_jump` gets the label of each. It gives the statements to run before the new break, or `None` to leave it.

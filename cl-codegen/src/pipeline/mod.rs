@@ -6,12 +6,11 @@ pub use runner::{Observer, run_for_program, run_portable, unobserved};
 
 use crate::DeviceProfile;
 use crate::ir::{Kernel, Phase};
-use crate::passes::mapping::{converge, groups, items, simd, wide_groups};
+use crate::passes::mapping::{converge, group_shape, groups, items, simd};
 use crate::passes::optimise::{
-    call_atomics, counters, dead_code, flatten_loops, hoist_fields, merge_branches, narrow, offsets,
-};
-use crate::passes::optimise::{
-    peel, scalarise, select_elements, simplify, sink_stores, specialise, structure, unroll, vectorise, versions, wide,
+    batch_loads, call_atomics, counters, dead_code, flatten_loops, hoist_fields, merge_branches, narrow, offsets, peel,
+    reciprocals, scalarise, select_elements, simplify, sink_stores, specialise, structure, unroll, vectorise, versions,
+    wide,
 };
 use crate::passes::workarounds::{back_edges, carries, joins};
 use crate::plan::Plan;
@@ -117,6 +116,14 @@ pub const PIPELINE: &[Stage] = &[
             DEAD_CODE,
             STRUCTURE,
         ],
+    },
+    // After `unroll_early`, which may show that a divisor is a constant.
+    Stage {
+        name: "reciprocals",
+        takes: Bodies::All,
+        applies: |kernel, _| reciprocals::has_work(kernel),
+        phase: Phase::Portable,
+        passes: &[Pass { name: "reciprocals", run: |kernel, _| reciprocals::run(kernel) }, DEAD_CODE],
     },
     // After `dead_code` and `counters`, which show what is read, and which loops only count.
     Stage {
@@ -233,7 +240,7 @@ pub const PIPELINE: &[Stage] = &[
                 run: |kernel, context| {
                     // Speculation needs the lengths of slices, which a function is not told.
                     let speculated = context.profile.tuning.speculated_iterations.filter(|_| !kernel.is_function());
-                    versions::run(kernel, speculated);
+                    versions::run(kernel, speculated, context.plan.class.narrows);
                 },
             },
             // After `versions`, so that it sees the size of each version.
@@ -258,14 +265,25 @@ pub const PIPELINE: &[Stage] = &[
         takes: Bodies::KernelWithoutCalls,
         applies: |kernel, context| !kernel.grouped && context.plan.class.is_large,
         phase: Phase::Specialised,
-        passes: &[Pass {
-            name: "unroll_short_loops",
-            run: |kernel, context| {
-                if let Some(copies) = context.profile.tuning.short_loop_copies {
-                    unroll::short_loops(kernel, copies);
-                }
+        passes: &[
+            // First, since the other leaves a loop alone that has a hint.
+            Pass {
+                name: "batch_loads",
+                run: |kernel, context| {
+                    if let Some(copies) = context.profile.tuning.short_loop_copies {
+                        batch_loads::run(kernel, copies as usize);
+                    }
+                },
             },
-        }],
+            Pass {
+                name: "unroll_short_loops",
+                run: |kernel, context| {
+                    if let Some(copies) = context.profile.tuning.short_loop_copies {
+                        unroll::short_loops(kernel, copies);
+                    }
+                },
+            },
+        ],
     },
     // After the last `simplify`, which takes every id to be inside the range and would remove the test for that. After
     // `versions`, since items cannot share a loop that has checks.
@@ -281,17 +299,15 @@ pub const PIPELINE: &[Stage] = &[
     },
     // After `items`, since merged items take more registers.
     Stage {
-        name: "wide_groups",
+        name: "group_shape",
         takes: Bodies::KernelWithoutCalls,
-        applies: |_, context| context.plan.class.is_long_row,
+        applies: |kernel, context| {
+            !kernel.grouped && context.plan.class.is_large && context.profile.tuning.wide_group.is_some()
+        },
         phase: Phase::Mapped,
         passes: &[Pass {
-            name: "wide_groups",
-            run: |kernel, context| {
-                if let Some(size) = context.profile.tuning.wide_group {
-                    wide_groups::run(kernel, size);
-                }
-            },
+            name: "group_shape",
+            run: |kernel, context| group_shape::run(kernel, &context.profile.tuning, context.plan.class),
         }],
     },
     // After every pass that adds a `return` or a fault, and after the last `structure`, which would move its guards.

@@ -1,8 +1,10 @@
 //! The numbers of a launch that a kernel's integers are computed from.
 
 use crate::analysis::interval::Interval;
-use crate::ir::{Address, Axis, Const, Kernel, Query, Rvalue, Space, Stmt, Symbols, statements};
+use crate::analysis::loops::ExitTest;
+use crate::ir::{Address, Axis, Const, Kernel, Query, Rvalue, Space, Stmt, Symbols, Var, statements};
 use crate::{AdtKind, Scalar, TypeKind};
+use std::collections::{HashMap, HashSet};
 
 /// A launch, as far as the compiler asks about it. The numbers index the module's inputs.
 pub trait LaunchFacts {
@@ -33,6 +35,8 @@ pub struct Fact {
     ty: Scalar,
     /// It is compiled into the program.
     is_fixed: bool,
+    /// A loop's counter starts or ends by it.
+    bounds_loop: bool,
 }
 
 /// Where a launch has a fact.
@@ -45,7 +49,13 @@ enum Origin {
 }
 
 pub fn of(kernel: &Kernel) -> Vec<Fact> {
-    let query = |query, origin, is_fixed| Fact { source: Rvalue::Query(query), origin, ty: Scalar::USIZE, is_fixed };
+    let query = |query, origin, is_fixed| Fact {
+        source: Rvalue::Query(query),
+        origin,
+        ty: Scalar::USIZE,
+        is_fixed,
+        bounds_loop: false,
+    };
     let mut facts = Vec::new();
     for dimension in 0..3 {
         facts.push(query(Query::Axis(Axis::GlobalSize, dimension), Origin::GlobalSize(dimension.into()), false));
@@ -65,7 +75,34 @@ pub fn of(kernel: &Kernel) -> Vec<Fact> {
             facts.push(fact);
         }
     }
+    let bounds = sources_of_loop_bounds(kernel);
+    for fact in facts.iter_mut().filter(|fact| matches!(fact.origin, Origin::Len(_) | Origin::Field { .. })) {
+        fact.bounds_loop = !fact.is_fixed && bounds.contains(&fact.source);
+    }
     facts
+}
+
+/// The queries and loads that the two sides of a loop's test are computed from.
+fn sources_of_loop_bounds(kernel: &Kernel) -> HashSet<&Rvalue> {
+    let mut values = HashMap::<Var, Vec<&Rvalue>>::new();
+    let mut pending = Vec::new();
+    for stmt in statements(&kernel.body) {
+        match stmt {
+            Stmt::Assign(var, value) => values.entry(*var).or_default().push(value),
+            Stmt::Loop(body, _) if let Some(test) = ExitTest::of(body) => pending.extend([test.left, test.right]),
+            _ => {}
+        }
+    }
+    let mut sources = HashSet::new();
+    while let Some(operand) = pending.pop() {
+        for value in operand.variable().and_then(|var| values.remove(&var)).unwrap_or_default() {
+            match value {
+                Rvalue::Query(_) | Rvalue::Load(_) => _ = sources.insert(value),
+                _ => value.operands(&mut |operand| pending.push(*operand)),
+            }
+        }
+    }
+    sources
 }
 
 fn argument(symbols: &Symbols, address: &Address) -> Option<Fact> {
@@ -76,6 +113,7 @@ fn argument(symbols: &Symbols, address: &Address) -> Option<Fact> {
         origin: Origin::Field { input, offset: ty.offset_of(&address.path)? },
         ty: symbols.type_at(address),
         is_fixed: matches!(ty.kind(), TypeKind::Adt { adt, .. } if adt.kind == AdtKind::Specialized),
+        bounds_loop: false,
     })
 }
 
@@ -105,6 +143,10 @@ impl Fact {
 
     pub fn fixed_at(&self, value: i128) -> Option<(Rvalue, Const)> {
         self.is_fixed.then(|| (self.source.clone(), Const::int(self.ty, value)))
+    }
+
+    pub fn loop_bound_at(&self, value: i128) -> Option<(Rvalue, Const)> {
+        self.bounds_loop.then(|| (self.source.clone(), Const::int(self.ty, value)))
     }
 }
 

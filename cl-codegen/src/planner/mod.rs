@@ -29,6 +29,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 const MAX_PLANS: usize = 512;
 /// Of those that differ only in what they have proved.
 const MAX_ALIKE_PLANS: usize = 6;
+/// Bounds of loops that change more often than this are not worth a program each.
+const MAX_FIXED_BOUNDS: usize = 2;
 /// An item that loops counts as this many towards a large launch.
 const WEIGHT_OF_LOOPS: usize = 8;
 
@@ -46,6 +48,8 @@ struct Memory {
     plans: Vec<Arc<Plan>>,
     /// The plans that assume nothing but the size of the group.
     by_group_size: BTreeMap<[usize; 3], Arc<Plan>>,
+    /// Each set of loop bounds that has been compiled in.
+    fixed_bounds: Vec<Vec<(Rvalue, Const)>>,
     coverage: Coverage,
     /// The launch at hand. It is kept so that a lookup allocates nothing.
     point: Point,
@@ -96,21 +100,40 @@ impl Planner {
         memory.point.values.extend(self.facts.iter().map(|fact| fact.value(launch)));
         match memory.coverage.find(&memory.point) {
             Some(plan) => Ok(plan),
-            None => with_deep_stack(|| Ok(self.plan_new_point(kernel, memory))),
+            None => with_deep_stack(|| Ok(self.plan_new_point(kernel, tuning, memory))),
         }
     }
 
-    fn plan_new_point(&self, kernel: &Kernel, memory: &mut Memory) -> Arc<Plan> {
+    fn plan_new_point(&self, kernel: &Kernel, tuning: &Tuning, memory: &mut Memory) -> Arc<Plan> {
         let point = memory.point.clone();
         let proof = self.prover.prove(kernel, &self.facts, &point.bounds());
         memory.proofs += 1;
-        let fixed = self.facts.iter().zip(&point.values).filter_map(|(fact, value)| fact.fixed_at(*value)).collect();
+        let fixed = self.fixed_values(tuning, &point, memory);
         let plan = memory.choose_plan(point.class, fixed, &proof);
         memory.coverage.add(point, &plan, &self.facts, |bounds| {
             memory.proofs += 1;
             self.prover.prove(kernel, &self.facts, bounds).allows(&plan.proved)
         });
         plan
+    }
+
+    /// The values to compile in: those that must be, and the small bounds of loops, which the driver can then unroll.
+    fn fixed_values(&self, tuning: &Tuning, point: &Point, memory: &mut Memory) -> Vec<(Rvalue, Const)> {
+        let values = || self.facts.iter().zip(point.values.iter().copied());
+        let mut fixed: Vec<_> = values().filter_map(|(fact, value)| fact.fixed_at(value)).collect();
+        let Some(largest) = tuning.largest_fixed_bound.filter(|_| point.class.is_large && !self.grouped) else {
+            return fixed;
+        };
+        let small = values().filter(|(_, value)| (1..=largest.into()).contains(value));
+        let bounds: Vec<_> = small.filter_map(|(fact, value)| fact.loop_bound_at(value)).collect();
+        if !bounds.is_empty() && !memory.fixed_bounds.contains(&bounds) && memory.fixed_bounds.len() < MAX_FIXED_BOUNDS
+        {
+            memory.fixed_bounds.push(bounds.clone());
+        }
+        if memory.fixed_bounds.contains(&bounds) {
+            fixed.extend(bounds);
+        }
+        fixed
     }
 
     pub fn explain(&self, kernel: &Kernel, launch: &impl LaunchFacts) -> Result<Vec<Check>, CompileError> {
@@ -130,10 +153,10 @@ impl Planner {
         // The runtime chooses the groups of an `Item` kernel, and makes each side a power of two.
         let chooses_groups = is_large && !self.grouped;
         let can_divide = |extent: usize| extent.is_multiple_of(tuning.largest_group) || extent.is_power_of_two();
-        let may_merge = tuning.merging.is_some_and(|merging| {
-            (merging.min_items..=merging.max_items).contains(&(items as u64))
-                && size[0] >= merging.min_row
-                && (self.may_repeat || merging.style == MergeStyle::Interleaved)
+        let merging =
+            tuning.merging.filter(|it| !self.grouped && (it.min_items..=it.max_items).contains(&(items as u64)));
+        let may_merge = merging.is_some_and(|merging| {
+            size[0] >= merging.min_row && (self.may_repeat || merging.style == MergeStyle::Interleaved)
         });
         let may_use_vectors = tuning.simd.is_some_and(|simd| {
             let min_items = if self.may_repeat { simd.min_items_with_loops } else { tuning.large_launch };
@@ -146,7 +169,8 @@ impl Planner {
             is_large,
             may_use_vectors,
             whole_groups,
-            may_merge: may_merge && !self.grouped,
+            may_merge,
+            may_merge_columns: merging.and_then(|merging| merging.min_column).is_some_and(|least| size[1] >= least),
             is_long_row: chooses_groups && size[0] == items && items >= 2 * tuning.large_launch,
             no_offsets: is_large && !launch.has_offsets(),
             aligned: tuning.uses_wide_accesses && launch.is_aligned(WIDE_BYTES),

@@ -1,7 +1,7 @@
 use super::{MAX_PLANS, Planner};
 use crate::DeviceProfile;
 use crate::plan::{Plan, Property};
-use crate::testing::Setup;
+use crate::testing::{Setup, counted_loop};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -137,4 +137,22 @@ fn past_the_last_plan_each_size_of_group_still_has_its_own() {
     let first = numbers();
     assert_eq!(first.len(), MAX_PLANS + 5);
     assert_eq!(numbers(), first);
+}
+
+#[test]
+fn nvidia_gets_the_first_small_bounds_of_loops_compiled_in() {
+    let text = counted_loop("n", "sum = sum + (m as f32);");
+    let fixed = |launches: &Launches, items: usize, n: i128| {
+        let plan = launches.plan(|setup| setup.items(items).with("n_", n));
+        plan.fixed.iter().map(|(_, value)| value.integer()).collect::<Vec<_>>()
+    };
+    assert_eq!(fixed(&Launches::of(&text), 1 << 16, 6), []);
+    let mut launches = Launches::of(&text);
+    launches.profile = DeviceProfile::sample("nvidia").unwrap();
+    assert_eq!(fixed(&launches, 100, 6), []);
+    assert_eq!(fixed(&launches, 1 << 16, 17), []);
+    assert_eq!(fixed(&launches, 1 << 16, 6), [6]);
+    assert_eq!(fixed(&launches, 1 << 16, 3), [3]);
+    assert_eq!(fixed(&launches, 1 << 16, 4), []);
+    assert_eq!(fixed(&launches, 1 << 17, 6), [6]);
 }

@@ -89,6 +89,9 @@ impl<'a> Printer<'a> {
                 self.line(0, format!("#[{attribute}({x}, {y}, {z})]"));
             }
         }
+        if kernel.mapping.has_uneven_items {
+            self.line(0, "#[uneven_items]");
+        }
         let (mut parameters, memories): (Vec<String>, Vec<MemoryId>) = match &kernel.parameters {
             Some(Parameters { numbers, memories }) => {
                 let numbers = numbers.iter().enumerate().map(|(number, ty)| format!("p{number}: {}", ty.rust_name()));

@@ -27,6 +27,8 @@ pub struct Tuning {
     pub unrolling: Unrolling,
     /// How many copies to make of a short loop of unknown length.
     pub short_loop_copies: Option<u32>,
+    /// A length or an argument up to this size is compiled into a large launch's program, if a loop ends by it.
+    pub largest_fixed_bound: Option<u32>,
     /// Short loops over arrays of floats get a vector width, without which PoCL 5 vectorises nothing.
     pub vectorises_short_loops: bool,
     /// `fast_math` takes the `native_` functions. A CPU's ordinary functions are its fast ones.
@@ -36,7 +38,7 @@ pub struct Tuning {
     /// When the items of an `Item` kernel run as the lanes of vectors. That comes before `merging`.
     pub simd: Option<Simd>,
     /// The group for a long row of items that loop. Neighbours mostly read the same cache lines, so more of them
-    /// should run side by side.
+    /// should run side by side. Without it, groups do not depend on the kernel's loops.
     pub wide_group: Option<usize>,
     /// One work-item runs a whole group, since the driver would only loop over it, and less well.
     pub serialises_groups: bool,
@@ -76,6 +78,8 @@ pub struct Merging {
     pub max_items: u64,
     /// The least size of the range along dimension 0. It is at least the number of lanes.
     pub min_row: usize,
+    /// The least size along dimension 1 for a work-item to run a column of a stencil, if it ever does.
+    pub min_column: Option<usize>,
     /// How the items share the work-item.
     pub style: MergeStyle,
 }
@@ -159,12 +163,14 @@ impl Tuning {
             speculated_iterations: Some(1 << 20),
             unrolling: Unrolling::SmallArrays,
             short_loop_copies: None,
+            largest_fixed_bound: None,
             vectorises_short_loops: false,
             has_native_math: true,
             merging: Some(Merging {
                 min_items: 1 << 20,
                 max_items: u64::MAX,
                 min_row: 1024,
+                min_column: Some(32),
                 style: MergeStyle::Interleaved,
             }),
             simd: None,
@@ -182,7 +188,7 @@ impl Tuning {
 
     fn nvidia() -> Self {
         // The driver unrolls four times by itself. Twice that puts more loads in flight, and halves the counting.
-        Self { short_loop_copies: Some(8), wide_group: Some(512), ..Self::gpu() }
+        Self { short_loop_copies: Some(8), largest_fixed_bound: Some(16), wide_group: Some(512), ..Self::gpu() }
     }
 
     fn cpu(parallelism: Parallelism) -> Self {
@@ -196,6 +202,7 @@ impl Tuning {
             speculated_iterations: None,
             unrolling: Unrolling::AtMost(2048),
             short_loop_copies: None,
+            largest_fixed_bound: None,
             vectorises_short_loops: true,
             has_native_math: false,
             merging: None,
@@ -210,8 +217,13 @@ impl Tuning {
     fn pocl() -> Self {
         // Several vectors, so that a core has independent work while one waits for a result.
         let lanes = 64;
-        let merging =
-            Merging { min_items: 1 << 11, max_items: (1 << 35) - 1, min_row: lanes, style: MergeStyle::Lanes(lanes) };
+        let merging = Merging {
+            min_items: 1 << 11,
+            max_items: (1 << 35) - 1,
+            min_row: lanes,
+            min_column: None,
+            style: MergeStyle::Lanes(lanes),
+        };
         let simd = Simd { lanes: 8, items: 64, min_items_with_loops: 256, max_items: 1 << 32, is_forced: false };
         Self { merging: Some(merging), simd: Some(simd), serialises_groups: true, ..Self::cpu(Parallelism::Vectors) }
     }
@@ -222,14 +234,14 @@ impl Tuning {
     }
 
     /// The same choices with tiny thresholds, so that tests reach both sides of each with a few dozen items: a launch
-    /// is large from 32 items, and merges them from 64 items in rows of 16.
+    /// is large from 32 items, and merges them from 64 items in rows of 16 or columns of 4.
     pub fn miniature(self) -> Self {
         let shrink = |merging: Merging| {
             let style = match merging.style {
                 MergeStyle::Interleaved => MergeStyle::Interleaved,
                 MergeStyle::Lanes(_) => MergeStyle::Lanes(16),
             };
-            Merging { min_items: 64, min_row: 16, style, ..merging }
+            Merging { min_items: 64, min_row: 16, min_column: merging.min_column.map(|_| 4), style, ..merging }
         };
         Self {
             large_launch: 32,

@@ -164,6 +164,11 @@ impl Case {
         Self { setup: self.setup.items(items), ..self }
     }
 
+    pub fn rows(mut self, rows: usize) -> Self {
+        self.setup.range[1] = rows;
+        self
+    }
+
     pub fn in_groups_of(self, size: usize) -> Self {
         Self { setup: self.setup.in_groups_of(size), ..self }
     }
@@ -232,7 +237,8 @@ impl Case {
         let expected = expected.map_err(|_| setup.run().err().unwrap_or_default())?;
 
         let plan = Planner::new(&setup.kernel).plan(&setup.kernel, &self.profile, &launch).unwrap();
-        let context = Context { profile: &self.profile, plan: &plan, dimensions: 1 };
+        let dimensions = if setup.range[1] > 1 { 2 } else { 1 };
+        let context = Context { profile: &self.profile, plan: &plan, dimensions };
         for name in &self.passes {
             let stage = &PIPELINE[stage_of(name)];
             let pass = stage.passes.iter().find(|pass| pass.name == *name);

@@ -21,7 +21,17 @@ pub(super) fn choose(device: &Device, variant: &Variant, grid: &Grid) -> [usize;
     let by_private_memory = profile.capabilities.private_memory.largest_group(program.private_bytes);
     let most = by_private_memory.min(variant.built.max_group_size.min(properties.max_group_size) as u64) as usize;
     let group = match profile.tuning.group_shape {
-        GroupShape::Tiles { size, row } => tiles(grid.global, most.min(size), row, properties.max_group_extent),
+        GroupShape::Tiles { size, row } => {
+            let (size, row) = if program.mapping.has_uneven_items {
+                // Neighbours in a plane mostly end together, so there a square tile serves as well.
+                (if grid.global[1] > 1 { size } else { size / 2 }, row / 2)
+            } else if program.loops && spreads_better_in_halves(grid.items(), size, properties.compute_units) {
+                (size / 2, row)
+            } else {
+                (size, row)
+            };
+            tiles(grid.global, most.min(size), row, properties.max_group_extent)
+        }
         GroupShape::Rows => {
             let padded = volume([grid.global[0].max(BRIEF_GROUP), grid.global[1], grid.global[2]]);
             if !program.loops && padded <= BRIEF_LAUNCH && BRIEF_GROUP <= most.min(properties.max_group_extent[0]) {
@@ -33,6 +43,12 @@ pub(super) fn choose(device: &Device, variant: &Variant, grid: &Grid) -> [usize;
         }
     };
     program.mapping.fit_group(grid.global, group)
+}
+
+/// Whether groups of half the size would leave the busiest compute unit a tenth less to do.
+fn spreads_better_in_halves(items: u64, size: usize, units: u32) -> bool {
+    let on_busiest = |size: u64| items.div_ceil(size).div_ceil(units.max(1).into()) as f64 * size as f64;
+    on_busiest(size as u64 / 2) < 0.9 * on_busiest(size as u64)
 }
 
 /// A run along the first dimension that is long enough, which the driver's compiler turns into a vector loop.
@@ -66,7 +82,14 @@ fn tiles(global: [usize; 3], most: usize, row: usize, extents: [usize; 3]) -> [u
 
 #[cfg(test)]
 mod tests {
-    use super::{rows, tiles};
+    use super::{rows, spreads_better_in_halves, tiles};
+
+    #[test]
+    fn gpu_groups_are_halved_only_if_that_evens_out_few_of_them() {
+        assert!(spreads_better_in_halves(50_000, 256, 132));
+        assert!(!spreads_better_in_halves(65_536, 256, 132));
+        assert!(!spreads_better_in_halves(1_000_003, 256, 132));
+    }
 
     #[test]
     fn gpu_groups_are_full_whatever_the_shape_of_the_range() {

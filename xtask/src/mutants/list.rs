@@ -272,6 +272,31 @@ pub const MUTANTS: &[Mutant] = &[
         "Rvalue::Binary(Binary::And, all.into(), *inside)",
         "Rvalue::Binary(Binary::Or, all.into(), *inside)",
     ),
+    mutant(
+        "a column keeps what it knew before a branch on data",
+        "passes/mapping/usual_path.rs",
+        "self.known.remove(&var);\n        }",
+        "let _ = var;\n        }",
+    ),
+    mutant("a column runs past the end of the range", "passes/mapping/columns.rs", "ids[items - 1]", "ids[items - 2]"),
+    mutant(
+        "a batch runs past the end of its loop",
+        "passes/optimise/batch_loads.rs",
+        "number(copies - 1)",
+        "number(copies - 2)",
+    ),
+    mutant(
+        "a batch loads ahead of the branch that changes an index",
+        "passes/optimise/batch_loads.rs",
+        "copies.remove(&var)",
+        "var",
+    ),
+    mutant(
+        "a start beyond 32 bits gets a short counter",
+        "passes/optimise/versions/short_counter.rs",
+        "before_loop.or(starts_too_high, ends_too_high)",
+        "ends_too_high",
+    ),
     // Real functions.
     mutant("a function is proved for its first call alone", PROOF, "range.union(passed)", "*range"),
     mutant("a function keeps what it assigns to itself", "lower/functions/version.rs", "uses.assigns(*var)", "false"),

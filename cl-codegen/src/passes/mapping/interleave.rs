@@ -16,11 +16,11 @@
 //!
 //! A kernel with loops runs two items in [`lockstep`] instead, so that they share the loads that they have in common.
 
+use super::copies::{can_share_work_item, copy_for_item};
 use super::items::{is_inside_range, return_if_beyond_range};
 use super::lanes::Lanes;
 use super::lockstep;
-use crate::ir::{Axis, Binary, Block, Kernel, Label, LoopHint, Operand, Query, Rvalue, Space, Stmt, Summary};
-use crate::ir::{WIDE_BYTES, for_each_stmt_mut, rename, statements};
+use crate::ir::{Axis, Binary, Block, Kernel, LoopHint, Operand, Stmt, Summary, WIDE_BYTES, statements};
 
 const MAX_ITEMS: usize = 4;
 /// More would take more registers than the shared loads are worth.
@@ -31,12 +31,7 @@ const MAX_STATEMENTS: usize = 80;
 pub fn run(kernel: &mut Kernel) {
     let summary = Summary::of(&kernel.body);
     let memories = || statements(&kernel.body).filter_map(Stmt::address).map(|address| &kernel.symbols[address.memory]);
-    // A report names its work-item, which must then be the item.
-    let suits = summary.statements <= MAX_STATEMENTS
-        && summary.reports == 0
-        && summary.communications == 0
-        && memories().all(|memory| memory.space != Space::Private);
-    if !suits {
+    if summary.statements > MAX_STATEMENTS || !can_share_work_item(kernel) {
         return;
     }
     if summary.loops > 0 {
@@ -71,7 +66,7 @@ fn merge(kernel: &mut Kernel, items: usize, together: impl FnOnce(&mut Kernel, &
     let mut one_by_one = Block::new();
     for id in &ids[..items - 1] {
         return_if_beyond_range(&mut kernel.symbols.append_to(&mut one_by_one), *id, 0);
-        one_by_one.extend(copy_for_item(kernel, *id));
+        one_by_one.extend(copy_for_item(kernel, 0, *id));
     }
     out.push(Stmt::If(all_inside, together(kernel, &ids, width), one_by_one));
     kernel.body = out;
@@ -79,27 +74,10 @@ fn merge(kernel: &mut Kernel, items: usize, together: impl FnOnce(&mut Kernel, &
 }
 
 fn interleaved(kernel: &mut Kernel, ids: &[Operand]) -> Block {
-    let mut copies: Vec<_> = ids.iter().map(|id| copy_for_item(kernel, *id).into_iter()).collect();
+    let mut copies: Vec<_> = ids.iter().map(|id| copy_for_item(kernel, 0, *id).into_iter()).collect();
     let mut out = Block::new();
     while copies[0].len() > 0 {
         out.extend(copies.iter_mut().filter_map(Iterator::next));
     }
     out
-}
-
-/// The body for one item, with variables and labels of its own. Its `return` ends that item alone.
-fn copy_for_item(kernel: &mut Kernel, id: Operand) -> Block {
-    let mut body = kernel.body.clone();
-    if let Some(first) = body.iter().position(|stmt| stmt.breaks_to(Label::EXIT)) {
-        let rest = body.split_off(first);
-        // Renaming gives this label, and the breaks to it, a new number.
-        body.push(Stmt::Labelled(Label::EXIT, rest));
-    }
-    rename(&mut kernel.symbols, &mut body, |_| true);
-    for_each_stmt_mut(&mut body, &mut |stmt| {
-        if let Stmt::Assign(_, value @ Rvalue::Query(Query::Axis(Axis::GlobalId, 0))) = stmt {
-            *value = Rvalue::Use(id);
-        }
-    });
-    body
 }

@@ -7,11 +7,11 @@
 //! out[global_id(0)] = 7;        =>    out[global_id(0)] = 7;
 //! ```
 //!
-//! In a large launch, a work-item may run several items instead: [interleaved](super::interleave) on a GPU, and in
-//! [`lanes`] on a CPU. Items have no order among them, so that changes no result.
+//! In a large launch, a work-item may run several items instead: in [`columns`] or [interleaved](interleave) on a GPU,
+//! and in [`lanes`] on a CPU. Items have no order among them, so that changes no result.
 
 use super::lanes::{self, Lanes};
-use super::{interleave, lockstep};
+use super::{columns, interleave, lockstep};
 use crate::ir::{Axis, Binary, Block, Builder, Kernel, Label, Operand, Stmt};
 use crate::plan::LaunchClass;
 use crate::profile::{DeviceProfile, MergeStyle};
@@ -22,8 +22,9 @@ pub fn run(kernel: &mut Kernel, profile: &DeviceProfile, class: LaunchClass, dim
         return;
     }
     kernel.mapping.whole_groups = class.whole_groups;
-    let may_merge = class.may_merge && !kernel.has_barrier() && !kernel.has_calls() && kernel.vector_width.is_none();
-    let merging = profile.tuning.merging.filter(|_| may_merge);
+    let can_merge = !kernel.has_barrier() && !kernel.has_calls() && kernel.vector_width.is_none();
+    let is_in_columns = can_merge && class.may_merge_columns && columns::run(kernel);
+    let merging = profile.tuning.merging.filter(|_| can_merge && class.may_merge && !is_in_columns);
     match merging.map(|merging| merging.style) {
         Some(MergeStyle::Lanes(count)) => {
             let room = profile.capabilities.private_memory.bytes();
@@ -42,11 +43,11 @@ pub fn run(kernel: &mut Kernel, profile: &DeviceProfile, class: LaunchClass, dim
 }
 
 fn skip_excess_work_items(Kernel { symbols, body, mapping, .. }: &mut Kernel, dimensions: usize) {
-    // Merged items see to dimension 0 themselves.
-    let first = usize::from(mapping.merged.is_some());
+    // Merged items see to their dimension themselves.
+    let merged = mapping.items_in_group([1; 3]);
     let mut start = Block::new();
     let mut builder = symbols.append_to(&mut start);
-    for dimension in (first..dimensions).filter(|dimension| !mapping.whole_groups[*dimension]) {
+    for dimension in (0..dimensions).filter(|dimension| merged[*dimension] == 1 && !mapping.whole_groups[*dimension]) {
         let id = builder.query(Axis::GlobalId, dimension as u8);
         return_if_beyond_range(&mut builder, id, dimension as u8);
     }

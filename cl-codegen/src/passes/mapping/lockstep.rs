@@ -19,12 +19,15 @@ use super::lanes::is_skeleton;
 use crate::Scalar;
 use crate::analysis::strides::{Stride, Strides};
 use crate::analysis::uniformity::Uniformity;
+use crate::analysis::uses::Uses;
 use crate::analysis::waiting;
 use crate::ir::{Barrier, Binary, Block, Kernel, Label, LoopHint, Operand, Rvalue, Space, Stmt, Summary, Symbols};
 use crate::ir::{Unary, statements};
 
 /// A longer loop keeps a GPU busy with arithmetic, which no items share.
-const MAX_STATEMENTS_FOR_SHARED_LOADS: usize = 24;
+const MAX_STATEMENTS_FOR_SHARED_LOAD: usize = 24;
+/// Each further shared load pays for this many more.
+const STATEMENTS_FOR_FURTHER_LOAD: usize = 4;
 
 /// What the items gain by going through a loop together.
 #[derive(Clone, Copy, PartialEq)]
@@ -97,6 +100,8 @@ impl Marker<'_> {
         match stmt {
             Stmt::If(condition, ..) if self.uniformity.varies(*condition) => {}
             Stmt::Loop(..) if !items_agree => {}
+            // These are the iterations left over from batches.
+            Stmt::Loop(_, LoopHint::UnrollBy(1)) if self.goal == Goal::SharedLoads => {}
             // The counter's step stays last.
             Stmt::Loop(body, _) if self.gains(body) => body.insert(body.len() - 1, Stmt::Barrier(Barrier::Lockstep)),
             _ => {
@@ -135,20 +140,26 @@ impl Marker<'_> {
         if body.is_empty() || !summary.only_computes() {
             return false;
         }
-        let mut shares_loads = false;
+        let in_loop = Uses::of(body);
+        let mut shared_loads = 0usize;
         let mut near_accesses = 0;
         let mut far_accesses = 0;
         for address in statements(body).filter_map(Stmt::address) {
+            let is_invariant = address.indices().all(|index| index.variable().is_none_or(|var| !in_loop.assigns(var)));
             match (self.symbols.space_of(address), self.strides.at(address)) {
+                // The driver loads it once, before the loop.
+                (space, _) if self.goal == Goal::SharedLoads && is_invariant && space.is_read_only() => {}
                 (Space::Private, _) | (Space::Global { .. }, Stride::Large) => return false,
-                (space, Stride::Zero) => shares_loads |= space.is_global() && space.is_read_only(),
+                (space, Stride::Zero) => shared_loads += usize::from(space.is_global() && space.is_read_only()),
                 (_, Stride::Small) => near_accesses += 1,
                 (_, Stride::Large) => far_accesses += 1,
             }
         }
         let meets_goal = match self.goal {
             Goal::Vectors => true,
-            Goal::SharedLoads => shares_loads && summary.statements <= MAX_STATEMENTS_FOR_SHARED_LOADS,
+            Goal::SharedLoads => shared_loads.checked_sub(1).is_some_and(|further| {
+                summary.statements <= MAX_STATEMENTS_FOR_SHARED_LOAD + further * STATEMENTS_FOR_FURTHER_LOAD
+            }),
         };
         meets_goal && far_accesses <= near_accesses
     }

@@ -18,7 +18,7 @@
 
 use crate::analysis::loops::CounterStep;
 use crate::analysis::uses::Uses;
-use crate::ir::{Block, Kernel, Operand, Rvalue, Stmt, Symbols, Var, for_each_stmt_mut};
+use crate::ir::{Block, Kernel, Operand, Rvalue, Stmt, Symbols, Var, replace_reads};
 
 pub fn run(Kernel { symbols, body, .. }: &mut Kernel) {
     let in_kernel = Uses::of(body);
@@ -92,14 +92,4 @@ fn take_step(symbols: &mut Symbols, body: &mut Block, counter: Var) -> Option<Co
     symbols[counter].name = Some(copy_name.unwrap_or("i".into()));
     body.remove(at);
     Some(CounterStep { counter, op, by })
-}
-
-fn replace_reads(body: &mut Block, old: Var, new: Var) {
-    for_each_stmt_mut(body, &mut |stmt| {
-        stmt.operands_mut(&mut |operand| {
-            if *operand == Operand::Var(old) {
-                *operand = Operand::Var(new);
-            }
-        });
-    });
 }

@@ -1,5 +1,6 @@
 //! Passes that make a kernel faster or plainer. Leaving one out changes no result.
 
+pub mod batch_loads;
 pub mod call_atomics;
 pub mod counters;
 pub mod dead_code;
@@ -9,6 +10,7 @@ pub mod merge_branches;
 pub mod narrow;
 pub mod offsets;
 pub mod peel;
+pub mod reciprocals;
 pub mod scalarise;
 pub mod select_elements;
 pub mod simplify;

@@ -20,6 +20,7 @@ pub fn parse(text: &str) -> Kernel {
         match attribute.path().get_ident().unwrap().to_string().as_str() {
             "group_size" => kernel.mapping.group_size = size,
             "merged" => kernel.mapping.merged = size,
+            "uneven_items" => kernel.mapping.has_uneven_items = true,
             "skips_excess_items" => kernel.skips_excess_items = true,
             other => panic!("unknown attribute `{other}`"),
         }

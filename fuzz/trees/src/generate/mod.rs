@@ -9,12 +9,14 @@ mod integers;
 mod locks;
 mod loops;
 mod neighbours;
+mod quotients;
 mod reading;
 mod rows;
 mod runs;
 mod scope;
 mod sketches;
 mod statements;
+mod stencils;
 mod style;
 mod walks;
 mod while_loops;
@@ -45,6 +47,11 @@ pub fn sketch(mut random: Random) -> Kernel {
     style.is_grouped = sketch.is_grouped();
     style.is_provable = true;
     style.fills_its_groups = matches!(sketch, Sketch::RevisitedRow);
+    style.rank = match sketch {
+        Sketch::RevisitedRow => Some(1),
+        Sketch::Stencil => Some(random.weighted(&[(5, 2), (1, 3)])),
+        _ => None,
+    };
     style.statements = 0;
     style.idioms.retain(|(_, idiom)| sketch.is_grouped() || !idiom.needs_group());
     generate(random, style, |generator| generator.sketch(sketch))
@@ -53,7 +60,7 @@ pub fn sketch(mut random: Random) -> Kernel {
 fn generate(mut random: Random, style: Style, body: impl FnOnce(&mut Generator) -> Block) -> Kernel {
     let kernel = Kernel {
         is_grouped: style.is_grouped,
-        rank: if style.fills_its_groups { 1 } else { random.weighted(&[(7, 1), (2, 2), (1, 3)]) },
+        rank: style.rank.unwrap_or_else(|| random.weighted(&[(7, 1), (2, 2), (1, 3)])),
         overflow_checks: random.percent(45),
         takes_locks: false,
         fills_its_groups: style.fills_its_groups,

@@ -12,11 +12,11 @@ use crate::program::{Block, Expr, Kind, Stmt};
 use cl_codegen::syntax::{BinaryOp, Unroll};
 
 impl Generator {
-    fn words(&mut self, values: Values) -> Expr {
+    pub(super) fn words(&mut self, values: Values) -> Expr {
         self.parameter(Kind::Input { element: Element::Number(U32), values, per_item: 1 }, 0).into()
     }
 
-    fn mutable(&mut self, name: &'static str, ty: Number, start: Expr, out: &mut Block) -> Variable {
+    pub(super) fn mutable(&mut self, name: &'static str, ty: Number, start: Expr, out: &mut Block) -> Variable {
         let local = self.new_local(name, true);
         out.push(Stmt::Let(local, start));
         Variable::new(local, ty, Size::Any)

@@ -24,10 +24,12 @@ pub enum Sketch {
     PeriodicIndex,
     FlaggedNeighbour,
     CarriedInteger,
+    Stencil,
+    SumOfQuotients,
 }
 
 impl Sketch {
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 15] = [
         Self::SharedVariableUnderLock,
         Self::StateAcrossPause,
         Self::IndexFromChangedVariable,
@@ -41,6 +43,8 @@ impl Sketch {
         Self::PeriodicIndex,
         Self::FlaggedNeighbour,
         Self::CarriedInteger,
+        Self::Stencil,
+        Self::SumOfQuotients,
     ];
 
     pub fn is_grouped(self) -> bool {
@@ -83,6 +87,8 @@ impl Generator {
             Sketch::PeriodicIndex => self.periodic_index(&mut body),
             Sketch::FlaggedNeighbour => self.flagged_neighbour(&mut body),
             Sketch::CarriedInteger => self.carried_integer(&mut body),
+            Sketch::Stencil => self.stencil(&mut body),
+            Sketch::SumOfQuotients => self.sum_of_quotients(&mut body),
             // With nothing after it, the driver's loop over work-items can become vector code.
             Sketch::RevisitedRow => return self.revisited_row(),
         }

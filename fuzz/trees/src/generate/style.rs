@@ -10,6 +10,8 @@ pub struct Style {
     pub is_provable: bool,
     /// Its range is one row, whose length is a power of two.
     pub fills_its_groups: bool,
+    /// The dimensions of its range, if they are not left to chance.
+    pub rank: Option<usize>,
     pub integers: Vec<Number>,
     pub float: Number,
     /// The percentage of its values that are floats.
@@ -130,6 +132,7 @@ impl Style {
             is_grouped,
             is_provable,
             fills_its_groups: false,
+            rank: None,
             integers,
             float: random.weighted(&[(5, Number::F32), (1, Number::F64)]),
             floats: random.pick(&[0, 15, 30, 60]),

@@ -7,7 +7,7 @@ use crate::random::Random;
 pub enum Scale {
     /// Below every threshold.
     Small,
-    /// Around those of a miniature tuning: 32 and 64 items, and rows of 16.
+    /// Around those of a miniature tuning: 32 and 64 items, rows of 16 and columns of 4.
     Miniature,
     /// Around this threshold of a real tuning, which is a power of two.
     Around(usize),
@@ -65,11 +65,14 @@ fn range(rank: usize, scale: Scale, random: &mut Random) -> [usize; 3] {
                 [19, 5],
                 [66, 1],
                 [3, 16],
+                [5, 13],
+                [4, 19],
+                [3, 26],
             ]);
             [width, height, 1]
         }
         (Scale::Miniature, _) => {
-            random.pick(&[[4, 4, 2], [16, 2, 2], [17, 2, 2], [18, 1, 4], [20, 3, 2], [3, 3, 5], [64, 1, 1]])
+            random.pick(&[[4, 4, 2], [16, 2, 2], [17, 2, 2], [18, 1, 4], [20, 3, 2], [3, 3, 5], [3, 18, 2], [64, 1, 1]])
         }
         (Scale::Around(items), 1) => [items + random.pick(&[0, 1, 2, 38, 1025]) - 1, 1, 1],
         (Scale::Around(items), _) => {

@@ -1,4 +1,4 @@
-//! `items`, with its interleaving and its lanes, and `wide_groups`.
+//! `items`, with its interleaving and its lanes, and `group_shape`.
 
 use crate::testing::{Case, counted_loop};
 use expect_test::expect;
@@ -160,11 +160,32 @@ fn items_that_part_ways_or_lie_far_apart_get_no_lanes() {
 
 #[test]
 fn nvidia_gets_wide_groups_for_a_long_row_that_loops() {
-    let case = |text: &str| Case::new("wide_groups", text).on("nvidia").items(64);
+    let case = |text: &str| Case::new("group_shape", text).on("nvidia").items(64);
     let looping = counted_loop("n", WINDOW);
     case(&looping).gains(&["#[group_size(16, 1, 1)]"]);
     case(&looping).on("gpu").stays();
     case(&looping).items(48).stays();
     case(COPY).stays();
     case(&counted_loop("n", "let a: [f32; 8]; a[k & 7] = x[k];")).stays();
+}
+
+#[test]
+fn nvidia_gets_small_groups_for_items_that_search() {
+    let case = |end: &str, work: &str| Case::new("group_shape", &counted_loop(end, work)).on("nvidia").items(64);
+    case("n", "if x[i + k] < 2.0f32 { break 'a; }").gains(&["#[uneven_items]"]);
+    case("n", "if x[k] < 2.0f32 { break 'a; }").lacks(&["uneven"]);
+    case("n", "if 99.0f32 < x[i + k] { fault(0); }").lacks(&["uneven"]);
+    case("i", WINDOW).lacks(&["uneven"]);
+}
+
+#[test]
+fn many_shared_loads_pay_for_pairs_in_a_longer_loop() {
+    let distance = |at: &str| format!("sum = sum + ((x[own] - y[{at}]) * 3.0f32);");
+    let shared = ["k", "k + 1", "k + 2", "k + 3"].map(distance).concat();
+    let case = |work: &str| {
+        Case::new("items", &counted_loop("n", work).replace("let mut sum", "let own = (i * 8) & 127; let mut sum"))
+            .items(69)
+    };
+    case(&shared).gains(&["#[merged(2, 1, 1)]"]);
+    case(&format!("sum = sum + y[k]; {}", "sum = (sum * sum) - 1.0f32;".repeat(12))).lacks(&["merged"]);
 }

@@ -1,5 +1,6 @@
 //! For each pass, where it fires and where it must not.
 
+mod columns;
 mod converge;
 mod groups;
 mod items;

@@ -256,8 +256,10 @@ impl Simplifier<'_> {
             let [left, right] = operands.map(|value| self.known.range(value));
             wraps_once = *op != Binary::Rem || (left.low >= 0 && left.high < 2 * right.low);
             *op = self.strongest_form(*op, *a, *b);
-            if let Some(inverse) = exact_inverse(*op, operands[1]) {
-                (*op, *b) = (Binary::Mul, inverse);
+            if let Some(reciprocal) = operands[1].constant().and_then(Const::exact_reciprocal)
+                && *op == Binary::Div
+            {
+                (*op, *b) = (Binary::Mul, Operand::Const(reciprocal));
             }
         }
         let mut computation = rvalue.clone();
@@ -313,13 +315,4 @@ impl Simplifier<'_> {
             wraps_once: now.wraps_once && earlier.wraps_once,
         });
     }
-}
-
-/// For a division of floats by a power of two, the factor that gives the same bits.
-fn exact_inverse(op: Binary, divisor: Value) -> Option<Operand> {
-    let divisor = divisor.constant().filter(|divisor| op == Binary::Div && divisor.ty.is_float())?;
-    let has_no_fraction = divisor.real().to_bits().trailing_zeros() >= f64::MANTISSA_DIGITS - 1;
-    // A device may flush a subnormal factor to zero.
-    let is_moderate = (1e-30..1e30).contains(&divisor.real().abs());
-    (has_no_fraction && is_moderate).then(|| Operand::Const(Const::float(divisor.ty, divisor.real().recip())))
 }

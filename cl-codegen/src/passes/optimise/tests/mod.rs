@@ -1,6 +1,7 @@
 //! For each pass, where it fires and where it must not.
 
 mod control_flow;
+mod divisions;
 mod loops;
 mod plans;
 mod ranges;

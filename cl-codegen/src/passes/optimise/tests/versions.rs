@@ -159,3 +159,17 @@ fn a_check_that_keeps_the_counter_from_wrapping_still_ends_the_loop() {
     case(255).gains(&["failed"]);
     case(252).gains(&["failed"]);
 }
+
+#[test]
+fn a_gpu_counts_the_fast_version_in_32_bits_where_its_bounds_fit() {
+    let from_m = |work: &str| counted_loop("n", work).replace("let mut k = 0;", "let mut k = m;");
+    let checked = from_m("if !(k < len(x)) { fault(0, k); } out[i] = x[k] + (k as f32);");
+    let is_short = ["exact(k_2 + 1i32)"];
+    for start in [0, (1 << 31) + 1, (1 << 32) + 1] {
+        Case::new("versions", &checked).with("m_", start).gains(&is_short);
+    }
+    let beyond_32_bits = from_m("if !(m < n) { fault(0); } out[i] = (k & 7) as f32;");
+    Case::new("versions", &beyond_32_bits).with("m_", (1 << 31) - 3).with("n_", (1 << 31) + 2).gains(&is_short);
+    Case::new("versions", &checked).on("pocl").lacks(&["i32"]);
+    Case::new("versions", &checked.replace("out[i] = sum", "out[i] = k as f32")).lacks(&["i32"]);
+}

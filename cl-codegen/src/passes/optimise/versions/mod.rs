@@ -16,6 +16,7 @@
 //! ```
 
 mod guards;
+mod short_counter;
 mod speculate;
 
 use crate::Scalar;
@@ -24,16 +25,18 @@ use crate::analysis::uses::Uses;
 use crate::ir::{Block, Kernel, Label, Operand, Stmt, Summary, Symbols, rename_temporaries, retarget, rewrite};
 use guards::Guards;
 
-/// `speculated_iterations` is how far a loop may run past a failed check, if it may at all.
-pub fn run(Kernel { symbols, body, .. }: &mut Kernel, speculated_iterations: Option<u64>) {
+/// `speculated_iterations` is how far a loop may run past a failed check, if it may at all. `narrows` says whether the
+/// device gains by [counters of 32 bits](short_counter).
+pub fn run(Kernel { symbols, body, .. }: &mut Kernel, speculated_iterations: Option<u64>, narrows: bool) {
     let in_kernel = Uses::of(body);
-    Versioner { symbols, in_kernel, speculated_iterations }.block(body);
+    Versioner { symbols, in_kernel, speculated_iterations, narrows }.block(body);
 }
 
 struct Versioner<'a> {
     symbols: &'a mut Symbols,
     in_kernel: Uses,
     speculated_iterations: Option<u64>,
+    narrows: bool,
 }
 
 impl Versioner<'_> {
@@ -93,7 +96,13 @@ impl Versioner<'_> {
                 doubts.extend(speculate::obstacles(&mut builder, counted.step, end, &fast_body, max_iterations));
                 speculate::run_past_checks(builder.symbols, fast_body, needs_checks, as_loop)
             }
-            None => vec![as_loop(fast_body)],
+            None => {
+                let counter = counted.counter();
+                if self.narrows && Uses::of(body).reads(counter) == self.in_kernel.reads(counter) {
+                    doubts.extend(short_counter::narrow(&mut builder, &mut fast_body, end));
+                }
+                vec![as_loop(fast_body)]
+            }
         };
         let mut slow = vec![original.clone()];
         rename_temporaries(builder.symbols, &mut slow);
