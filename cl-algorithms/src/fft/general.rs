@@ -1,4 +1,4 @@
-//! The kernel that takes any length without being compiled again.
+//! The kernel that takes any length in one of two programs: a short one for powers of two, and one for the rest.
 //!
 //! Lines go back and forth between the two halves of local memory, one stage at a time. On a CPU a group is a single
 //! work-item, with a line in each lane of its vectors. On a GPU there is one lane, and the group shares the line.
@@ -117,6 +117,7 @@ fn transform<T: DeviceFloat, const LANES: usize>(
     roots: &[Complex<T>],
     worker: Worker,
     size: usize,
+    is_power_of_two: bool,
     start: usize,
 ) -> usize {
     let (mut done, mut from) = (1, start);
@@ -124,8 +125,8 @@ fn transform<T: DeviceFloat, const LANES: usize>(
         let (radix, stage) = (next_factor(size / done), Stage { worker, size, done, from, to: size - from });
         match radix {
             2 => stage.by_butterflies::<T, LANES, 2>(tile, roots),
+            _ if radix == 4 || is_power_of_two => stage.by_butterflies::<T, LANES, 4>(tile, roots),
             3 => stage.by_butterflies::<T, LANES, 3>(tile, roots),
-            4 => stage.by_butterflies::<T, LANES, 4>(tile, roots),
             5 => stage.by_butterflies::<T, LANES, 5>(tile, roots),
             _ => stage.by_sums(tile, roots, radix),
         }
@@ -136,9 +137,11 @@ fn transform<T: DeviceFloat, const LANES: usize>(
 }
 
 /// Each group takes `LANES` lines, and must be one work-item unless that is 1. In place, it ignores `source`.
+/// `is_power_of_two` may be set if the size of the transform is one, and leaves out the code for odd radices.
 #[kernel(fused)]
 pub fn fft_general<T: DeviceFloat, const LANES: usize>(
     it: NdItem,
+    is_power_of_two: Specialized<bool>,
     job: &Job,
     direction: Direction<T>,
     factors: &[Complex<T>],
@@ -183,7 +186,7 @@ pub fn fft_general<T: DeviceFloat, const LANES: usize>(
             tile[start + position].update(|_, point| Complex::new((point * factor).re, (point * factor).im * sign));
         });
         meet::<LANES>(it);
-        start = transform(it, &mut tile, factors, worker, lines.size, start);
+        start = transform(it, &mut tile, factors, worker, lines.size, is_power_of_two.0, start);
     }
     worker.share(if lines.convolves() { lines.len } else { 0 }, |position| {
         let chirp = factors[lines.chirp_start() + position];

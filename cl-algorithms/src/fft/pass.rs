@@ -271,8 +271,13 @@ impl<T: DeviceFloat> Pass<T> {
         let job = if source.is_some() { jobs.slice(..1)? } else { jobs.slice(1..)? };
         let range = NdRange::new((target.len() / self.lines.len).div_ceil(LANES) * group, group);
         let (factors, source) = (&self.factors, source.unwrap_or(&self.factors));
-        queue
-            .parallel_for(range, fft_general::<T, LANES>(&job, direction, factors, source, target, 2 * self.lines.size))
+        // All passes of one axis should share a program.
+        let is_power_of_two = self.lines.convolves() || self.position.axis.0.is_power_of_two();
+        let words = 2 * self.lines.size;
+        queue.parallel_for(
+            range,
+            fft_general::<T, LANES>(Specialized(is_power_of_two), &job, direction, factors, source, target, words),
+        )
     }
 
     fn run_tiled(

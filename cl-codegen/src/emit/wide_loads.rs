@@ -11,6 +11,7 @@ pub struct Lane {
     pub chunk: usize,
     pub lanes: usize,
     pub lane: usize,
+    /// The type of the vector's lanes, which is the field's own unless its neighbours have others.
     pub ty: Scalar,
 }
 

@@ -261,7 +261,7 @@ pub const PIPELINE: &[Stage] = &[
     },
     // After `versions`, which takes the exits out of loops. Before `items`, while uniformity is still about items.
     Stage {
-        name: "unroll_short_loops",
+        name: "reading_loops",
         takes: Bodies::KernelWithoutCalls,
         applies: |kernel, context| !kernel.grouped && context.plan.class.is_large,
         phase: Phase::Specialised,

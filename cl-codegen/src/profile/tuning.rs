@@ -25,7 +25,7 @@ pub struct Tuning {
     pub speculated_iterations: Option<u64>,
     /// Which loops of known length the driver should unroll.
     pub unrolling: Unrolling,
-    /// How many copies to make of a short loop of unknown length.
+    /// How many copies to make of a short loop that only reads. It is also the most iterations whose loads form a batch.
     pub short_loop_copies: Option<u32>,
     /// A length or an argument up to this size is compiled into a large launch's program, if a loop ends by it.
     pub largest_fixed_bound: Option<u32>,

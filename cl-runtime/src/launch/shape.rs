@@ -23,8 +23,8 @@ pub(super) fn choose(device: &Device, variant: &Variant, grid: &Grid) -> [usize;
     let group = match profile.tuning.group_shape {
         GroupShape::Tiles { size, row } => {
             let (size, row) = if program.mapping.has_uneven_items {
-                // Neighbours in a plane mostly end together, so there a square tile serves as well.
-                (if grid.global[1] > 1 { size } else { size / 2 }, row / 2)
+                // A group waits for its slowest item. Fewer items in a row, or a squarer tile in a plane, differ less.
+                if grid.global[1] > 1 { (size, row / 2) } else { (size / 2, row) }
             } else if program.loops && spreads_better_in_halves(grid.items(), size, properties.compute_units) {
                 (size / 2, row)
             } else {

@@ -23,6 +23,9 @@ use crate::ir::{Axis, Binary, Block, Kernel, Label, LoopHint, Operand, Rvalue, S
 const DIMENSION: u8 = 1;
 const SHORT_COLUMN: usize = 4;
 const LONG_COLUMN: usize = 8;
+/// The least part of an item's loads that it must have in common with the item before it.
+const SHARE_FOR_SHORT_COLUMN: f64 = 0.25;
+const SHARE_FOR_LONG_COLUMN: f64 = 0.66;
 const MAX_STATEMENTS_IN_COLUMN: usize = 1600;
 const TYPICAL_IDS: [i128; 3] = [487, 509, 541];
 /// No stencil reaches this far.
@@ -63,13 +66,14 @@ fn column_length(kernel: &Kernel) -> Option<usize> {
     // What every row loads, such as a filter's weights, is in the cache anyway.
     let own = &loads_in_row(y) - &loads_in_row(y + DISTANT_ROWS);
     let shared = own.intersection(&loads_in_row(y - 1)).count();
-    if shared == 0 || 4 * shared < own.len() {
-        return None;
+    let share = shared as f64 / own.len().max(1) as f64;
+    if share >= SHARE_FOR_LONG_COLUMN && fits(LONG_COLUMN) {
+        return Some(LONG_COLUMN);
     }
-    Some(if 3 * shared >= 2 * own.len() && fits(LONG_COLUMN) { LONG_COLUMN } else { SHORT_COLUMN })
+    (share >= SHARE_FOR_SHORT_COLUMN).then_some(SHORT_COLUMN)
 }
 
-/// That of the item with this id, with variables and labels of its own.
+/// The usual path of the item with this id. It has variables and labels of its own.
 fn usual_path(kernel: &mut Kernel, id: Operand) -> UsualPath {
     let body = independent_copy(kernel);
     let mut path = UsualPath::of(&mut kernel.symbols, &body, TYPICAL_IDS);

@@ -1,11 +1,12 @@
 //! Chooses the groups of a GPU's `Item` kernel by what its loops do.
 //!
-//! Items that search, and so end at very different times, get small groups, because a group holds its place on the device
-//! until its last item ends. A long row of other items that loop gets wide groups. Neighbours
-//! mostly read the same cache lines, so more of them should run side by side.
+//! Items that search end at very different times. They get small groups, because a group holds its place on the device
+//! until its last item ends. A long row of other items that loop gets wide groups, because neighbours mostly read the
+//! same cache lines, and more of them should run side by side.
 //!
 //! ```text
-//! fn k(it: Item, ..) { loop { .. } }    =>    #[group_size(512, 1, 1)] fn k(it: Item, ..) { loop { .. } }
+//! fn k(..) { loop { if x[k] == key { return; } .. } }    =>    #[uneven_items] fn k(..) { .. }
+//! fn k(..) { loop { sum = sum + x[k]; .. } }             =>    #[group_size(512, 1, 1)] fn k(..) { .. }
 //! ```
 
 use crate::analysis::loops::CountedLoop;

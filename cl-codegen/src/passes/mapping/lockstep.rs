@@ -100,7 +100,7 @@ impl Marker<'_> {
         match stmt {
             Stmt::If(condition, ..) if self.uniformity.varies(*condition) => {}
             Stmt::Loop(..) if !items_agree => {}
-            // These are the iterations left over from batches.
+            // A loop that must stay rolled has been unrolled already, as one of batches has, or is short.
             Stmt::Loop(_, LoopHint::UnrollBy(1)) if self.goal == Goal::SharedLoads => {}
             // The counter's step stays last.
             Stmt::Loop(body, _) if self.gains(body) => body.insert(body.len() - 1, Stmt::Barrier(Barrier::Lockstep)),

@@ -40,9 +40,11 @@ impl UsualPath {
 /// How a value changes from item to item.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Trend {
+    /// It follows from the arguments alone. Their typical values say nothing about a test of them, such as of a mode.
     Fixed,
     /// Neighbours mostly agree on a comparison with it.
     Steady,
+    /// It repeats, as a remainder does, so neighbours often disagree.
     Periodic,
 }
 

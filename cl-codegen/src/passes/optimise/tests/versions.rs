@@ -171,5 +171,5 @@ fn a_gpu_counts_the_fast_version_in_32_bits_where_its_bounds_fit() {
     let beyond_32_bits = from_m("if !(m < n) { fault(0); } out[i] = (k & 7) as f32;");
     Case::new("versions", &beyond_32_bits).with("m_", (1 << 31) - 3).with("n_", (1 << 31) + 2).gains(&is_short);
     Case::new("versions", &checked).on("pocl").lacks(&["i32"]);
-    Case::new("versions", &checked.replace("out[i] = sum", "out[i] = k as f32")).lacks(&["i32"]);
+    Case::new("versions", &checked.replace("out[i] = sum", "out[i] = k as f32")).with("m_", 2).gains(&is_short);
 }

@@ -97,8 +97,7 @@ impl Versioner<'_> {
                 speculate::run_past_checks(builder.symbols, fast_body, needs_checks, as_loop)
             }
             None => {
-                let counter = counted.counter();
-                if self.narrows && Uses::of(body).reads(counter) == self.in_kernel.reads(counter) {
+                if self.narrows {
                     doubts.extend(short_counter::narrow(&mut builder, &mut fast_body, end));
                 }
                 vec![as_loop(fast_body)]

@@ -12,14 +12,12 @@ use crate::Scalar;
 use crate::analysis::loops::CountedLoop;
 use crate::ir::{Binary, Block, Builder, Operand, Rvalue, Stmt, Unary, for_each_stmt_mut, replace_reads};
 
-/// The comparison, its negation and the branch.
-const TEST_STATEMENTS: usize = 3;
-
-/// Changes the loop's body, if its counter has 64 bits, and then gives the condition under which that body must not run.
-/// Nothing after the loop may read the counter. `end` is the loop's end, as it can be had in `before_loop`.
+/// Rewrites the loop's body if its counter has 64 bits. The result is a condition that holds where the bounds do not fit
+/// 32 bits, and the new body must not run. `end` is the loop's end, as it can be had in `before_loop`.
 pub fn narrow(before_loop: &mut Builder, body: &mut Block, end: Operand) -> Option<Operand> {
     let counted = CountedLoop::of(body).filter(|counted| counted.test.is_bare())?;
     let counter = counted.counter();
+    let work_start = counted.test.head.len() + 1;
     let stride = counted.step.stride().filter(|stride| Scalar::I32.holds(*stride))?;
     let comparison = body[0].target().filter(|_| before_loop.symbols[counter].ty == Scalar::U64)?;
 
@@ -33,7 +31,7 @@ pub fn narrow(before_loop: &mut Builder, body: &mut Block, end: Operand) -> Opti
     let short_end = before_loop.cast(end, Scalar::I32);
 
     body.pop();
-    let mut work = body.split_off(TEST_STATEMENTS);
+    let mut work = body.split_off(work_start);
     body[0] = Stmt::Assign(comparison, Rvalue::Binary(Binary::Lt, short.into(), short_end));
     // An index may have any type.
     for_each_stmt_mut(&mut work, &mut |stmt| {
@@ -51,6 +49,8 @@ pub fn narrow(before_loop: &mut Builder, body: &mut Block, end: Operand) -> Opti
     let unsigned = before_loop.symbols.append_to(body).cast(short.into(), Scalar::U32);
     body.push(Stmt::Assign(long, Rvalue::Unary(Unary::Cast(Scalar::U64), unsigned)));
     body.append(&mut work);
+    // The driver drops this, unless something reads the counter after the loop.
+    body.push(Stmt::Assign(counter, Rvalue::Binary(Binary::AddExact, long.into(), Operand::int(Scalar::U64, stride))));
     body.push(Stmt::Assign(short, Rvalue::Binary(Binary::AddExact, short.into(), Operand::int(Scalar::I32, stride))));
     Some(before_loop.or(starts_too_high, ends_too_high))
 }
