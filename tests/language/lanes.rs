@@ -82,3 +82,47 @@ fn large_launches_with_loops_run_each_item_once() {
         same_as_host(*size, &noise(1100), |values, out| columns(2, values, out)).unwrap();
     }
 }
+
+#[kernel]
+fn cross(it: Item, values: &[u32], out: &mut [u32]) {
+    let (x, y) = (it.global_id(0), it.global_id(1));
+    let (width, height) = (it.global_size(0), it.global_size(1));
+    if x == 0 || y == 21 {
+        return;
+    }
+    let here = values[y * width + x];
+    let north = if y > 0 { values[(y - 1) * width + x] } else { 7 };
+    let south = values[(y + 1).min(height - 1) * width + x];
+    let west = if here.is_multiple_of(3) { values[y * width + x - 1] } else { 0 };
+    out[y * width + x] = here | north << 8 | south << 16 | west << 24;
+}
+
+#[test]
+fn a_stencil_has_the_same_borders_in_columns() {
+    let is_simulated = queue().device().name().contains("Oclgrind");
+    for size in if is_simulated { &[[67, 32]][..] } else { &[[1024, 1024], [1061, 1001]] } {
+        same_as_host(*size, &noise(size[0] * size[1]), cross).unwrap();
+    }
+}
+
+#[kernel]
+fn quotients(it: Item, longest: usize, values: &[u32], out: &mut [u32]) {
+    let [i, _] = it.global_ids();
+    let start = values[i % 256] as usize;
+    let mut sum = 0.0f32;
+    for k in start..start + i % longest {
+        let scale = if sum > 2.0 { 4.0 } else { 0.5 };
+        sum += (values[k] as f32).sqrt().floor() / scale;
+    }
+    for k in 0..longest {
+        sum += (values[values[k] as usize] as f32).sqrt().floor();
+    }
+    out[i] = sum.to_bits();
+}
+
+#[test]
+fn a_loop_in_batches_runs_each_iteration_once() {
+    for longest in [6, 8, 19] {
+        same_as_host([8192, 1], &noise(300), |values, out| quotients(longest, values, out)).unwrap();
+    }
+}

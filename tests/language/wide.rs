@@ -103,3 +103,23 @@ fn wrapped(it: Item, turns: usize, x: &[u32], y: &mut [u32]) {
 fn an_index_may_wrap_between_chunks() {
     same_as_host(|i| i as u32, |x, y| wrapped(3, x, y));
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, DeviceType)]
+struct Mixed {
+    real: f32,
+    signed: i32,
+    letter: char,
+    unsigned: u32,
+}
+
+#[kernel]
+fn mix_fields(it: Item, x: &[Mixed], y: &mut [Mixed]) {
+    let Mixed { real, signed, letter, unsigned } = x[it.global_id(0)];
+    y[it.global_id(0)] = Mixed { real: real * 2.0, signed: signed / 2, letter, unsigned: unsigned / 2 };
+}
+
+#[test]
+fn fields_of_different_types_keep_them_in_one_load() {
+    let make = |i| Mixed { real: i as f32 - 2.5, signed: 3 - i as i32, letter: 'é', unsigned: u32::MAX - i as u32 };
+    same_as_host(make, mix_fields);
+}
