@@ -106,6 +106,7 @@ fn a_stencil_has_the_same_borders_in_columns() {
 }
 
 #[kernel]
+#[allow(clippy::needless_range_loop, reason = "a check of the counter must stay in the loop")]
 fn quotients(it: Item, longest: usize, values: &[u32], out: &mut [u32]) {
     let [i, _] = it.global_ids();
     let start = values[i % 256] as usize;
