@@ -33,6 +33,8 @@ pub(crate) struct LaunchClass {
     pub may_use_vectors: bool,
     /// The range is one row, long enough to fill a device with wide groups.
     pub is_long_row: bool,
+    /// A loop is bounded by a number small enough to compile in. No region of other launches then covers this one.
+    pub has_small_bound: bool,
     /// Every slice starts where its buffer does.
     pub no_offsets: bool,
     /// Wide loads and stores are wanted, and every slice starts aligned for them.

@@ -3,7 +3,7 @@
 use crate::analysis::interval::Interval;
 use crate::analysis::loops::ExitTest;
 use crate::ir::{Address, Axis, Const, Kernel, Query, Rvalue, Space, Stmt, Symbols, Var, statements};
-use crate::{AdtKind, Scalar, TypeKind};
+use crate::{AdtKind, Scalar, Tuning, TypeKind};
 use std::collections::{HashMap, HashSet};
 
 /// A launch, as far as the compiler asks about it. The numbers index the module's inputs.
@@ -145,8 +145,10 @@ impl Fact {
         self.is_fixed.then(|| (self.source.clone(), Const::int(self.ty, value)))
     }
 
-    pub fn loop_bound_at(&self, value: i128) -> Option<(Rvalue, Const)> {
-        self.bounds_loop.then(|| (self.source.clone(), Const::int(self.ty, value)))
+    /// Like [`Self::fixed_at`], for the bound of a loop that is worth compiling in.
+    pub fn small_bound_at(&self, value: i128, tuning: &Tuning) -> Option<(Rvalue, Const)> {
+        let is_small = (1..=tuning.largest_fixed_bound?.into()).contains(&value);
+        (self.bounds_loop && is_small).then(|| (self.source.clone(), Const::int(self.ty, value)))
     }
 }
 

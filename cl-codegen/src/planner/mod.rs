@@ -121,13 +121,11 @@ impl Planner {
     fn fixed_values(&self, tuning: &Tuning, point: &Point, memory: &mut Memory) -> Vec<(Rvalue, Const)> {
         let values = || self.facts.iter().zip(point.values.iter().copied());
         let mut fixed: Vec<_> = values().filter_map(|(fact, value)| fact.fixed_at(value)).collect();
-        let Some(largest) = tuning.largest_fixed_bound.filter(|_| point.class.is_large && !self.grouped) else {
+        if !point.class.has_small_bound {
             return fixed;
-        };
-        let small = values().filter(|(_, value)| (1..=largest.into()).contains(value));
-        let bounds: Vec<_> = small.filter_map(|(fact, value)| fact.loop_bound_at(value)).collect();
-        if !bounds.is_empty() && !memory.fixed_bounds.contains(&bounds) && memory.fixed_bounds.len() < MAX_FIXED_BOUNDS
-        {
+        }
+        let bounds: Vec<_> = values().filter_map(|(fact, value)| fact.small_bound_at(value, tuning)).collect();
+        if !memory.fixed_bounds.contains(&bounds) && memory.fixed_bounds.len() < MAX_FIXED_BOUNDS {
             memory.fixed_bounds.push(bounds.clone());
         }
         if memory.fixed_bounds.contains(&bounds) {
@@ -172,6 +170,8 @@ impl Planner {
             may_merge,
             may_merge_columns: merging.and_then(|merging| merging.min_column).is_some_and(|least| size[1] >= least),
             is_long_row: chooses_groups && size[0] == items && items >= 2 * tuning.large_launch,
+            has_small_bound: chooses_groups
+                && self.facts.iter().any(|fact| fact.small_bound_at(fact.value(launch), tuning).is_some()),
             no_offsets: is_large && !launch.has_offsets(),
             aligned: tuning.uses_wide_accesses && launch.is_aligned(WIDE_BYTES),
             narrows: tuning.narrows_indices,

@@ -150,6 +150,7 @@ fn nvidia_gets_the_first_small_bounds_of_loops_compiled_in() {
     let mut launches = Launches::of(&text);
     launches.profile = DeviceProfile::sample("nvidia").unwrap();
     assert_eq!(fixed(&launches, 100, 6), []);
+    assert_eq!(fixed(&launches, 1 << 16, 100), []);
     assert_eq!(fixed(&launches, 1 << 16, 17), []);
     assert_eq!(fixed(&launches, 1 << 16, 6), [6]);
     assert_eq!(fixed(&launches, 1 << 16, 3), [3]);

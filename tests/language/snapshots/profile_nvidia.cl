@@ -41,50 +41,70 @@ kernel void k_stream(
 
 kernel void k_smooth(
     global const float* restrict v_weights,
-    ulong len_weights,
     global const float* restrict v_x,
     global float* restrict v_y,
     ulong extent0)
 {
-    float v_all_sum[2];
+    float v_lanes[4];
+    float v2_lanes[4];
+    float v3_lanes[4];
+    float v4_lanes[4];
     ulong t1 = (ulong)get_local_size(0);
-    ulong t2 = (ulong)get_group_id(0) * (t1 * 2UL) + (ulong)get_local_id(0);
-    if (t2 + t1 < extent0) {
-        int t3 = (int)len_weights;
-        int v_k = 0;
-        #pragma unroll
-        for (ulong v_lane_x = 0UL; v_lane_x < 2UL; v_lane_x = v_lane_x + 1UL) {
-            float v_sum = v_all_sum[v_lane_x];
-            v_sum = 0.0f;
-            v_all_sum[v_lane_x] = v_sum;
-        }
-        #pragma unroll 8
-        for (; v_k < t3; v_k = v_k + 1) {
-            float t4 = v_weights[v_k];
-            #pragma unroll
-            for (ulong v2_lane_x = 0UL; v2_lane_x < 2UL; v2_lane_x = v2_lane_x + 1UL) {
-                int v_i = (int)(t2 + v2_lane_x * t1);
-                float v2_sum = v_all_sum[v2_lane_x];
-                v2_sum = v2_sum + t4 * v_x[v_i + v_k];
-                v_all_sum[v2_lane_x] = v2_sum;
-            }
-        }
-        #pragma unroll
-        for (ulong v3_lane_x = 0UL; v3_lane_x < 2UL; v3_lane_x = v3_lane_x + 1UL) {
-            int v2_i = (int)(t2 + v3_lane_x * t1);
-            float v3_sum = v_all_sum[v3_lane_x];
-            v_y[v2_i] = native_sqrt(v3_sum);
-        }
+    ulong t2 = (ulong)get_group_id(0) * (t1 * 4UL) + (ulong)get_local_id(0);
+    ulong t3 = t2 + t1;
+    ulong t4 = t3 + t1;
+    ulong t5 = t4 + t1;
+    if (t5 < extent0) {
+        int v_i = (int)t2;
+        int v2_i = (int)t3;
+        int v3_i = (int)t4;
+        int v4_i = (int)t5;
+        { float4 wide = *(global const float4*)&v_weights[0]; v_lanes[0] = wide.s0; v_lanes[1] = wide.s1; v_lanes[2] = wide.s2; v_lanes[3] = wide.s3; }
+        float t6 = v_lanes[2] * v_x[v_i + 2];
+        float t7 = v_lanes[2] * v_x[v2_i + 2];
+        float t8 = v_lanes[2] * v_x[v3_i + 2];
+        float t9 = v_lanes[2] * v_x[v4_i + 2];
+        float t10 = v_lanes[3] * v_x[v_i + 3];
+        float t11 = v_weights[3] * v_x[v2_i + 3];
+        float t12 = v_weights[3] * v_x[v3_i + 3];
+        float t13 = v_weights[3] * v_x[v4_i + 3];
+        float t14 = v_weights[4] * v_x[v_i + 4];
+        float t15 = v_weights[4] * v_x[v2_i + 4];
+        float t16 = v_weights[4] * v_x[v3_i + 4];
+        float t17 = v_weights[4] * v_x[v4_i + 4];
+        float t18 = 0.0f + v_lanes[0] * v_x[v_i] + v_lanes[1] * v_x[v_i + 1] + t6 + t10 + t14;
+        float t19 = 0.0f + v_lanes[0] * v_x[v2_i] + v_lanes[1] * v_x[v2_i + 1] + t7 + t11 + t15;
+        float t20 = 0.0f + v_lanes[0] * v_x[v3_i] + v_lanes[1] * v_x[v3_i + 1] + t8 + t12 + t16;
+        float t21 = 0.0f + v_lanes[0] * v_x[v4_i] + v_lanes[1] * v_x[v4_i + 1] + t9 + t13 + t17;
+        v_y[v_i] = native_sqrt(t18);
+        v_y[v2_i] = native_sqrt(t19);
+        v_y[v3_i] = native_sqrt(t20);
+        v_y[v4_i] = native_sqrt(t21);
     } else {
         if (t2 >= extent0) return;
-        int t5 = (int)len_weights;
-        int v3_i = (int)t2;
-        float v4_sum = 0.0f;
-        #pragma unroll 8
-        for (int v2_k = 0; v2_k < t5; v2_k = v2_k + 1) {
-            v4_sum = v4_sum + v_weights[v2_k] * v_x[v3_i + v2_k];
-        }
-        v_y[v3_i] = native_sqrt(v4_sum);
+        int v5_i = (int)t2;
+        { float4 wide = *(global const float4*)&v_weights[0]; v2_lanes[0] = wide.s0; v2_lanes[1] = wide.s1; v2_lanes[2] = wide.s2; v2_lanes[3] = wide.s3; }
+        float t22 = v2_lanes[2] * v_x[v5_i + 2];
+        float t23 = v2_lanes[3] * v_x[v5_i + 3];
+        float t24 = v_weights[4] * v_x[v5_i + 4];
+        float t25 = 0.0f + v2_lanes[0] * v_x[v5_i] + v2_lanes[1] * v_x[v5_i + 1] + t22 + t23 + t24;
+        v_y[v5_i] = native_sqrt(t25);
+        if (t3 >= extent0) return;
+        int v6_i = (int)t3;
+        { float4 wide = *(global const float4*)&v_weights[0]; v3_lanes[0] = wide.s0; v3_lanes[1] = wide.s1; v3_lanes[2] = wide.s2; v3_lanes[3] = wide.s3; }
+        float t26 = v3_lanes[2] * v_x[v6_i + 2];
+        float t27 = v3_lanes[3] * v_x[v6_i + 3];
+        float t28 = v_weights[4] * v_x[v6_i + 4];
+        float t29 = 0.0f + v3_lanes[0] * v_x[v6_i] + v3_lanes[1] * v_x[v6_i + 1] + t26 + t27 + t28;
+        v_y[v6_i] = native_sqrt(t29);
+        if (t4 >= extent0) return;
+        int v7_i = (int)t4;
+        { float4 wide = *(global const float4*)&v_weights[0]; v4_lanes[0] = wide.s0; v4_lanes[1] = wide.s1; v4_lanes[2] = wide.s2; v4_lanes[3] = wide.s3; }
+        float t30 = v4_lanes[2] * v_x[v7_i + 2];
+        float t31 = v4_lanes[3] * v_x[v7_i + 3];
+        float t32 = v_weights[4] * v_x[v7_i + 4];
+        float t33 = 0.0f + v4_lanes[0] * v_x[v7_i] + v4_lanes[1] * v_x[v7_i + 1] + t30 + t31 + t32;
+        v_y[v7_i] = native_sqrt(t33);
     }
 }
 
