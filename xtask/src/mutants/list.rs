@@ -228,7 +228,7 @@ pub const MUTANTS: &[Mutant] = &[
     mutant("a paused item tests its condition again", RESUMABLE, "taken.into()", "*condition"),
     mutant("items in lockstep may have faulted", LOCKSTEP, "false", "true").after("Stmt::Fault(_) => "),
     mutant("all interleaved items are in the range if the first is", INTERLEAVE, "ids[items - 1]", "ids[0]"),
-    mutant("interleaved items share private arrays", INTERLEAVE, "memory.space != Space::Private", "true"),
+    mutant("interleaved items share private arrays", "passes/mapping/copies.rs", "!has_array", "true"),
     mutant(
         "the last lanes run beyond the range",
         "passes/mapping/items.rs",
@@ -275,9 +275,10 @@ pub const MUTANTS: &[Mutant] = &[
     mutant(
         "a column keeps what it knew before a branch on data",
         "passes/mapping/usual_path.rs",
-        "self.known.remove(&var);\n        }",
-        "let _ = var;\n        }",
-    ),
+        "self.known.remove(&var)",
+        "None",
+    )
+    .after("filter_map(Stmt::target) {\n            "),
     mutant("a column runs past the end of the range", "passes/mapping/columns.rs", "ids[items - 1]", "ids[items - 2]"),
     mutant(
         "a batch runs past the end of its loop",
@@ -289,7 +290,7 @@ pub const MUTANTS: &[Mutant] = &[
         "a batch loads ahead of the branch that changes an index",
         "passes/optimise/batch_loads.rs",
         "copies.remove(&var)",
-        "var",
+        "None",
     ),
     mutant(
         "a start beyond 32 bits gets a short counter",
