@@ -173,3 +173,11 @@ fn a_gpu_counts_the_fast_version_in_32_bits_where_its_bounds_fit() {
     Case::new("versions", &checked).on("pocl").lacks(&["i32"]);
     Case::new("versions", &checked.replace("out[i] = sum", "out[i] = k as f32")).with("m_", 2).gains(&is_short);
 }
+
+#[test]
+fn no_iteration_after_a_failed_check_of_the_counter_trusts_its_index() {
+    // Only the check keeps the first load inside its slice.
+    let work = "sum = sum + x[k]; if m < (k * k) { fault(0); }";
+    versions(work).with("x", 4).with("n_", 9).gains(&["failed = checked"]);
+    versions(GATHER).lacks(&["failed = checked"]);
+}

@@ -116,8 +116,10 @@ pub fn run_past_checks(
     let step = body.pop();
     let test_len = body.iter().position(|stmt| matches!(stmt, Stmt::If(..))).map_or(0, |branch| branch + 1);
     let mut work = body.split_off(test_len);
-    flag_checks(symbols, &mut work, failed, &doubtful);
-    body.push(Stmt::copy(failed, Operand::FALSE));
+    let failure_lasts = counter.is_some_and(|counter| checks_counter(&work, counter));
+    let mut flagger = Flagger { symbols, failed, doubtful: &doubtful, is_after_check: failure_lasts };
+    flagger.block(&mut work);
+    body.push(Stmt::copy(failed, if failure_lasts { needs_checks.into() } else { Operand::FALSE }));
     body.append(&mut work);
     body.push(Stmt::Assign(needs_checks, Rvalue::Binary(Binary::Or, needs_checks.into(), failed.into())));
     body.extend(step);
@@ -127,9 +129,19 @@ pub fn run_past_checks(
     out
 }
 
-fn flag_checks(symbols: &mut Symbols, work: &mut Block, failed: Var, doubtful: &HashSet<Var>) {
-    let mut flagger = Flagger { symbols, failed, doubtful, is_after_check: false };
-    flagger.block(work);
+/// Whether a check depends on the counter, other than through a load. A plan may then have bounded the counter by that
+/// check, so once it has failed, no later iteration may trust its indices.
+fn checks_counter(work: &[Stmt], counter: Var) -> bool {
+    let mut derived = HashSet::from([counter]);
+    for stmt in statements(work) {
+        if stmt.address().is_none() && stmt.reads_any(|var| derived.contains(&var)) {
+            if stmt.with_nested().any(|inner| matches!(inner, Stmt::Fault(_))) && matches!(stmt, Stmt::If(..)) {
+                return true;
+            }
+            derived.extend(stmt.with_nested().filter_map(Stmt::target));
+        }
+    }
+    false
 }
 
 struct Flagger<'a> {
