@@ -38,7 +38,7 @@ pub struct Tuning {
     /// When the items of an `Item` kernel run as the lanes of vectors. That comes before `merging`.
     pub simd: Option<Simd>,
     /// The group for a long row of items that loop. Neighbours mostly read the same cache lines, so more of them
-    /// should run side by side. Without it, groups do not depend on the kernel's loops.
+    /// should run side by side. Without it, the pass `group_shape` does not run.
     pub wide_group: Option<usize>,
     /// One work-item runs a whole group, since the driver would only loop over it, and less well.
     pub serialises_groups: bool,
