@@ -2,6 +2,7 @@
 
 mod batches;
 mod buffers;
+mod calls;
 mod cooperation;
 mod devices;
 mod distributed;

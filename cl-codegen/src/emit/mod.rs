@@ -191,7 +191,9 @@ impl<'a> Emitter<'a> {
             _ if self.profile.capabilities.exact_divide_sqrt => " -cl-fp32-correctly-rounded-divide-sqrt",
             _ => "",
         };
-        format!("-cl-std=CL1.2 -w{floats}")
+        let optimises_less = self.profile.workarounds.optimise_calls_less && self.kernel.has_calls();
+        let level = if optimises_less { " -cl-nv-opt-level=1" } else { "" };
+        format!("-cl-std=CL1.2 -w{floats}{level}")
     }
 
     fn wants_native_math(&self) -> bool {

@@ -60,6 +60,9 @@ pub struct Workarounds {
     pub pass_local_memory_as_vectors: bool,
     /// NVIDIA 580 gives a wrong answer to `a + k < a` for unsigned numbers, in some loops that count with `k`.
     pub find_carries_from_bits: bool,
+    /// NVIDIA 580's assembler may keep a function's argument, or half of one, in a register that a whole warp shares, and
+    /// let a call on the other side of a branch overwrite it. At its first level of optimisation it is right.
+    pub optimise_calls_less: bool,
     /// NVIDIA 580 reports a limit of 256 work-items for every kernel. It runs larger groups when the registers allow,
     /// and refuses them cleanly when not.
     pub ignore_kernel_group_limit: bool,
@@ -114,6 +117,7 @@ impl Workarounds {
             call_on_own_stack: driver == Driver::IntelCpu,
             pass_local_memory_as_vectors: !matches!(driver, Driver::Oclgrind | Driver::Pocl),
             find_carries_from_bits: driver == Driver::Nvidia,
+            optimise_calls_less: driver == Driver::Nvidia,
             ignore_kernel_group_limit: driver == Driver::Nvidia,
             hide_float_zeros: driver == Driver::Mesa,
             select_bytes_as_unsigned: driver == Driver::Mesa,
