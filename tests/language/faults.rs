@@ -73,6 +73,31 @@ fn a_fault_names_the_hosts_file_and_line() {
     }
 }
 
+#[kernel]
+fn sum_rows(it: Item, rows: usize, columns: &[u32], x: &[u32], out: &mut [u32]) {
+    for row in 0..rows {
+        for column in columns {
+            out[it.global_id(0)] += x[it.global_id(0) + row + *column as usize];
+        }
+    }
+}
+
+/// NVIDIA's code does not leave these loops by `return`.
+#[test]
+fn a_fault_in_nested_loops_ends_its_item() {
+    let queue = queue();
+    let (columns, x) = (queue.buffer(&[0, 3]).unwrap(), queue.buffer(&[1; 68]).unwrap());
+    let mut out = queue.zeroed(64).unwrap();
+    let nvidia = cl_codegen::DeviceProfile::sample("nvidia").unwrap();
+    assert!(sum_rows(3, &columns, &x, &mut out).source_for(64, &nvidia).unwrap().contains("exit;"));
+
+    let fault = fault_of(queue.parallel_for(64, sum_rows(3, &columns, &x, &mut out)).unwrap().wait().unwrap_err());
+    assert_eq!(fault.work_item(), [63]);
+    assert_eq!(fault.message(), "index out of bounds: the len is 68 but the index is 68");
+    out.take_fault().unwrap();
+    assert_eq!(out.get(63).unwrap(), 5);
+}
+
 #[device]
 fn is_even(n: u32) -> bool {
     n == 0 || is_odd(n - 1)

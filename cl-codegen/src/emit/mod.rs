@@ -53,6 +53,8 @@ struct Emitter<'a> {
     breaks: Vec<Label>,
     continues: Vec<Label>,
     gotos: Vec<Label>,
+    /// How many loops lie around the statement that is being written.
+    loop_depth: usize,
     /// Whether the next loop without barriers must go behind a branch on the local id.
     hides_next_loop: bool,
 }
@@ -140,6 +142,7 @@ impl<'a> Emitter<'a> {
             breaks: Vec::new(),
             continues: Vec::new(),
             gotos: Vec::new(),
+            loop_depth: 0,
             hides_next_loop: profile.workarounds.hide_loops_between_barriers && kernel.has_barrier(),
         }
     }

@@ -159,7 +159,7 @@ impl<'a> Emitter<'a> {
                 let text = self.report(report);
                 self.line(depth, text);
                 if matches!(stmt, Stmt::Fault(_)) {
-                    self.line(depth, "return;");
+                    self.line(depth, self.end_of_item());
                 }
             }
             Stmt::Call(call) => {
@@ -177,6 +177,16 @@ impl<'a> Emitter<'a> {
         }
         if self.fences.goes_after(stmt) {
             self.line(depth, FENCE);
+        }
+    }
+
+    /// What follows a fault. NVIDIA's compiler leads a `return` out through each loop around it. That makes the report a
+    /// part of the outer loops, which then hold what it needs in registers.
+    fn end_of_item(&self) -> &'static str {
+        if self.loop_depth > 1 && self.profile.capabilities.inline_ptx && !self.kernel.is_function() {
+            r#"__asm__ volatile("exit;" ::: "memory"); __builtin_unreachable();"#
+        } else {
+            "return;"
         }
     }
 
@@ -290,7 +300,9 @@ impl<'a> Emitter<'a> {
         }
         let outer_breaks = std::mem::replace(&mut self.breaks, after.labels);
         let outer_continues = std::mem::take(&mut self.continues);
+        self.loop_depth += 1;
         self.block(&body, depth + 1, &After { labels: Vec::new(), next_iteration: true });
+        self.loop_depth -= 1;
         self.breaks = outer_breaks;
         self.continues = outer_continues;
         self.line(depth, "}");
