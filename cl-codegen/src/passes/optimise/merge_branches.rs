@@ -4,10 +4,13 @@
 //! if c { v = a; } else { v = b; }           =>    v = select(c, a, b);
 //! if a { if b { ... } }                     =>    if a & b { ... }
 //! if a { return; }  if b { return; }        =>    if a | b { return; }
+//! if a { v = 1; break 'c; }                 =>    if a | b { v = select(a, 1, 2); break 'c; }
+//! if b { v = 2; break 'c; }
 //! ```
 
 use crate::Scalar;
-use crate::ir::{Binary, Block, Builder, Kernel, Operand, Rvalue, Stmt, Symbols, Var, fold, rewrite};
+use crate::ir::{Binary, Block, Builder, Kernel, Label, Operand, Rvalue, Stmt, Symbols, Var, fold, rewrite};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The most operations to run that the source would have skipped.
 const MAX_SPECULATED: usize = 4;
@@ -26,7 +29,7 @@ fn push_branch(builder: &mut Builder, mut condition: Operand, mut then: Block, m
     }
     if otherwise.is_empty() {
         let (condition, then) = merge_nested(builder, condition, then);
-        let condition = merge_with_earlier_break(builder, condition, &then);
+        let (condition, then) = merge_with_earlier_exit(builder, condition, then);
         builder.push(Stmt::when(condition, then));
     } else if let Some(first) = CopyAtEnd::of(builder.symbols, &then)
         && let Some(second) = CopyAtEnd::of(builder.symbols, &otherwise)
@@ -89,26 +92,65 @@ fn merge_nested(builder: &mut Builder, condition: Operand, mut then: Block) -> (
     (builder.and(condition, inner_condition), body)
 }
 
-/// If `then` is a break, and a few tests earlier an `if` has the same one, removes that and gives the joint condition.
-fn merge_with_earlier_break(builder: &mut Builder, condition: Operand, then: &[Stmt]) -> Operand {
-    if !matches!(then, [Stmt::Break(_)]) {
-        return condition;
+/// A branch that only copies values to different variables, and breaks.
+struct Exit {
+    copies: BTreeMap<Var, Operand>,
+    label: Label,
+}
+
+impl Exit {
+    fn of(symbols: &Symbols, block: &[Stmt]) -> Option<Self> {
+        let (Stmt::Break(label), before) = block.split_last()? else { return None };
+        if before.len() > MAX_SPECULATED {
+            return None;
+        }
+        let mut copies = BTreeMap::new();
+        for stmt in before {
+            let Stmt::Assign(var, Rvalue::Use(value)) = *stmt else { return None };
+            // No copy reads another's variable, so their order does not matter.
+            if !symbols[var].mutable || !symbols.is_immutable(value) {
+                return None;
+            }
+            copies.insert(var, value);
+        }
+        Some(Self { copies, label: *label })
     }
+}
+
+/// If `then` is an exit, and a few tests earlier an `if` has one to the same place, removes that and gives the condition
+/// and the body of both.
+fn merge_with_earlier_exit(builder: &mut Builder, condition: Operand, then: Block) -> (Operand, Block) {
+    let Some(second) = Exit::of(builder.symbols, &then) else { return (condition, then) };
+    let Some((is_first, first)) = take_earlier_exit(builder, &second) else { return (condition, then) };
+    let mut both = Block::new();
+    let mut in_both = builder.symbols.append_to(&mut both);
+    for var in first.copies.keys().chain(second.copies.keys()).collect::<BTreeSet<_>>() {
+        let [a, b] = [&first, &second].map(|exit| exit.copies.get(var).copied().unwrap_or((*var).into()));
+        let value = select(&mut in_both, is_first, a, b);
+        in_both.push(Stmt::Assign(*var, value));
+    }
+    both.push(Stmt::Break(second.label));
+    (builder.or(is_first, condition), both)
+}
+
+/// Removes the exit that `later` can join, and gives it with its condition.
+fn take_earlier_exit(builder: &mut Builder, later: &Exit) -> Option<(Operand, Exit)> {
     // A test needs no change to be safe, so it can stay where it is.
     let is_test = |stmt: &&Stmt| {
         let gives_bool = stmt.target().is_some_and(|var| builder.symbols[var].ty == Scalar::Bool);
         gives_bool && speculated(builder.symbols, stmt).as_ref() == Some(stmt)
     };
     let tests = builder.block.iter().rev().take(MAX_SPECULATED).take_while(is_test).count();
-    let Some(at) = builder.block.len().checked_sub(tests + 1) else { return condition };
-    match &builder.block[at] {
-        Stmt::If(earlier, same, otherwise) if same == then && otherwise.is_empty() => {
-            let earlier = *earlier;
-            builder.block.remove(at);
-            builder.or(earlier, condition)
-        }
-        _ => condition,
+    let at = builder.block.len().checked_sub(tests + 1)?;
+    let Stmt::If(condition, then, otherwise) = &builder.block[at] else { return None };
+    let (condition, exit) = (*condition, Exit::of(builder.symbols, then)?);
+    let changes_condition =
+        condition.variable().is_some_and(|var| exit.copies.contains_key(&var) || later.copies.contains_key(&var));
+    if exit.label != later.label || !otherwise.is_empty() || changes_condition {
+        return None;
     }
+    builder.block.remove(at);
+    Some((condition, exit))
 }
 
 fn select(builder: &mut Builder, condition: Operand, a: Operand, b: Operand) -> Rvalue {

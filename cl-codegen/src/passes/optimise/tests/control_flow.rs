@@ -156,3 +156,37 @@ fn what_needs_its_branch_stays_behind_it() {
         Case::new("merge_branches", &text).stays();
     }
 }
+
+fn with_two_exits(first: &str, second: &str) -> Case {
+    let text = format!(
+        "fn k(it: Item, x: &[u64], out: &mut [u64]) {{
+            let i = global_id(0);
+            let mut v = 0;
+            let mut w = 9;
+            let mut early = i < 2;
+            'a: {{
+                if early {{ {first} }}
+                if i < 5 {{ {second} }}
+                v = x[i];
+            }}
+            out[i] = v + (w * 100);
+        }}"
+    );
+    Case::new("merge_branches", &text)
+}
+
+#[test]
+fn two_exits_that_set_results_become_one() {
+    with_two_exits("v = i; w = 1; break 'a;", "v = 7; break 'a;").gains(&[
+        "if early | (i < 5) {",
+        "v = select(early, i, 7);",
+        "w = select(early, 1, w);",
+    ]);
+}
+
+#[test]
+fn exits_stay_apart_if_they_do_more_or_go_elsewhere() {
+    for first in ["v = 1; return;", "v = x[i]; break 'a;", "w = 3; v = w; break 'a;", "early = false; break 'a;"] {
+        with_two_exits(first, "v = 7; break 'a;").stays();
+    }
+}
