@@ -24,10 +24,12 @@ macro_rules! floats {
                         a.clamp(-1.0, b), a.powi(b as i8 as i32), $ty::from_bits(a.to_bits() ^ 1), a.midpoint(b),
                         // Either zero may be the lesser, and adding 0.0 makes them one.
                         a.min(b) + 0.0, a.max(b) + 0.0,
+                        // Some devices have instructions for constant bounds.
+                        (1.0 - a).clamp(0.0, 1.0), (a * b).clamp(0.0, 1.0), (a + b).clamp(-2.0, -0.0),
                         // What a careless simplifier would fold.
                         a + 0.0, a - 0.0, 0.0 - a, a * 0.0, a * 1.0, a / 3.0, (a + b) - b,
                     ]
-                    bits: $bits [a.to_bits()]
+                    bits: $bits [a.to_bits(), a.clamp(-1.0, 1.0).to_bits()]
                     class: [bool; 7] [[
                         a.is_nan(), a.is_infinite(), a.is_finite(), a.is_normal(), a.is_subnormal(),
                         a.is_sign_negative(), a.is_sign_positive(),

@@ -129,6 +129,8 @@ impl Emitter<'_> {
             {
                 self.helper(Helper::Rounding(op.c_name(), self.symbols.type_of(args[0])), args)
             }
+            Rvalue::Math(Math::Minimum, ref args) => self.helper(Helper::BoundKeepingNan("min"), args),
+            Rvalue::Math(Math::Maximum, ref args) => self.helper(Helper::BoundKeepingNan("max"), args),
             Rvalue::Math(op, ref args) => {
                 use Math::*;
                 let native = self.wants_native_math()
@@ -201,6 +203,9 @@ impl Emitter<'_> {
             Unary::Neg => self.binary(Binary::Sub, Operand::int(ty, 0), operand),
             Unary::Cast(to) if ty.is_float() && self.avoids_selecting(to) => {
                 self.helper(Helper::FloatToByte(ty), &[operand])
+            }
+            Unary::Cast(Scalar::U64) if ty.is_float() && self.profile.capabilities.clang_builtins => {
+                self.helper(Helper::FloatToIndex(ty), &[operand])
             }
             Unary::Cast(to) if ty.is_float() && !to.is_float() => self.helper(Helper::FloatToInt(ty, to), &[operand]),
             Unary::Cast(to) => self.operand(operand).cast(to),

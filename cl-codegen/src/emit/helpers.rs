@@ -2,6 +2,7 @@
 
 use super::sub_groups;
 use super::types::scalar_name;
+use crate::ir::Const;
 use crate::program::{FAULT_WORDS, LOG_WORDS};
 use crate::{Scalar, SubGroupDialect};
 
@@ -13,8 +14,12 @@ pub enum Helper {
     FloatToInt(Scalar, Scalar),
     /// The same to `i8`, for a driver that cannot choose between signed bytes.
     FloatToByte(Scalar),
+    /// The same to `u64`, for a CPU, which converts only to signed integers in one instruction.
+    FloatToIndex(Scalar),
     /// The function of this name that rounds a float to a whole number, by one instruction where a CPU has that.
     Rounding(&'static str, Scalar),
+    /// The PTX instruction of this name for two `f32`, in the form that gives NaN if either is one.
+    BoundKeepingNan(&'static str),
     /// A float zero that the driver's compiler cannot see to be one.
     Zero(Scalar),
     Fault(Record),
@@ -56,7 +61,9 @@ impl Helper {
             Self::MulOverflows(ty) => format!("mul_overflows_{}", ty.rust_name()),
             Self::FloatToInt(from, to) => format!("cast_{}_to_{}", from.rust_name(), to.rust_name()),
             Self::FloatToByte(from) => Self::FloatToInt(from, Scalar::I8).name(),
+            Self::FloatToIndex(from) => format!("cast_{}_to_index", from.rust_name()),
             Self::Rounding(function, ty) => format!("{function}_{}", ty.rust_name()),
+            Self::BoundKeepingNan(instruction) => format!("{instruction}_keeping_nan"),
             Self::Zero(ty) => format!("zero_{}", ty.rust_name()),
             Self::Fault(record) => format!("fault{}", record.suffix()),
             Self::Print(record) => format!("print{}", record.suffix()),
@@ -95,6 +102,15 @@ impl Helper {
                 let body = "return convert_char_sat(isnan(x) ? 0 : x);";
                 (format!("char {name}({} x)", scalar_name(from)), vec![body.into()])
             }
+            Self::FloatToIndex(from) => {
+                // The bits of a negative number or a NaN are greater than those of 2⁶³.
+                let (bits, limit) = (scalar_name(from.unsigned()), Const::float(from, 2f64.powi(63)).bits);
+                let body = vec![
+                    format!("if (__builtin_expect(as_{bits}(x) < {limit:#x}UL, 1)) return (long)x;"),
+                    "return isnan(x) ? (ulong)0 : convert_ulong_sat(x);".into(),
+                ];
+                (format!("ulong {name}({} x)", scalar_name(from)), body)
+            }
             Self::Rounding(function, ty) => {
                 let suffix = if ty == Scalar::F32 { "f" } else { "" };
                 let body = vec![
@@ -105,6 +121,10 @@ impl Helper {
                     "#endif".into(),
                 ];
                 (format!("{0} {name}({0} x)", scalar_name(ty)), body)
+            }
+            Self::BoundKeepingNan(instruction) => {
+                let ptx = format!(r#"__asm__("{instruction}.NaN.f32 %0, %1, %2;" : "=f"(r) : "f"(a), "f"(b));"#);
+                (format!("float {name}(float a, float b)"), vec!["float r;".into(), ptx, "return r;".into()])
             }
             Self::Zero(ty) => (format!("{} {name}(void)", scalar_name(ty)), vec!["return get_work_dim() / 4;".into()]),
             Self::Fault(record) => {

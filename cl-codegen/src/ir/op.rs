@@ -113,7 +113,8 @@ impl Binary {
 
 macro_rules! math {
     ($($variant:ident $name:literal),* $(,)?) => {
-        /// A floating-point function that OpenCL C has, with Rust's meaning.
+        /// A floating-point function with Rust's meaning. OpenCL C has each but `Minimum` and `Maximum`, which keep a NaN
+        /// and put −0 below +0. Only the pass `float_bounds` makes those.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Math { $($variant),* }
 
@@ -134,12 +135,13 @@ math! {
     Sin "sin", Cos "cos", Tan "tan", Asin "asin", Acos "acos", Atan "atan",
     Sinh "sinh", Cosh "cosh", Tanh "tanh", Asinh "asinh", Acosh "acosh", Atanh "atanh",
     Atan2 "atan2", Pow "pow", Hypot "hypot", Min "fmin", Max "fmax", Copysign "copysign", MulAdd "fma",
+    Minimum "minimum", Maximum "maximum",
 }
 
 impl Math {
     /// Whether devices have an instruction for it. The others are calls of long routines.
     pub(crate) fn is_instruction(self) -> bool {
-        matches!(self, Self::Abs | Self::Sqrt | Self::MulAdd)
+        matches!(self, Self::Abs | Self::Sqrt | Self::MulAdd | Self::Minimum | Self::Maximum)
     }
 
     /// Whether a CPU computes a vector of it in a few instructions.
@@ -149,8 +151,12 @@ impl Math {
     }
 
     pub(crate) fn arity(self) -> usize {
-        let is_binary = matches!(self, Self::Atan2 | Self::Pow | Self::Hypot | Self::Min | Self::Max | Self::Copysign);
-        if self == Self::MulAdd { 3 } else { 1 + usize::from(is_binary) }
+        use Math::*;
+        match self {
+            MulAdd => 3,
+            Atan2 | Pow | Hypot | Min | Max | Minimum | Maximum | Copysign => 2,
+            _ => 1,
+        }
     }
 }
 

@@ -8,9 +8,9 @@ use crate::DeviceProfile;
 use crate::ir::{Kernel, Phase};
 use crate::passes::mapping::{converge, group_shape, groups, items, simd};
 use crate::passes::optimise::{
-    batch_loads, call_atomics, counters, dead_code, flatten_loops, hoist_fields, merge_branches, narrow, offsets, peel,
-    reciprocals, scalarise, select_elements, simplify, sink_stores, specialise, structure, unroll, vectorise, versions,
-    wide,
+    batch_loads, call_atomics, counters, dead_code, flatten_loops, float_bounds, hoist_fields, merge_branches, narrow,
+    offsets, peel, reciprocals, scalarise, select_elements, simplify, sink_stores, specialise, structure, unroll,
+    vectorise, versions, wide,
 };
 use crate::passes::workarounds::{back_edges, carries, joins};
 use crate::plan::Plan;
@@ -360,6 +360,17 @@ pub const PIPELINE: &[Stage] = &[
         applies: |_, _| true,
         phase: Phase::Converged,
         passes: &[Pass { name: "merge_branches", run: |kernel, _| merge_branches::run(kernel) }, DEAD_CODE],
+    },
+    // After `merge_branches`, which makes its selections.
+    Stage {
+        name: "float_bounds",
+        takes: Bodies::All,
+        applies: |kernel, context| {
+            let capabilities = &context.profile.capabilities;
+            capabilities.inline_ptx && capabilities.ptx_bounds_keep_nan && kernel.vector_width.is_none()
+        },
+        phase: Phase::Converged,
+        passes: &[Pass { name: "float_bounds", run: |kernel, _| float_bounds::run(kernel) }, DEAD_CODE],
     },
     // After `merge_branches`, since a selection needs no mask. No later pass knows what lanes may share.
     Stage {

@@ -85,6 +85,8 @@ pub struct Capabilities {
     pub volatile_loads_are_atomic: bool,
     /// Its PTX adds `f64` atomically, as it does from compute capability 6.0 on.
     pub ptx_adds_f64: bool,
+    /// Its PTX has a minimum and a maximum that keep NaN, as it does from compute capability 8.0 on.
+    pub ptx_bounds_keep_nan: bool,
     /// `CL_DEVICE_MAX_PARAMETER_SIZE`.
     pub max_parameter_bytes: usize,
     /// `CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE`, which all the tables of a kernel may have to share.
@@ -176,6 +178,7 @@ impl DeviceProfile {
             clang_builtins: is_pocl_on_cpu,
             volatile_loads_are_atomic: is_pocl_on_cpu && usize::BITS == 64,
             ptx_adds_f64: true,
+            ptx_bounds_keep_nan: true,
             // These three are the least that OpenCL's full profile allows.
             max_parameter_bytes: 1024,
             max_constant_bytes: 64 << 10,

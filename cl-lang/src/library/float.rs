@@ -55,7 +55,8 @@ macro_rules! float_traits {
 
             fn clamp(self, min: Self, max: Self) -> Self {
                 assert!(min <= max, "min > max, or either was NaN. min = {min:?}, max = {max:?}");
-                if self < min { min } else if self > max { max } else { self }
+                let raised = if self < min { min } else { self };
+                if raised > max { max } else { raised }
             }
 
             /// Squares and multiplies in the host's order, and so rounds as it does.

@@ -15,6 +15,7 @@ pub(super) fn of(report: &Report, kind: DeviceKind, aspects: &[Aspect]) -> Resul
     capabilities.extended_atomic64 = report.has_extension("cl_khr_int64_extended_atomics");
     capabilities.exact_divide_sqrt = aspects.contains(&Aspect::ExactDivideSqrt);
     capabilities.ptx_adds_f64 = report.nvidia_generation().is_some_and(|generation| generation >= 6);
+    capabilities.ptx_bounds_keep_nan = report.nvidia_generation().is_some_and(|generation| generation >= 8);
     if capabilities.sub_groups == Some(SubGroupDialect::Intel) && !report.has_intel_sub_groups() {
         capabilities.sub_groups = None;
     }

@@ -14,6 +14,7 @@ use std::sync::{LazyLock, Mutex};
 fn profiles() -> [(&'static str, DeviceProfile); 3] {
     let mut maxwell = DeviceProfile::new(Hardware::Gpu, Driver::Nvidia);
     maxwell.capabilities.ptx_adds_f64 = false;
+    maxwell.capabilities.ptx_bounds_keep_nan = false;
     [
         ("gpu", DeviceProfile::new(Hardware::Gpu, Driver::Other)),
         ("amd", DeviceProfile::new(Hardware::Gpu, Driver::Amd)),

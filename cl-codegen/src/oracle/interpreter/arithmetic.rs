@@ -78,6 +78,10 @@ pub fn math(op: Math, args: &[Const]) -> Const {
         Math::Hypot => x.hypot(y),
         Math::Min => x.min(y),
         Math::Max => x.max(y),
+        Math::Minimum | Math::Maximum if x.is_nan() => x,
+        Math::Minimum | Math::Maximum if y.is_nan() => y,
+        Math::Minimum => std::cmp::min_by(x, y, f64::total_cmp),
+        Math::Maximum => std::cmp::max_by(x, y, f64::total_cmp),
         Math::Copysign => x.copysign(y),
         // Rounding to `f64` first could change the last bit.
         Math::MulAdd if ty == Scalar::F32 => (x as f32).mul_add(y as f32, z as f32).into(),

@@ -5,6 +5,7 @@ pub mod call_atomics;
 pub mod counters;
 pub mod dead_code;
 pub mod flatten_loops;
+pub mod float_bounds;
 pub mod hoist_fields;
 pub mod merge_branches;
 pub mod narrow;

@@ -2,6 +2,7 @@
 
 mod control_flow;
 mod divisions;
+mod float_bounds;
 mod loops;
 mod plans;
 mod ranges;
