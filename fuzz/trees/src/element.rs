@@ -11,6 +11,7 @@ pub enum Element {
     Pair,
     Particle,
     Settings,
+    Sample,
     /// The shape of a view of two dimensions.
     Plane,
     /// That of three.
@@ -21,7 +22,8 @@ pub enum Element {
 macro_rules! with_element {
     ($T:ident = $element:expr => $body:expr) => {
         $crate::element::with_element!([Pair $crate::element::Pair, Particle $crate::element::Particle,
-            Settings $crate::element::Settings, Plane [usize; 2], Volume [usize; 3]] $T = $element => $body)
+            Settings $crate::element::Settings, Sample $crate::element::Sample,
+            Plane [usize; 2], Volume [usize; 3]] $T = $element => $body)
     };
     ([$($variant:ident $ty:ty),*] $T:ident = $element:expr => $body:expr) => {
         match $element {
@@ -64,10 +66,12 @@ records! {
     Particle { cell: u32 = U32, charge: i32 = I32, position: f32 = F32, speed: f32 = F32 }
     /// Its `bool` gives it another layout on the device than on the host. It has no padding there.
     Settings { count: u32 = U32, scale: f32 = F32, reach: u16 = U16, shift: i8 = I8, is_on: bool = Bool }
+    /// It is larger than a wide access, and takes three of half that size.
+    Sample { time: f32 = F32, low: f32 = F32, high: f32 = F32, mean: f32 = F32, source: u32 = U32, step: i32 = I32 }
 }
 
 impl Element {
-    pub const RECORDS: [Self; 3] = [Self::Pair, Self::Particle, Self::Settings];
+    pub const RECORDS: [Self; 4] = [Self::Pair, Self::Particle, Self::Settings, Self::Sample];
 
     pub fn device_type(self) -> Type {
         with_element!(T = self => T::device_type())
@@ -80,7 +84,7 @@ impl Element {
             Self::Number(number) => vec![(0, number)],
             Self::Plane => axes(2),
             Self::Volume => axes(3),
-            Self::Pair | Self::Particle | Self::Settings => {
+            Self::Pair | Self::Particle | Self::Settings | Self::Sample => {
                 let ty = self.device_type();
                 ty.fields(0).iter().zip(self.fields()).map(|(field, (_, number))| (field.offset, *number)).collect()
             }
@@ -100,7 +104,7 @@ impl fmt::Display for Element {
             Self::Number(number) => number.fmt(f),
             Self::Plane => f.write_str("[usize; 2]"),
             Self::Volume => f.write_str("[usize; 3]"),
-            Self::Pair | Self::Particle | Self::Settings => write!(f, "{self:?}"),
+            Self::Pair | Self::Particle | Self::Settings | Self::Sample => write!(f, "{self:?}"),
         }
     }
 }

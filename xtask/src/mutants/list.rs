@@ -33,6 +33,7 @@ const EVALUATE: &str = "passes/optimise/simplify/evaluate.rs";
 const SIMPLIFY: &str = "passes/optimise/simplify/mod.rs";
 const GUARDS: &str = "passes/optimise/versions/guards.rs";
 const SPECULATE: &str = "passes/optimise/versions/speculate.rs";
+const MERGE_BRANCHES: &str = "passes/optimise/merge_branches.rs";
 const MERGE_WIDE: &str = "passes/optimise/wide/merge.rs";
 const INTERLEAVE: &str = "passes/mapping/interleave.rs";
 const LOCKSTEP: &str = "passes/mapping/lockstep.rs";
@@ -180,6 +181,7 @@ pub const MUTANTS: &[Mutant] = &[
         "doubtful.contains(condition)",
         "false",
     ),
+    mutant("a failed check of the counter lasts one iteration", SPECULATE, "checks_counter(&work, counter)", "false"),
     mutant("a speculated loop may store", SPECULATE, "summary.stores == 0", "true"),
     mutant(
         "a speculated loop may load from an empty slice",
@@ -203,13 +205,9 @@ pub const MUTANTS: &[Mutant] = &[
     ),
     mutant("a sum is aligned as its better operand", "analysis/linear.rs", "of(a).min(of(b))", "of(a).max(of(b))")
         .after("Max | Rem => "),
-    mutant("an assignment leaves its branch", "passes/optimise/merge_branches.rs", "symbols[*var].mutable", "false"),
-    mutant(
-        "jumps to different labels are merged",
-        "passes/optimise/merge_branches.rs",
-        "same == then",
-        "matches!(same[..], [Stmt::Break(_)])",
-    ),
+    mutant("an assignment leaves its branch", MERGE_BRANCHES, "symbols[*var].mutable", "false"),
+    mutant("jumps to different labels are merged", MERGE_BRANCHES, "exit.label != later.label", "false"),
+    mutant("the later of two merged exits wins", MERGE_BRANCHES, "is_first, a, b", "condition, b, a"),
     // Mapping onto a device.
     mutant("items in lockstep may wait for a lock", LOCKSTEP, "waiting::may_wait(symbols, body)", "false"),
     mutant("lanes take turns under a lock", CUT, "self.may_wait && has_atomic(stmt)", "false"),
@@ -298,6 +296,7 @@ pub const MUTANTS: &[Mutant] = &[
         "before_loop.or(starts_too_high, ends_too_high)",
         "ends_too_high",
     ),
+    mutant("a clamp may change the sign of a zero", "passes/optimise/float_bounds.rs", "!zeros_may_differ", "true"),
     // Real functions.
     mutant("a function is proved for its first call alone", PROOF, "range.union(passed)", "*range"),
     mutant("a function keeps what it assigns to itself", "lower/functions/version.rs", "uses.assigns(*var)", "false"),

@@ -5,7 +5,7 @@ use super::scope::Size;
 use crate::constant::{Constant, Values};
 use crate::library::arithmetic::Float;
 use crate::number::Number;
-use crate::program::Expr;
+use crate::program::{Block, Expr};
 use cl_codegen::syntax::{BinaryOp, UnaryOp};
 
 /// The lesser or the greater of two zeros may be either, but adding zero makes both positive.
@@ -37,7 +37,31 @@ impl Generator {
                 self.integer(from, depth).cast(from, ty)
             }
             11 => self.choice(depth, |generator| generator.float(ty, depth)),
+            12 if self.random.percent(50) => {
+                let value = self.float(ty, depth);
+                self.clamped(value, ty)
+            }
             _ => self.float_leaf(ty, Size::Any),
+        }
+    }
+
+    fn clamped(&mut self, value: Expr, ty: Number) -> Expr {
+        let bounds = self.random.pick(&[[0.0, 1.0], [0.0, 1.0], [-0.0, 2.5], [-1.0, 0.0], [-3.0, -0.0], [-1.5, 4.0]]);
+        value.call(Float::Clamp.of(ty), bounds.map(|bound| Expr::Literal(Constant::float(ty, bound))))
+    }
+
+    /// A sketch that clamps values which are often NaN, or a zero of either sign.
+    pub(super) fn clamped_float(&mut self, out: &mut Block) {
+        use BinaryOp::*;
+        let ty = Number::F32;
+        for _ in 0..3 {
+            let near_zero = (self.item() % Expr::usize(5)).cast(Number::Usize, ty) - self.literal(ty, 0, 3);
+            let operand = Expr::Unary(UnaryOp::Neg, near_zero.into());
+            let other = self.random.pick(&[operand.clone(), Expr::whole(ty, 0), Expr::whole(ty, 1)]);
+            let value = operand.binary(self.random.pick(&[Add, Sub, Mul, Div]), other);
+            let clamped = self.clamped(value, ty);
+            let result = self.mutable("clamped", ty, clamped, out);
+            out.push(self.store_of(result));
         }
     }
 

@@ -14,6 +14,7 @@ mod reading;
 mod rows;
 mod runs;
 mod scope;
+mod searches;
 mod sketches;
 mod statements;
 mod stencils;

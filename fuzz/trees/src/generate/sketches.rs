@@ -26,10 +26,13 @@ pub enum Sketch {
     CarriedInteger,
     Stencil,
     SumOfQuotients,
+    SearchWithTwoExits,
+    CounterBoundedByData,
+    ClampedFloat,
 }
 
 impl Sketch {
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 18] = [
         Self::SharedVariableUnderLock,
         Self::StateAcrossPause,
         Self::IndexFromChangedVariable,
@@ -45,6 +48,9 @@ impl Sketch {
         Self::CarriedInteger,
         Self::Stencil,
         Self::SumOfQuotients,
+        Self::SearchWithTwoExits,
+        Self::CounterBoundedByData,
+        Self::ClampedFloat,
     ];
 
     pub fn is_grouped(self) -> bool {
@@ -89,6 +95,9 @@ impl Generator {
             Sketch::CarriedInteger => self.carried_integer(&mut body),
             Sketch::Stencil => self.stencil(&mut body),
             Sketch::SumOfQuotients => self.sum_of_quotients(&mut body),
+            Sketch::SearchWithTwoExits => self.search_with_two_exits(&mut body),
+            Sketch::CounterBoundedByData => self.counter_bounded_by_data(&mut body),
+            Sketch::ClampedFloat => self.clamped_float(&mut body),
             // With nothing after it, the driver's loop over work-items can become vector code.
             Sketch::RevisitedRow => return self.revisited_row(),
         }

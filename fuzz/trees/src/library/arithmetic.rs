@@ -61,6 +61,7 @@ pub enum Float {
     Round,
     Sqrt,
     MulAdd,
+    Clamp,
     /// Of two zeros, this and the next may give either.
     Min,
     Max,
@@ -74,6 +75,7 @@ impl Float {
             Self::Round => chain!(T, round()),
             Self::Sqrt => chain!(T, sqrt()),
             Self::MulAdd => chain!(T, mul_add(T, T)),
+            Self::Clamp => chain!(T, clamp(T, T)),
             Self::Min => chain!(T, min(T)),
             Self::Max => chain!(T, max(T)),
         })
