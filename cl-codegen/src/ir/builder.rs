@@ -1,6 +1,6 @@
 //! Appends computations to a block.
 
-use super::{Address, Axis, Binary, Block, Operand, Query, Rvalue, Stmt, Symbols, Unary, fold};
+use super::{Address, Axis, Binary, Block, Label, Operand, Query, Rvalue, Stmt, Symbols, Unary, fold};
 use crate::Scalar;
 
 pub struct Builder<'a> {
@@ -45,6 +45,12 @@ impl Builder<'_> {
 
     pub fn not(&mut self, a: Operand) -> Operand {
         self.compute(Rvalue::Unary(Unary::Not, a))
+    }
+
+    pub fn break_unless_less(&mut self, a: Operand, b: Operand, label: Label) {
+        let is_less = self.less(a, b);
+        let is_not_less = self.not(is_less);
+        self.push(Stmt::break_if(is_not_less, label));
     }
 
     /// `a * b + c`, which must not overflow.

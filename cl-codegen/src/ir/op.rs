@@ -152,11 +152,8 @@ impl Math {
 
     pub(crate) fn arity(self) -> usize {
         use Math::*;
-        match self {
-            MulAdd => 3,
-            Atan2 | Pow | Hypot | Min | Max | Minimum | Maximum | Copysign => 2,
-            _ => 1,
-        }
+        let is_binary = matches!(self, Atan2 | Pow | Hypot | Min | Max | Minimum | Maximum | Copysign);
+        if self == MulAdd { 3 } else { 1 + usize::from(is_binary) }
     }
 }
 

@@ -207,7 +207,12 @@ pub const MUTANTS: &[Mutant] = &[
         .after("Max | Rem => "),
     mutant("an assignment leaves its branch", MERGE_BRANCHES, "symbols[*var].mutable", "false"),
     mutant("jumps to different labels are merged", MERGE_BRANCHES, "exit.label != later.label", "false"),
-    mutant("the later of two merged exits wins", MERGE_BRANCHES, "is_first, a, b", "condition, b, a"),
+    mutant(
+        "the later of two merged exits wins",
+        MERGE_BRANCHES,
+        "select(&mut in_both, is_first, a, b)",
+        "select(&mut in_both, condition, b, a)",
+    ),
     // Mapping onto a device.
     mutant("items in lockstep may wait for a lock", LOCKSTEP, "waiting::may_wait(symbols, body)", "false"),
     mutant("lanes take turns under a lock", CUT, "self.may_wait && has_atomic(stmt)", "false"),

@@ -92,9 +92,7 @@ fn one_by_one(kernel: &mut Kernel, first: Operand, items: usize) -> Block {
 
     let mut body = Block::new();
     let mut builder = kernel.symbols.append_to(&mut body);
-    let goes_on = builder.less(id.into(), end);
-    let is_finished = builder.not(goes_on);
-    body.push(Stmt::break_if(is_finished, Label::EXIT));
+    builder.break_unless_less(id.into(), end, Label::EXIT);
     body.extend(copy_for_item(kernel, DIMENSION, id.into()));
     body.push(Stmt::Assign(id, Rvalue::Binary(Binary::AddExact, id.into(), Operand::usize(1))));
     out.push(Stmt::Loop(body, LoopHint::UnrollBy(1)));

@@ -12,7 +12,7 @@
 
 use super::lanes::{self, Lanes};
 use super::{columns, interleave, lockstep};
-use crate::ir::{Axis, Binary, Block, Builder, Kernel, Label, Operand, Stmt};
+use crate::ir::{Axis, Binary, Block, Builder, Kernel, Label, Operand};
 use crate::plan::LaunchClass;
 use crate::profile::{DeviceProfile, MergeStyle};
 
@@ -60,9 +60,8 @@ pub(super) fn is_inside_range(builder: &mut Builder, id: Operand, dimension: u8)
 }
 
 pub(super) fn return_if_beyond_range(builder: &mut Builder, id: Operand, dimension: u8) {
-    let is_inside = is_inside_range(builder, id, dimension);
-    let is_beyond = builder.not(is_inside);
-    builder.push(Stmt::break_if(is_beyond, Label::EXIT));
+    let size = builder.query(Axis::GlobalSize, dimension);
+    builder.break_unless_less(id, size, Label::EXIT);
 }
 
 /// The kernel with `count` neighbouring items in each work-item, if they can go through its loops together.

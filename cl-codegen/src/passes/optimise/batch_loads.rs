@@ -122,9 +122,7 @@ impl Batcher<'_> {
 
         let mut body = Block::new();
         let mut builder = self.symbols.append_to(&mut body);
-        let goes_on = builder.less(counter.into(), limit);
-        let is_finished = builder.not(goes_on);
-        body.push(Stmt::break_if(is_finished, exit));
+        builder.break_unless_less(counter.into(), limit, exit);
         let mut late = Block::new();
         for copy in 0..copies {
             let own_counter = self.symbols.new_temporary(ty);

@@ -97,9 +97,7 @@ impl Lanes {
         let exit = symbols.new_label();
         let mut body = Block::new();
         let mut builder = symbols.append_to(&mut body);
-        let goes_on = builder.less(counter.into(), end);
-        let is_finished = builder.not(goes_on);
-        body.push(Stmt::break_if(is_finished, exit));
+        builder.break_unless_less(counter.into(), end, exit);
         body.append(&mut work);
         body.push(Stmt::Assign(counter, Rvalue::Binary(Binary::AddExact, counter.into(), Operand::usize(1))));
         vec![Stmt::copy(counter, Operand::usize(0)), Stmt::Labelled(exit, vec![Stmt::Loop(body, hint)])]

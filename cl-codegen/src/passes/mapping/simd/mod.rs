@@ -118,9 +118,7 @@ fn loop_over_vectors(kernel: &mut Kernel, lanes: usize, items: usize) {
 
     let mut iteration = Block::new();
     let mut builder = kernel.symbols.append_to(&mut iteration);
-    let goes_on = builder.less(first.into(), end);
-    let is_finished = builder.not(goes_on);
-    builder.push(Stmt::break_if(is_finished, Label::EXIT));
+    builder.break_unless_less(first.into(), end, Label::EXIT);
     let lane = builder.query(Axis::LocalId, 0);
     let id = builder.binary(Binary::AddExact, first.into(), lane);
     answer_queries(kernel, &mut body, |_, axis, dimension| ((axis, dimension) == (Axis::GlobalId, 0)).then_some(id));
