@@ -327,3 +327,42 @@ fn what_a_float_was_says_nothing_of_what_it_is() {
         assert_eq!(same_as_host(4, &ramp(4), 4, |values, out| grow_again(3, limit, values, out)), holds);
     }
 }
+
+#[kernel]
+fn gather_at_offset(it: Item, count: usize, offset: usize, indices: &[u32], table: &[f32], out: &mut [f32]) {
+    let mut sum = 0.0;
+    for k in 0..count {
+        sum += table[offset + indices[k] as usize];
+    }
+    out[it.global_id(0)] = sum;
+}
+
+#[kernel]
+fn sum_below_caps(it: Item, count: usize, limits: &[u32], caps: &[u8], x: &[f32], out: &mut [f32]) {
+    let limit = limits[0] as usize;
+    let mut sum = 0.0;
+    for k in 0..count {
+        sum += x[k];
+        assert!(limit <= caps[k & 3] as usize, "above a cap");
+        assert!(k < limit);
+    }
+    out[it.global_id(0)] = sum;
+}
+
+/// In both kernels a check on data lets the plan bound the counter, and drop the check of the load at the counter.
+#[test]
+fn a_loop_that_runs_past_a_failed_check_reads_nothing_out_of_bounds() {
+    let queue = queue();
+    let (indices, x) = (queue.buffer(&[0; 8]).unwrap(), queue.buffer(&[1.0; 300]).unwrap());
+    let caps = queue.buffer(&[200; 4]).unwrap();
+    let message = |launched: cl_runtime::Result<cl_runtime::Event>| {
+        fault_of(launched.unwrap().wait().unwrap_err()).message().to_owned()
+    };
+    for count in [400, 1_000_000] {
+        let (limits, mut out) = (queue.buffer(&[count as u32]).unwrap(), queue.zeroed(2).unwrap());
+        let gathered = queue.parallel_for(2, gather_at_offset(count, 300, &indices, &x, &mut out));
+        assert_eq!(message(gathered), "index out of bounds: the len is 300 but the index is 300");
+        let summed = queue.parallel_for(2, sum_below_caps(count, &limits, &caps, &x, &mut out));
+        assert_eq!(message(summed), "above a cap");
+    }
+}

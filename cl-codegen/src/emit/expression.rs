@@ -205,7 +205,7 @@ impl Emitter<'_> {
                 self.helper(Helper::FloatToByte(ty), &[operand])
             }
             Unary::Cast(Scalar::U64) if ty.is_float() && self.profile.capabilities.clang_builtins => {
-                self.helper(Helper::FloatToIndex(ty), &[operand])
+                self.helper(Helper::FloatToU64OnCpu(ty), &[operand])
             }
             Unary::Cast(to) if ty.is_float() && !to.is_float() => self.helper(Helper::FloatToInt(ty, to), &[operand]),
             Unary::Cast(to) => self.operand(operand).cast(to),

@@ -33,6 +33,7 @@ const EVALUATE: &str = "passes/optimise/simplify/evaluate.rs";
 const SIMPLIFY: &str = "passes/optimise/simplify/mod.rs";
 const GUARDS: &str = "passes/optimise/versions/guards.rs";
 const SPECULATE: &str = "passes/optimise/versions/speculate.rs";
+const EXTREMES: &str = "passes/optimise/versions/extremes.rs";
 const MERGE_BRANCHES: &str = "passes/optimise/merge_branches.rs";
 const MERGE_WIDE: &str = "passes/optimise/wide/merge.rs";
 const INTERLEAVE: &str = "passes/mapping/interleave.rs";
@@ -165,28 +166,22 @@ pub const MUTANTS: &[Mutant] = &[
         "((end.integer() - start).max(0) + stride - 1)",
         "(end.integer() - start).max(0)",
     ),
-    mutant("a guard overlooks a negative start", GUARDS, "builder.less(self.counter, zero)", "Operand::FALSE"),
-    mutant("a guard overlooks an index that wraps", GUARDS, "builder.less(limit, offset)", "Operand::FALSE"),
-    mutant("a guard leaves out the index's offset", GUARDS, "builder.less(bound, limit)", "builder.less(bound, end)"),
-    mutant("a speculated counter may wrap round", SPECULATE, "step.stride()", "None::<i128>"),
+    mutant("a guard overlooks a negative start", GUARDS, "before_loop.less(self.counter, zero)", "Operand::FALSE"),
+    mutant("a guard overlooks an index that wraps", GUARDS, "before_loop.less(limit, offset)", "Operand::FALSE"),
     mutant(
-        "a speculated loop may index with what it hands on",
-        SPECULATE,
-        "!stmt.reads_any(|var| doubtful.contains(&var))",
-        "true",
+        "a guard leaves out the index's offset",
+        GUARDS,
+        "before_loop.less(bound, limit)",
+        "before_loop.less(bound, end)",
     ),
-    mutant(
-        "what a speculated loop hands on may decide whether it loads",
-        SPECULATE,
-        "doubtful.contains(condition)",
-        "false",
-    ),
-    mutant("a failed check of the counter lasts one iteration", SPECULATE, "checks_counter(&work, counter)", "false"),
+    mutant("a speculated counter may wrap round", SPECULATE, "counted.step.stride()", "None::<i128>"),
+    mutant("a speculated loop clamps no index", SPECULATE, "builder.binary(Binary::Min, short, last)", "short"),
+    mutant("a speculated loop trusts a linear index", EXTREMES, "before_loop.not(is_inside)", "Operand::FALSE"),
     mutant("a speculated loop may store", SPECULATE, "summary.stores == 0", "true"),
     mutant(
         "a speculated loop may load from an empty slice",
         SPECULATE,
-        "builder.equal(len, Operand::usize(0))",
+        "self.before_loop.less(Operand::int(Scalar::U64, u32::MAX), last)",
         "Operand::FALSE",
     ),
     mutant(

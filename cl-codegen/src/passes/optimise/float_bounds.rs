@@ -71,7 +71,9 @@ impl Bounder<'_> {
             Rvalue::Binary(Binary::Mul | Binary::Div, ..) => Some(Computed { may_be_negative_zero: true }),
             Rvalue::Math(Math::Minimum | Math::Maximum, ref args) => self.known(args[0]),
             Rvalue::Use(a) => self.known(a),
-            Rvalue::Select(_, Operand::Const(_), b) => self.known(b).map(|_| Computed { may_be_negative_zero: true }),
+            Rvalue::Select(_, Operand::Const(bound), b) if !bound.real().is_nan() => {
+                self.known(b).map(|_| Computed { may_be_negative_zero: true })
+            }
             _ => None,
         }
     }

@@ -14,6 +14,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// The most operations to run that the source would have skipped.
 const MAX_SPECULATED: usize = 4;
+/// Each becomes a selection when its exit is merged with another.
+const MAX_COPIES_IN_EXIT: usize = 4;
 
 pub fn run(Kernel { symbols, body, .. }: &mut Kernel) {
     rewrite(body, &mut |stmt, out| match stmt {
@@ -92,7 +94,7 @@ fn merge_nested(builder: &mut Builder, condition: Operand, mut then: Block) -> (
     (builder.and(condition, inner_condition), body)
 }
 
-/// A branch that only copies values to different variables, and breaks.
+/// A branch that only copies values to variables, and breaks.
 struct Exit {
     copies: BTreeMap<Var, Operand>,
     label: Label,
@@ -101,7 +103,7 @@ struct Exit {
 impl Exit {
     fn of(symbols: &Symbols, block: &[Stmt]) -> Option<Self> {
         let (Stmt::Break(label), before) = block.split_last()? else { return None };
-        if before.len() > MAX_SPECULATED {
+        if before.len() > MAX_COPIES_IN_EXIT {
             return None;
         }
         let mut copies = BTreeMap::new();

@@ -29,6 +29,7 @@ fn constant(expr: &Expr) -> Option<Const> {
             Lit::Float(value) => Some(Const::float(scalar_named(value.suffix()), value.base10_parse().ok()?)),
             _ => None,
         },
+        Expr::Path(name) if name.path.is_ident("NaNf32") => Some(Const::float(Scalar::F32, f64::NAN)),
         Expr::Unary(negated) if matches!(negated.op, UnOp::Neg(_)) => constant(&negated.expr)?.unary(Unary::Neg),
         _ => None,
     }

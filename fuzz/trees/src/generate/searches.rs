@@ -3,8 +3,8 @@
 use super::Generator;
 use super::writing::mixed;
 use crate::constant::Values;
-use crate::library::iterators::OverRange;
-use crate::number::Number::{F32, U32, Usize};
+use crate::library::iterators::{OverRange, TABLE_LEN};
+use crate::number::Number::{F32, U8, U32, Usize};
 use crate::program::{Block, Expr, Head, Stmt};
 use cl_codegen::syntax::{BinaryOp, Unroll};
 
@@ -37,19 +37,26 @@ impl Generator {
         }
     }
 
-    /// Only a check against data, which comes after the load, keeps the counter inside its slice.
+    /// Only a check against data, which comes after the load, keeps an index that follows the counter inside its table.
     pub(super) fn counter_bounded_by_data(&mut self, out: &mut Block) {
-        let (terms, limits) = (self.words(Values::Small), self.words(Values::Small));
+        let (terms, limits) = (self.table(U32, Values::Small, TABLE_LEN), self.words(Values::Small));
         let sum = self.mutable("sum", F32, Expr::whole(F32, 0), out);
         let counter = self.new_local("k", false);
         let k = Expr::from(counter);
-        let term = terms.at(k.clone()).cast(U32, F32);
-        let limit = (limits.at(k.clone() % Expr::usize(2)) % self.literal(U32, 2, 5)).cast(U32, Usize);
+        let index = self.random.pick(&[
+            k.clone(),
+            k.clone() + Expr::usize(1),
+            Expr::usize(TABLE_LEN - 1) - k.clone(),
+            k.clone() * Expr::usize(2),
+            (k.clone() * Expr::usize(3)).cast(Usize, U8).cast(U8, Usize),
+            k.clone() ^ Expr::usize(1),
+        ]);
+        let limit = (limits.at(k.clone() % Expr::usize(2)) % self.literal(U32, 2, 3)).cast(U32, Usize);
         let body = vec![
-            Stmt::Assign(sum.place.clone(), mixed(F32, sum.place.clone(), term)),
-            Stmt::Assert(k.clone().binary(BinaryOp::Le, limit), k),
+            Stmt::Assign(sum.place.clone(), mixed(F32, sum.place.clone(), terms.at(index).cast(U32, F32))),
+            Stmt::Assert(k.clone().binary(BinaryOp::Lt, limit), k),
         ];
-        let end = self.count(Usize) + self.item() % Expr::usize(2);
+        let end = (self.count(Usize) + self.item()) % Expr::usize(12);
         out.push(self.plain_loop(counter, end, Unroll::Auto, body));
         out.push(self.store_of(sum));
     }

@@ -40,6 +40,7 @@ fn a_zero_keeps_its_sign() {
 #[test]
 fn a_nan_that_is_only_copied_keeps_its_bits() {
     bounding("x[i]", CLAMP).stays();
+    bounding("select(i < 2, NaNf32, v * v)", CLAMP).stays();
     bounding("v * v", &format!("if i < 2 {{ a = x[i]; }} {AT_LEAST_ONE}")).stays();
     bounding("x[i]", &format!("if i < 2 {{ a = v * v; }} {AT_LEAST_ONE}")).stays();
     bounding("v * v", &format!("a = x[i]; {AT_LEAST_ONE}")).stays();

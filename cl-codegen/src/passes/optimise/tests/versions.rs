@@ -74,26 +74,33 @@ fn a_gpu_runs_past_a_check_on_data() {
             let mut k = 0;
             let t1 = len(y);
             let t2 = 12 < ((n - k) as u64);
-            let t3 = ((len(x) == 0) | (len(y) == 0)) | t2;
-            let mut checked = t3;
-            if t3 {
+            let t3 = n - 1;
+            let t4 = len(x) as u64;
+            let t5 = len(y) as u64;
+            let t6 = (len(x) as u64) - 1;
+            let t7 = 4294967295 < t6;
+            let t8 = t6 as u32;
+            let t9 = (len(y) as u64) - 1;
+            let t10 = 4294967295 < t9;
+            let t11 = t9 as u32;
+            let t12 = (t2 | t7) | t10;
+            let mut checked = t12;
+            if t12 {
             } else {
-                let t4 = sum;
-                let t5 = k;
+                let t13 = sum;
+                let t14 = k;
                 'a: {
                     loop {
                         if !(k < n) { break 'a; }
-                        let mut failed = false;
-                        let j = x[k & 1] as u64;
-                        failed = failed | !(j < len(y));
-                        sum = sum + y[select(failed, 0, j)];
-                        checked = checked | failed;
+                        let j = x[min((k & 1) as u32, t8)] as u64;
+                        checked = checked | !(j < len(y));
+                        sum = sum + y[min(j as u32, t11)];
                         k = exact(k + 1);
                     }
                 }
                 if checked {
-                    sum = t4;
-                    k = t5;
+                    sum = t13;
+                    k = t14;
                 }
             }
             if checked {
@@ -122,16 +129,14 @@ fn a_loop_that_does_more_than_read_is_not_speculated() {
 }
 
 #[test]
-fn a_speculated_loop_hands_on_integers_unless_they_lead_to_an_index() {
+fn a_speculated_loop_clamps_an_index_that_it_hands_on() {
     let carrying = |first: &str| {
         let text = counted_loop("n", &format!("{first} {GATHER} last = j;"));
         Case::new("versions", &text.replace("let mut k", "let mut last = 0; let mut k"))
     };
-    carrying("sum = sum + (exact(last + 1) as f32);").gains(&["failed"]);
-    carrying("sum = sum + y[last];").stays();
-    carrying("if k < last { sum = sum + y[k]; }").stays();
-    carrying("if last < k { fault(1); } sum = sum + y[k];").lacks(&["failed"]);
-    carrying("let mut at = 0; if last < 3 { at = 1; } sum = sum + y[at];").stays();
+    carrying("sum = sum + (exact(last + 1) as f32);").with("y", 4).gains(&["sum + ((last + 1) as f32)"]);
+    carrying("sum = sum + y[last];").with("y", 4).gains(&["y[min(last as u32, "]);
+    carrying("if k < last { sum = sum + y[k]; }").with("y", 4).gains(&["y[min(k as u32, "]);
 }
 
 #[test]
@@ -156,8 +161,8 @@ fn a_check_that_keeps_the_counter_from_wrapping_still_ends_the_loop() {
     }";
     // From 244 the loop is short enough to be speculated.
     let case = |end| Case::new("versions", &text.replace("k = 0u8", "k = 244u8")).with("end", end);
-    case(255).gains(&["failed"]);
-    case(252).gains(&["failed"]);
+    case(255).gains(&["checked = checked | "]);
+    case(252).gains(&["checked = checked | "]);
 }
 
 #[test]
@@ -174,10 +179,37 @@ fn a_gpu_counts_the_fast_version_in_32_bits_where_its_bounds_fit() {
     Case::new("versions", &checked.replace("out[i] = sum", "out[i] = k as f32")).with("m_", 2).gains(&is_short);
 }
 
+/// Only the check, which always fails in the first iteration, keeps the load inside `x`.
+fn before_a_failing_check(index: &str) -> Case {
+    let work = format!("sum = sum + x[{index}]; let j = (y[0] as u64) + 100; if !(j < len(y)) {{ fault(0, j); }}");
+    versions(&work).with("x", 4).with("y", 4).with("m_", 2)
+}
+
 #[test]
-fn no_iteration_after_a_failed_check_of_the_counter_trusts_its_index() {
-    // Only the check keeps the first load inside its slice.
-    let work = "sum = sum + x[k]; if m < (k * k) { fault(0); }";
-    versions(work).with("x", 4).with("n_", 9).gains(&["failed = checked"]);
-    versions(GATHER).lacks(&["failed = checked"]);
+fn a_linear_index_is_tested_before_a_speculated_loop() {
+    let wraps_back_inside = ["k * 9223372036854775809", "((k * 129) as u8) as u64"];
+    for index in
+        ["k", "exact(k + m)", "3 - k", "exact(k * m)", "(k as i32) + 1i32", "m"].iter().chain(&wraps_back_inside)
+    {
+        for end in [1, 2, 3, 4, 5, 9] {
+            before_a_failing_check(index).with("n_", end).gains(&["checked = checked | "]);
+            before_a_failing_check(index).with("n_", end).lacks(&["min("]);
+        }
+    }
+}
+
+#[test]
+fn any_other_index_in_a_speculated_loop_is_clamped() {
+    for index in ["k * k", "k ^ 1", "k / 2"] {
+        before_a_failing_check(index).with("n_", 11).gains(&["x[min("]);
+    }
+}
+
+#[test]
+fn the_last_index_of_a_speculated_loop_follows_its_stride() {
+    let text = counted_loop("n", "sum = sum + x[k + 1]; if y[k] < 0.0f32 { fault(0); }");
+    for end in 0..9 {
+        let case = Case::new("versions", &text.replace("exact(k + 1)", "exact(k + 3)"));
+        case.with("n_", end).with("x", 8).gains(&["% 3"]);
+    }
 }

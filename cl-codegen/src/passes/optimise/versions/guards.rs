@@ -3,7 +3,7 @@
 use crate::Scalar;
 use crate::analysis::loops::CountedLoop;
 use crate::analysis::uses::Uses;
-use crate::ir::{Binary, Block, Operand, Rvalue, Stmt, Symbols, Unary, Var, statements};
+use crate::ir::{Binary, Builder, Operand, Rvalue, Stmt, Unary, Var, statements};
 use std::collections::HashMap;
 
 pub struct Guards<'a> {
@@ -14,31 +14,24 @@ pub struct Guards<'a> {
     definitions: HashMap<Var, &'a Rvalue>,
     /// For each temporary that is the same in every iteration, its copy before the loop.
     invariants: HashMap<Var, Operand>,
-    before_loop: &'a mut Block,
 }
 
 impl<'a> Guards<'a> {
     /// Computes the loop's invariants in `before_loop`. It is `None` unless the loop's end is one of them.
-    pub fn new(
-        symbols: &mut Symbols,
-        counted: &CountedLoop,
-        body: &'a [Stmt],
-        before_loop: &'a mut Block,
-    ) -> Option<Self> {
+    pub fn new(before_loop: &mut Builder, counted: &CountedLoop, body: &'a [Stmt]) -> Option<Self> {
         let mut guards = Self {
             counter: counted.counter().into(),
             end: counted.end(),
             in_loop: Uses::of(body),
             definitions: HashMap::new(),
             invariants: HashMap::new(),
-            before_loop,
         };
         for stmt in statements(body) {
             if let Stmt::Assign(var, value) = stmt
-                && !symbols[*var].mutable
+                && !before_loop.symbols[*var].mutable
             {
                 guards.definitions.insert(*var, value);
-                if let Some(copy) = guards.hoisted(symbols, value) {
+                if let Some(copy) = guards.hoisted(before_loop, value) {
                     guards.invariants.insert(*var, copy);
                 }
             }
@@ -48,37 +41,37 @@ impl<'a> Guards<'a> {
     }
 
     /// Computes a value before the loop, if no iteration changes it and it is safe there.
-    fn hoisted(&mut self, symbols: &mut Symbols, value: &Rvalue) -> Option<Operand> {
+    fn hoisted(&self, before_loop: &mut Builder, value: &Rvalue) -> Option<Operand> {
         // The driver may round the copy of a float otherwise than the original, which the loop still uses.
-        let is_computed_float = symbols.type_of_rvalue(value).is_float() && value.address().is_none();
+        let is_computed_float = before_loop.symbols.type_of_rvalue(value).is_float() && value.address().is_none();
         if is_computed_float || !value.all_operands(|operand| self.invariant(operand).is_some()) {
             return None;
         }
-        let mut copy = value.unguarded(symbols)?;
+        let mut copy = value.unguarded(before_loop.symbols)?;
         copy.operands_mut(&mut |operand| *operand = self.invariant(*operand).unwrap_or(*operand));
-        Some(symbols.append_to(self.before_loop).compute(copy))
+        Some(before_loop.compute(copy))
     }
 
     /// The operand as it can be had before the loop, if it is the same in every iteration.
-    fn invariant(&self, operand: Operand) -> Option<Operand> {
+    pub fn invariant(&self, operand: Operand) -> Option<Operand> {
         match operand {
             Operand::Var(var) if self.in_loop.assigns(var) => self.invariants.get(&var).copied(),
             _ => Some(operand),
         }
     }
 
-    fn definition(&self, operand: Operand) -> Option<&'a Rvalue> {
+    pub fn definition(&self, operand: Operand) -> Option<&'a Rvalue> {
         self.definitions.get(&operand.variable()?).copied()
     }
 
     /// A condition before the loop that holds if `failure` might in any iteration.
-    pub fn may_happen(&mut self, symbols: &mut Symbols, failure: Operand) -> Option<Operand> {
+    pub fn may_happen(&self, before_loop: &mut Builder, failure: Operand) -> Option<Operand> {
         if let Some(invariant) = self.invariant(failure) {
             return Some(invariant);
         }
         let is_inside = match *self.definition(failure)? {
             Rvalue::Binary(Binary::AddOverflows, a, b) => {
-                return self.may_reach(symbols, [a, b], Operand::int(Scalar::U64, u64::MAX));
+                return self.may_reach(before_loop, [a, b], Operand::int(Scalar::U64, u64::MAX));
             }
             Rvalue::Unary(Unary::Not, is_inside) => is_inside,
             _ => return None,
@@ -86,17 +79,17 @@ impl<'a> Guards<'a> {
         let &Rvalue::Binary(Binary::Lt, index, bound) = self.definition(is_inside)? else { return None };
         let bound = self.invariant(bound)?;
         if index == self.counter {
-            return Some(symbols.append_to(self.before_loop).less(bound, self.end));
+            return Some(before_loop.less(bound, self.end));
         }
         match self.definition(index) {
-            Some(&Rvalue::Binary(Binary::Add | Binary::AddExact, a, b)) => self.may_reach(symbols, [a, b], bound),
-            _ => self.may_reach(symbols, [index, Operand::usize(0)], bound),
+            Some(&Rvalue::Binary(Binary::Add | Binary::AddExact, a, b)) => self.may_reach(before_loop, [a, b], bound),
+            _ => self.may_reach(before_loop, [index, Operand::usize(0)], bound),
         }
     }
 
     /// For the terms of a `u64` sum of the counter and an invariant, whether it might overflow or reach `bound`.
-    fn may_reach(&mut self, symbols: &mut Symbols, [a, b]: [Operand; 2], bound: Operand) -> Option<Operand> {
-        if [a, b, bound].iter().any(|term| symbols.type_of(*term) != Scalar::U64) {
+    fn may_reach(&self, before_loop: &mut Builder, [a, b]: [Operand; 2], bound: Operand) -> Option<Operand> {
+        if [a, b, bound].iter().any(|term| before_loop.symbols.type_of(*term) != Scalar::U64) {
             return None;
         }
         let widened_counter = Rvalue::Unary(Unary::Cast(Scalar::U64), self.counter);
@@ -106,14 +99,13 @@ impl<'a> Guards<'a> {
             (_, true) => self.invariant(a)?,
             _ => return None,
         };
-        let zero = Operand::int(symbols.type_of(self.counter), 0);
-        let mut builder = symbols.append_to(self.before_loop);
-        let end = builder.cast(self.end, Scalar::U64);
-        let limit = builder.binary(Binary::Add, offset, end);
-        let starts_negative = builder.less(self.counter, zero);
-        let overflows = builder.less(limit, offset);
-        let passes_bound = builder.less(bound, limit);
-        let wraps = builder.or(starts_negative, overflows);
-        Some(builder.or(wraps, passes_bound))
+        let zero = Operand::int(before_loop.symbols.type_of(self.counter), 0);
+        let end = before_loop.cast(self.end, Scalar::U64);
+        let limit = before_loop.binary(Binary::Add, offset, end);
+        let starts_negative = before_loop.less(self.counter, zero);
+        let overflows = before_loop.less(limit, offset);
+        let passes_bound = before_loop.less(bound, limit);
+        let wraps = before_loop.or(starts_negative, overflows);
+        Some(before_loop.or(wraps, passes_bound))
     }
 }

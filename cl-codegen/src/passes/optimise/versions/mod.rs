@@ -15,6 +15,7 @@
 //!                                             }
 //! ```
 
+mod extremes;
 mod guards;
 mod short_counter;
 mod speculate;
@@ -71,34 +72,40 @@ impl Versioner<'_> {
         let Loop { label, body, hint } = Loop::of(original)?;
         let counted = CountedLoop::of(body).filter(|counted| self.suits(counted, body, label))?;
         let mut out = Block::new();
-        let mut guards = Guards::new(self.symbols, &counted, body, &mut out)?;
+        let mut builder = self.symbols.append_to(&mut out);
+        let guards = Guards::new(&mut builder, &counted, body)?;
 
         let mut fast_body = body.to_vec();
         let mut doubts = Vec::new();
         rewrite(&mut fast_body, &mut |stmt, block| match stmt
             .failure()
-            .and_then(|failure| guards.may_happen(self.symbols, failure))
+            .and_then(|failure| guards.may_happen(&mut builder, failure))
         {
             Some(doubt) => doubts.push(doubt),
             None => block.push(stmt),
         });
-        let end = guards.end;
-        let speculation = self.speculated_iterations.filter(|_| speculate::is_safe(self.symbols, &counted, &fast_body));
+        let speculation = self.speculated_iterations.filter(|_| speculate::is_possible(builder.symbols, &fast_body));
         if doubts.is_empty() && speculation.is_none() {
             return None;
         }
 
-        let needs_checks = self.symbols.new_mutable(Scalar::Bool, "checked");
-        let mut builder = self.symbols.append_to(&mut out);
+        let needs_checks = builder.symbols.new_mutable(Scalar::Bool, "checked");
         let as_loop = |body| Stmt::Labelled(counted.test.exit, vec![Stmt::Loop(body, hint)]);
         let fast = match speculation {
             Some(max_iterations) => {
-                doubts.extend(speculate::obstacles(&mut builder, counted.step, end, &fast_body, max_iterations));
-                speculate::run_past_checks(builder.symbols, fast_body, needs_checks, as_loop)
+                doubts.extend(speculate::flag_checks(
+                    &mut builder,
+                    &guards,
+                    &counted,
+                    &mut fast_body,
+                    needs_checks,
+                    max_iterations,
+                ));
+                speculate::undone_on_failure(builder.symbols, as_loop(fast_body), needs_checks)
             }
             None => {
                 if self.narrows {
-                    doubts.extend(short_counter::narrow(&mut builder, &mut fast_body, end));
+                    doubts.extend(short_counter::narrow(&mut builder, &mut fast_body, guards.end));
                 }
                 vec![as_loop(fast_body)]
             }
