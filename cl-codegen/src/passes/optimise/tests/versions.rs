@@ -83,24 +83,33 @@ fn a_gpu_runs_past_a_check_on_data() {
             let t9 = (len(y) as u64) - 1;
             let t10 = 4294967295 < t9;
             let t11 = t9 as u32;
-            let t12 = (t2 | t7) | t10;
-            let mut checked = t12;
-            if t12 {
+            let t12 = 2147483646 < k;
+            let t13 = 2147483646 < n;
+            let mut k_2 = k as i32;
+            let t14 = n as i32;
+            let t15 = t12 | t13;
+            let t16 = ((t2 | t7) | t10) | t15;
+            let mut checked = t16;
+            if t16 {
             } else {
-                let t13 = sum;
-                let t14 = k;
+                let t17 = sum;
+                let t18 = k;
+                let t19 = k_2;
                 'a: {
                     loop {
-                        if !(k < n) { break 'a; }
-                        let j = x[min((k & 1) as u32, t8)] as u64;
+                        if !(k_2 < t14) { break 'a; }
+                        let t20 = (k_2 as u32) as u64;
+                        let j = x[min((t20 & 1) as u32, t8)] as u64;
                         checked = checked | !(j < len(y));
                         sum = sum + y[min(j as u32, t11)];
-                        k = exact(k + 1);
+                        k = exact(t20 + 1);
+                        k_2 = exact(k_2 + 1i32);
                     }
                 }
                 if checked {
-                    sum = t13;
-                    k = t14;
+                    sum = t17;
+                    k = t18;
+                    k_2 = t19;
                 }
             }
             if checked {
@@ -136,7 +145,7 @@ fn a_speculated_loop_clamps_an_index_that_it_hands_on() {
     };
     carrying("sum = sum + (exact(last + 1) as f32);").with("y", 4).gains(&["sum + ((last + 1) as f32)"]);
     carrying("sum = sum + y[last];").with("y", 4).gains(&["y[min(last as u32, "]);
-    carrying("if k < last { sum = sum + y[k]; }").with("y", 4).gains(&["y[min(k as u32, "]);
+    carrying("if k < last { sum = sum + y[k + 1]; }").with("y", 5).gains(&[" + 1) as u32, "]);
 }
 
 #[test]

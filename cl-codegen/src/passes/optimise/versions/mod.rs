@@ -90,25 +90,17 @@ impl Versioner<'_> {
         }
 
         let needs_checks = builder.symbols.new_mutable(Scalar::Bool, "checked");
-        let as_loop = |body| Stmt::Labelled(counted.test.exit, vec![Stmt::Loop(body, hint)]);
+        if let Some(max_iterations) = speculation {
+            let body = &mut fast_body;
+            doubts.extend(speculate::flag_checks(&mut builder, &guards, &counted, body, needs_checks, max_iterations));
+        }
+        if self.narrows {
+            doubts.extend(short_counter::narrow(&mut builder, &mut fast_body, guards.end));
+        }
+        let fast_loop = Stmt::Labelled(counted.test.exit, vec![Stmt::Loop(fast_body, hint)]);
         let fast = match speculation {
-            Some(max_iterations) => {
-                doubts.extend(speculate::flag_checks(
-                    &mut builder,
-                    &guards,
-                    &counted,
-                    &mut fast_body,
-                    needs_checks,
-                    max_iterations,
-                ));
-                speculate::undone_on_failure(builder.symbols, as_loop(fast_body), needs_checks)
-            }
-            None => {
-                if self.narrows {
-                    doubts.extend(short_counter::narrow(&mut builder, &mut fast_body, guards.end));
-                }
-                vec![as_loop(fast_body)]
-            }
+            Some(_) => speculate::undone_on_failure(builder.symbols, fast_loop, needs_checks),
+            None => vec![fast_loop],
         };
         let mut slow = vec![original.clone()];
         rename_temporaries(builder.symbols, &mut slow);
