@@ -122,36 +122,38 @@ kernel void k_gather(
     int v2_count = (int)v_count;
     float v_sum = 0.0f;
     int v_i = 0;
-    bool t2 = len_from == 0UL || len_x == 0UL || (ulong)(int)((uint)v2_count - (uint)v_i) > 1048576UL;
-    bool v_checked = t2;
-    if (!t2) {
-        float t3 = v_sum;
-        int t4 = v_i;
+    ulong t2 = (ulong)len_from;
+    ulong t3 = (ulong)len_x - 1UL;
+    uint t4 = (uint)t3;
+    bool t5 = (ulong)(int)((uint)v2_count - (uint)v_i) > 1048576UL || (ulong)v_i >= t2 || (ulong)(int)((uint)v2_count - (uint)1) >= t2;
+    bool t6 = t5 || t3 > 4294967295UL;
+    bool v_checked = t6;
+    if (!t6) {
+        float t7 = v_sum;
+        int t8 = v_i;
         for (; v_i < v2_count; v_i = v_i + 1) {
-            bool v_failed = false;
-            ulong t5 = (ulong)v_from[v_i];
-            v_failed = v_failed || t5 >= (ulong)(uint)t1;
-            ulong t6 = v_failed ? 0UL : t5;
-            float t7 = ((global const float2*)&v_x[t6])[0].s0;
-            float t8 = ((global const float2*)&v_x[t6])[0].s1;
-            v_sum = v_sum + (t7 * t7 + t8 * t8);
-            v_checked = v_checked || v_failed;
+            ulong t9 = (ulong)v_from[v_i];
+            v_checked = v_checked || t9 >= (ulong)(uint)t1;
+            uint t10 = min((uint)t9, t4);
+            float t11 = ((global const float2*)&v_x[t10])[0].s0;
+            float t12 = ((global const float2*)&v_x[t10])[0].s1;
+            v_sum = v_sum + (t11 * t11 + t12 * t12);
         }
         if (v_checked) {
-            v_sum = t3;
-            v_i = t4;
+            v_sum = t7;
+            v_i = t8;
         }
     }
     if (v_checked) {
         for (; v_i < v2_count; v_i = v_i + 1) {
-            ulong t9 = (ulong)v_from[v_i];
-            if (t9 >= (ulong)(uint)t1) {
-                fault2(faults + fault_at, 3, t1, t9); // line 29
+            ulong t13 = (ulong)v_from[v_i];
+            if (t13 >= (ulong)(uint)t1) {
+                fault2(faults + fault_at, 3, t1, t13); // line 29
                 return;
             }
-            float t10 = ((global const float2*)&v_x[t9])[0].s0;
-            float t11 = ((global const float2*)&v_x[t9])[0].s1;
-            v_sum = v_sum + (t10 * t10 + t11 * t11);
+            float t14 = ((global const float2*)&v_x[t13])[0].s0;
+            float t15 = ((global const float2*)&v_x[t13])[0].s1;
+            v_sum = v_sum + (t14 * t14 + t15 * t15);
         }
     }
     v_y[(int)(ulong)get_global_id(0)] = v_sum;
