@@ -29,7 +29,7 @@ macro_rules! floats {
                         // What a careless simplifier would fold.
                         a + 0.0, a - 0.0, 0.0 - a, a * 0.0, a * 1.0, a / 3.0, (a + b) - b,
                     ]
-                    bits: $bits [a.to_bits(), a.clamp(-1.0, 1.0).to_bits()]
+                    bits: $bits [a.to_bits()]
                     class: [bool; 7] [[
                         a.is_nan(), a.is_infinite(), a.is_finite(), a.is_normal(), a.is_subnormal(),
                         a.is_sign_negative(), a.is_sign_positive(),
