@@ -3,7 +3,7 @@
 pub use crate::ir::{AtomicOp, Axis, Binary, Math, Unary};
 pub use crate::rust_type::RustType;
 use crate::syntax::{BinaryOp, Function, UnaryOp};
-use crate::{Adt, Scalar, Type};
+use crate::{Adt, AdtKind, Scalar, Type, TypeKind};
 
 /// Callees are defined on demand, so that recursion ends in an error and not in a loop.
 pub type Callee = fn() -> FnDef;
@@ -154,6 +154,18 @@ pub enum Parameter {
     },
     /// A closure written in host code: a function whose first parameter is the tuple of its captures.
     Closure(Callee, Box<Parameter>),
+}
+
+impl Parameter {
+    /// Whether it is a `Specialized` argument, or holds one.
+    pub(crate) fn is_specialized(&self) -> bool {
+        match self {
+            Self::Value(ty) => matches!(ty.kind(), TypeKind::Adt { adt, .. } if adt.kind == AdtKind::Specialized),
+            Self::Struct(_, fields) => fields.iter().any(Self::is_specialized),
+            Self::Closure(_, captures) => captures.is_specialized(),
+            _ => false,
+        }
+    }
 }
 
 /// A kernel as its macro describes it.

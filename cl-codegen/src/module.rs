@@ -84,7 +84,7 @@ impl Module {
     pub(crate) fn compile_observed(definition: &KernelDef, observer: Observer) -> Result<Self, CompileError> {
         let mut lowered = portable(definition, observer)?;
         let branches = build_cost::branches(&lowered.kernel);
-        if lowered.has_multiplied && branches > MAX_INLINED_BRANCHES {
+        if lowered.suits_functions && branches > MAX_INLINED_BRANCHES {
             let with_functions = KernelDef { inlining: Inlining::WhileShort, ..definition.clone() };
             let shorter = portable(&with_functions, &mut unobserved).ok();
             if let Some(shorter) = shorter.filter(|it| 2 * build_cost::branches(&it.kernel) <= branches) {

@@ -66,6 +66,16 @@ mod numbers {
     pub fn moderate(it: Item, table: &[u32], out: &mut [u32]) {
         out[it.global_id(0)] = l9(7, it.global_id(0), table);
     }
+
+    #[kernel]
+    pub fn moderate_from(it: Item, Specialized(start): Specialized<u32>, table: &[u32], out: &mut [u32]) {
+        out[it.global_id(0)] = l9(start, it.global_id(0), table);
+    }
+
+    #[kernel]
+    pub fn deep_from(it: Item, Specialized(start): Specialized<u32>, table: &[u32], out: &mut [u32]) {
+        out[it.global_id(0)] = top(start, it.global_id(0), table);
+    }
 }
 
 #[test]
@@ -84,6 +94,12 @@ fn twenty_levels_of_calls_give_what_the_host_gives() {
 fn only_a_kernel_with_many_branches_gets_functions() {
     assert_eq!(functions_in(&numbers::shallow::source().unwrap()), 0);
     assert!(functions_in(&numbers::moderate::source().unwrap()) > 0);
+}
+
+#[test]
+fn a_specialized_kernel_gets_functions_only_in_place_of_a_refusal() {
+    assert_eq!(functions_in(&numbers::moderate_from::source().unwrap()), 0);
+    assert!(functions_in(&numbers::deep_from::source().unwrap()) > 0);
 }
 
 #[test]

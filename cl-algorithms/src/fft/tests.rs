@@ -67,3 +67,9 @@ fn single_precision_needs_no_doubles() {
     let sources = [fft_tiled::source::<f32>(), fft_general::source::<f32, 1>()];
     assert!(sources.into_iter().all(|source| !source.unwrap().contains("double")));
 }
+
+/// With real functions its points leave the registers, and a GPU takes ten times as long.
+#[test]
+fn the_tiled_kernel_is_wholly_inlined() {
+    assert!(!super::tiled::fft_tiled::source::<f32>().unwrap().contains("noinline"));
+}

@@ -29,7 +29,7 @@ mod place;
 mod tables;
 mod value;
 
-use crate::definition::{FnDef, Inlining, KernelDef, Probe};
+use crate::definition::{FnDef, Inlining, KernelDef, Parameter, Probe};
 use crate::ir::{Block, Kernel, Label, Operand, Query, Symbols};
 use crate::message::Site;
 use crate::syntax::{Expr, Function, Position, ProbeId, ScopeId};
@@ -50,14 +50,15 @@ pub struct Lowered {
     pub dimensions: RangeInclusive<usize>,
     /// The bytes of all the arrays and structs that its expressions give.
     pub native_bytes: usize,
-    /// Whether real functions would make it shorter.
-    pub has_multiplied: bool,
+    /// Whether real functions would make it shorter, and no `Specialized` argument speaks against them.
+    pub suits_functions: bool,
 }
 
 pub fn lower(definition: &KernelDef) -> Result<Lowered, CompileError> {
     let (lowering, body) = lower_body(definition, None)?;
     let Lowering { shared, symbols, inputs, .. } = lowering;
     let sites: Arc<[Site]> = shared.sites.into();
+    let suits_functions = shared.functions.has_multiplied && !shared.functions.is_specialized;
     let functions = shared.functions.bodies.into_iter().map(|function| Kernel { sites: sites.clone(), ..function });
     let kernel = Kernel { functions: functions.collect(), symbols, sites, body, ..shared.kernel };
     let dimensions = match shared.dimensions_asked {
@@ -65,7 +66,7 @@ pub fn lower(definition: &KernelDef) -> Result<Lowered, CompileError> {
         asked => asked..=asked,
     };
     let native_bytes = shared.native_slots.into_values().fold(0, usize::saturating_add);
-    Ok(Lowered { kernel, inputs, dimensions, native_bytes, has_multiplied: shared.functions.has_multiplied })
+    Ok(Lowered { kernel, inputs, dimensions, native_bytes, suits_functions })
 }
 
 /// Refuses a kernel that uses a reference into shared memory after a barrier.
@@ -76,8 +77,9 @@ pub fn check_loans(definition: &KernelDef) -> Result<(), CompileError> {
 }
 
 fn lower_body(definition: &KernelDef, loan_marks: Option<loans::Marks>) -> Result<(Lowering, Block), CompileError> {
+    let is_specialized = definition.parameters.iter().any(Parameter::is_specialized);
     let attempt = |inlining| {
-        let shared = Shared { functions: Functions::new(inlining), ..Shared::default() };
+        let shared = Shared { functions: Functions::new(inlining, is_specialized), ..Shared::default() };
         let mut lowering = Lowering { shared, loan_marks: loan_marks.clone(), ..Lowering::default() };
         let body = lowering.whole_body(definition);
         (lowering, body)

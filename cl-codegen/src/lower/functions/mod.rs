@@ -2,6 +2,9 @@
 //!
 //! Inlining gives the fastest code, but its cost follows the paths through the calls. So if a kernel grows past a budget,
 //! it is lowered again, and a long function that has been inlined before then becomes a real one.
+//!
+//! A kernel with a `Specialized` argument gets real functions only if it would be refused without them. Most of its code
+//! may go once that argument is a constant, and constants do not reach into a real function.
 
 mod call;
 mod transplant;
@@ -51,6 +54,8 @@ impl Target {
 #[derive(Default)]
 pub struct Functions {
     inlining: Inlining,
+    /// Whether the kernel has a `Specialized` argument.
+    pub is_specialized: bool,
     /// The real ones. Each calls only those before it.
     pub bodies: Vec<Kernel>,
     histories: HashMap<TargetId, History>,
@@ -91,8 +96,8 @@ pub struct GrowthMark {
 }
 
 impl Functions {
-    pub fn new(inlining: Inlining) -> Self {
-        Self { inlining, ..Self::default() }
+    pub fn new(inlining: Inlining, is_specialized: bool) -> Self {
+        Self { inlining, is_specialized, ..Self::default() }
     }
 }
 
@@ -157,7 +162,7 @@ impl Lowering {
 
     fn check_size(&mut self) -> Flow<()> {
         let functions = &mut self.shared.functions;
-        let limit = if functions.has_multiplied { INLINING_BUDGET } else { MAX_SIZE };
+        let limit = if functions.has_multiplied && !functions.is_specialized { INLINING_BUDGET } else { MAX_SIZE };
         if functions.size_elsewhere + self.growth.size <= limit {
             return Ok(());
         }
