@@ -61,7 +61,7 @@ pub struct Workarounds {
     /// NVIDIA 580 gives a wrong answer to `a + k < a` for unsigned numbers, in some loops that count with `k`.
     pub find_carries_from_bits: bool,
     /// NVIDIA 580's assembler may keep a function's argument, or half of one, in a register that a whole warp shares, and
-    /// let a call on the other side of a branch overwrite it. At its first level of optimisation it is right.
+    /// let a call on the other side of a branch overwrite it. Its first level of optimisation has not shown that.
     pub optimise_calls_less: bool,
     /// NVIDIA 580 reports a limit of 256 work-items for every kernel. It runs larger groups when the registers allow,
     /// and refuses them cleanly when not.

@@ -23,7 +23,7 @@ pub struct Extremes<'a, 'b> {
 }
 
 impl<'a, 'b> Extremes<'a, 'b> {
-    /// The step must add a positive constant. A loop without iterations may raise doubts, which costs nothing.
+    /// The step must add a positive constant. A loop without iterations may raise doubts, which does no harm.
     pub fn new(before_loop: &mut Builder, guards: &'a Guards<'b>, step: CounterStep) -> Self {
         let (first, ty) = (step.counter.into(), before_loop.symbols[step.counter].ty);
         let mut last = before_loop.binary(Binary::Sub, guards.end, Operand::int(ty, 1));
