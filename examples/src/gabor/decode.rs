@@ -8,9 +8,12 @@ use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 use std::fs::File;
 use std::io::{Cursor, ErrorKind, Read};
 use std::path::Path;
-use tiff::decoder::DecodingResult;
+use tiff::decoder::{Decoder as TiffDecoder, DecodingResult};
+use tiff::tags::Tag;
 
 const REC_709: [f64; 3] = [0.2126, 0.7152, 0.0722];
+/// `image` reads such files, but does not recognise them.
+const BIG_TIFF_SIGNATURES: [&[u8]; 2] = [b"II+\0", b"MM\0+"];
 const CUT_SHORT: &str = "the file is truncated";
 
 impl Picture {
@@ -27,6 +30,8 @@ fn read(path: &Path) -> Result<Picture> {
     file.by_ref().take(32).read_to_end(&mut bytes)?;
     ensure!(!bytes.is_empty(), "the file is empty");
     let format = image::guess_format(&bytes).ok().filter(ImageFormat::reading_enabled);
+    let format =
+        format.or(BIG_TIFF_SIGNATURES.iter().any(|start| bytes.starts_with(start)).then_some(ImageFormat::Tiff));
     let format = format.context("it is not a PNG, JPEG, TIFF, BMP or PGM image")?;
     file.read_to_end(&mut bytes)?;
 
@@ -34,9 +39,13 @@ fn read(path: &Path) -> Result<Picture> {
         ensure!(jpeg_is_complete(&bytes), CUT_SHORT);
     }
     if format == ImageFormat::Tiff
-        && let Some(picture) = deep_grey_tiff(&bytes)?
+        && let Ok(decoder) = TiffDecoder::new(Cursor::new(&bytes[..]))
     {
-        return Ok(picture);
+        let mut decoder = decoder.with_limits(tiff::decoder::Limits::unlimited());
+        check_tiff_layout(&mut decoder)?;
+        if matches!(decoder.colortype(), Ok(tiff::ColorType::Gray(32 | 64))) {
+            return deep_grey_tiff(decoder);
+        }
     }
     decode(&bytes, format)
 }
@@ -83,13 +92,21 @@ fn to_grey<T: Copy>(samples: &[T], channels: usize, scale: impl Fn(T) -> f64) ->
     samples.chunks_exact(channels).map(|pixel| grey(pixel) as f32).collect()
 }
 
-/// Reads a grey TIFF of 32 or 64 bits a pixel, for which `image` has no type. Any other TIFF gives `None`.
-fn deep_grey_tiff(bytes: &[u8]) -> Result<Option<Picture>> {
-    let Ok(decoder) = tiff::decoder::Decoder::new(Cursor::new(bytes)) else { return Ok(None) };
-    let mut decoder = decoder.with_limits(tiff::decoder::Limits::unlimited());
-    if !matches!(decoder.colortype(), Ok(tiff::ColorType::Gray(32 | 64))) {
-        return Ok(None);
-    }
+/// Refuses the valid layouts that the crate `tiff` gets wrong without a word.
+fn check_tiff_layout(decoder: &mut TiffDecoder<Cursor<&[u8]>>) -> Result<()> {
+    let mut tag = |tag| decoder.find_tag_unsigned::<u32>(tag).ok().flatten();
+    ensure!(tag(Tag::FillOrder) != Some(2), "its bits are stored in reverse (FillOrder 2), which is not supported");
+    let has_planes = tag(Tag::PlanarConfiguration) == Some(2) && tag(Tag::SamplesPerPixel) > Some(1);
+    let heights = tag(Tag::ImageLength).zip(tag(Tag::TileLength));
+    ensure!(
+        !has_planes || heights.is_none_or(|(image, tile)| image.is_multiple_of(tile)),
+        "its colours are in separate planes of tiles that overhang the last row, which is not supported"
+    );
+    Ok(())
+}
+
+/// Reads a grey TIFF of 32 or 64 bits a pixel, for which `image` has no type.
+fn deep_grey_tiff(mut decoder: TiffDecoder<Cursor<&[u8]>>) -> Result<Picture> {
     let size = checked_size(decoder.dimensions()?)?;
     let samples = decoder.read_image().map_err(|error| match error {
         tiff::TiffError::IoError(error) => explain(error.into()),
@@ -101,7 +118,7 @@ fn deep_grey_tiff(bytes: &[u8]) -> Result<Option<Picture>> {
         DecodingResult::U32(samples) => to_grey(&samples, 1, |sample| f64::from(sample) / f64::from(u32::MAX)),
         _ => bail!("its pixels are signed or 64-bit integers, which are not supported"),
     };
-    Picture::new(size, pixels).map(Some)
+    Picture::new(size, pixels)
 }
 
 /// Whether a JPEG file reaches its end marker. The decoder would fill a missing part with grey and report nothing.

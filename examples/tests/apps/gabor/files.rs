@@ -4,6 +4,7 @@ use cl_examples::gabor::{Picture, Size};
 use image::{DynamicImage, GrayAlphaImage, GrayImage, ImageBuffer, ImageFormat, Luma, LumaA, Rgb, RgbImage, Rgba};
 use std::io::Cursor;
 use tiff::encoder::{TiffEncoder, colortype};
+use tiff::tags::Tag;
 
 const FORMATS: [ImageFormat; 5] =
     [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Tiff, ImageFormat::Bmp, ImageFormat::Pnm];
@@ -81,6 +82,48 @@ fn deep_pixels_keep_their_depth() {
     assert_pixels(&float_tiff(&[1e-6, 0.123_456_7, 1.5]), &[1e-6, 0.123_456_7, 1.5], 0.0);
     let colour = ImageBuffer::from_pixel(1, 1, Rgb([1e-6f32; 3]));
     assert_pixels(&encode(colour, ImageFormat::Tiff), &[1e-6], 1e-12);
+}
+
+#[test]
+fn a_big_tiff_is_read() {
+    let mut bytes = Cursor::new(Vec::new());
+    TiffEncoder::new_big(&mut bytes).unwrap().write_image::<colortype::Gray8>(2, 1, &[51, 255]).unwrap();
+    assert_pixels(bytes.get_ref(), &[0.2, 1.0], 1e-7);
+}
+
+#[test]
+fn a_tiff_with_reversed_bits_is_refused() {
+    let mut bytes = Cursor::new(Vec::new());
+    let mut encoder = TiffEncoder::new(&mut bytes).unwrap();
+    let mut image = encoder.new_image::<colortype::Gray16>(1, 1).unwrap();
+    image.encoder().write_tag(Tag::FillOrder, 2u16).unwrap();
+    image.write_data(&[1]).unwrap();
+    assert_refused(bytes.get_ref(), "FillOrder 2");
+}
+
+/// A green image of 20 columns, with each colour in tiles of 16 x 16 of its own.
+fn tiled_planar_tiff(height: u32) -> Vec<u8> {
+    let mut bytes = Cursor::new(Vec::new());
+    let mut encoder = TiffEncoder::new(&mut bytes).unwrap();
+    let mut directory = encoder.image_directory().unwrap();
+    let shades = [0u8, 255, 0].into_iter().flat_map(|shade| vec![shade; 2 * height.div_ceil(16) as usize]);
+    let offsets = Vec::from_iter(shades.map(|shade| directory.write_data(&[shade; 256][..]).unwrap() as u32));
+    directory.write_tag(Tag::TileOffsets, &offsets[..]).unwrap();
+    directory.write_tag(Tag::TileByteCounts, &vec![256u32; offsets.len()][..]).unwrap();
+    directory.write_tag(Tag::BitsPerSample, &[8u16; 3][..]).unwrap();
+    let sizes = [(Tag::ImageWidth, 20), (Tag::ImageLength, height), (Tag::TileWidth, 16), (Tag::TileLength, 16)];
+    let colours = [(Tag::SamplesPerPixel, 3), (Tag::PhotometricInterpretation, 2), (Tag::PlanarConfiguration, 2)];
+    for (tag, value) in sizes.into_iter().chain(colours) {
+        directory.write_tag(tag, value as u16).unwrap();
+    }
+    directory.finish().unwrap();
+    bytes.into_inner()
+}
+
+#[test]
+fn planes_of_tiles_are_read_unless_they_overhang() {
+    assert_pixels(&tiled_planar_tiff(32), &[0.7152; 20 * 32], 1e-7);
+    assert_refused(&tiled_planar_tiff(20), "overhang the last row");
 }
 
 #[test]
