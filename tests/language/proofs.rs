@@ -366,3 +366,22 @@ fn a_loop_that_runs_past_a_failed_check_reads_nothing_out_of_bounds() {
         assert_eq!(message(summed), "above a cap");
     }
 }
+
+#[kernel]
+fn gather_present(it: Item, count: usize, indices: &[u32], x: &[f32], out: &mut [f32]) {
+    let mut sum = 0.0;
+    for k in 0..count {
+        sum += x[(indices[k] as usize).checked_sub(1).unwrap()];
+    }
+    out[it.global_id(0)] = sum;
+}
+
+/// Past the failed `unwrap`, the index is the payload of a `None`.
+#[test]
+fn a_loop_that_runs_past_a_failed_unwrap_reports_it() {
+    let queue = queue();
+    let (indices, x) = (queue.buffer(&[1, 0, 2]).unwrap(), queue.buffer(&[1.0; 2]).unwrap());
+    let mut out = queue.zeroed(2).unwrap();
+    let gathered = queue.parallel_for(2, gather_present(3, &indices, &x, &mut out)).unwrap();
+    assert_eq!(fault_of(gathered.wait().unwrap_err()).message(), "called `Option::unwrap()` on a `None` value");
+}

@@ -56,6 +56,7 @@ impl<'a> Emitter<'a> {
         }
     }
 
+    /// A loop that runs past a failed check may read the variable before its assignment, so it starts as zero.
     pub(super) fn declare(&mut self, var: Var, depth: usize) {
         let ty = self.type_of_variable(var);
         let name = self.names.var(self.symbols, var);

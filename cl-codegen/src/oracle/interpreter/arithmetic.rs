@@ -24,6 +24,10 @@ pub fn binary(op: Binary, ty: Scalar, a: Value, b: Value) -> Result<Value, &'sta
         }
     }
     let (Some(a), Some(b)) = (a, b) else {
+        // A flagged loop clamps an index that may be unspecified, and the clamp bounds it all the same.
+        if op == Binary::Min && !ty.is_signed() && !ty.is_float() {
+            return Ok(a.or(b));
+        }
         // As in C, one side of `&&` or `||` can decide it.
         let deciding = match op {
             Binary::And => Some(Const::bool(false)),

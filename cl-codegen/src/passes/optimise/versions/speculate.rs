@@ -9,6 +9,9 @@
 //! Other passes and the plan have drawn conclusions from each check, also about later iterations, and any of those may be
 //! false once it has failed. So the loop trusts none of them. Each index is [tested before the loop](super::extremes), as
 //! `k` is here, or clamped. All other arithmetic wraps.
+//!
+//! Past a failed `unwrap`, an index may come from a variable that nothing has assigned. The clamp holds even so, because
+//! the emitter gives each variable a first value.
 
 use super::extremes::Extremes;
 use super::guards::Guards;
