@@ -166,6 +166,36 @@ impl NdItem {
         total
     }
 
+    /// Combines `first` with the values of the lanes before this one.
+    #[track_caller]
+    pub fn sub_group_exclusive_scan<T: DeviceType>(self, value: T, first: T, op: impl Fn(T, T) -> T) -> T {
+        let before = self.sub_group_shift_right(self.sub_group_inclusive_scan(value, &op), 1);
+        if self.lane() == 0 { first } else { op(first, before) }
+    }
+
+    /// The value of the lane that is `distance` after this one, or this one's own if there is none.
+    #[track_caller]
+    pub fn sub_group_shift_left<T: DeviceType>(self, value: T, distance: usize) -> T {
+        self.exchange_if_present(value, self.lane().saturating_add(distance))
+    }
+
+    /// The value of the lane that is `distance` before this one, or this one's own if there is none.
+    #[track_caller]
+    pub fn sub_group_shift_right<T: DeviceType>(self, value: T, distance: usize) -> T {
+        self.exchange(value, self.lane().checked_sub(distance).unwrap_or(self.lane()))
+    }
+
+    /// The value of the lane `self.lane() ^ mask`, or this one's own if there is none.
+    #[track_caller]
+    pub fn sub_group_permute_xor<T: DeviceType>(self, value: T, mask: usize) -> T {
+        self.exchange_if_present(value, self.lane() ^ mask)
+    }
+
+    #[track_caller]
+    fn exchange_if_present<T: DeviceType>(self, value: T, from: usize) -> T {
+        self.exchange(value, if from < self.sub_group_size() { from } else { self.lane() })
+    }
+
     #[track_caller]
     fn lanes_with<T: DeviceType + PartialEq>(self, own: T, wanted: T) -> u32 {
         let (first, mut lanes) = (self.local_linear_id() / SUB_GROUP * SUB_GROUP, 0);

@@ -1,11 +1,11 @@
-//! Slices with two or three dimensions.
+//! Slices with several dimensions.
 
 use cl_macros::device;
 use std::ops::{Index, IndexMut};
 
-/// A kernel parameter that sees a buffer as a grid of `D` dimensions, 2 or 3. The launch passes `buffer.shaped(shape)`.
+/// A kernel parameter that sees a buffer as a grid of `D` dimensions. The launch passes `buffer.shaped(shape)`.
 ///
-/// It is indexed by `[x, y]` or `[x, y, z]`, where `x` varies fastest. Each axis is checked by itself, so running off
+/// It is indexed by an array such as `[x, y]`, where `x` varies fastest. Each axis is checked by itself, so running off
 /// the end of a row is a fault and not a read of the next.
 ///
 /// ```
@@ -65,91 +65,102 @@ impl<'a, T, const D: usize> ViewMut<'a, T, D> {
     }
 }
 
+/// The first three axes get constant indices, or proofs would lose track of the coordinates.
 #[device(crate = crate)]
 #[track_caller]
-fn along(axis: usize, index: usize, len: usize) -> usize {
-    assert!(index < len, "index out of bounds: the len of axis {axis} is {len} but the index is {index}");
-    index
+fn position<const D: usize>(index: [usize; D], shape: [usize; D]) -> usize {
+    // The arithmetic cannot overflow, since the result is below the number of elements.
+    let mut place = Place { position: 0, stride: 1 };
+    if const { D > 0 } {
+        place.advance(0, index[0], shape[0]);
+    }
+    if const { D > 1 } {
+        place.advance(1, index[1], shape[1]);
+    }
+    if const { D > 2 } {
+        place.advance(2, index[2], shape[2]);
+    }
+    if const { D > 3 } {
+        for axis in 3..D {
+            place.advance(axis, index[axis], shape[axis]);
+        }
+    }
+    place.position
 }
 
-/// The arithmetic cannot overflow, since the result is below the number of elements.
+/// Where an element lies, as far as the axes so far say.
 #[device(crate = crate)]
-#[track_caller]
-fn in_plane([x, y]: [usize; 2], [width, height]: [usize; 2]) -> usize {
-    along(0, x, width).wrapping_add(width.wrapping_mul(along(1, y, height)))
+struct Place {
+    position: usize,
+    /// That of the next axis.
+    stride: usize,
 }
 
 #[device(crate = crate)]
-#[track_caller]
-fn in_volume([x, y, z]: [usize; 3], [width, height, depth]: [usize; 3]) -> usize {
-    in_plane([x, y], [width, height]).wrapping_add(width.wrapping_mul(height).wrapping_mul(along(2, z, depth)))
+impl Place {
+    #[track_caller]
+    fn advance(&mut self, axis: usize, index: usize, len: usize) {
+        assert!(index < len, "index out of bounds: the len of axis {axis} is {len} but the index is {index}");
+        self.position = self.position.wrapping_add(self.stride.wrapping_mul(index));
+        self.stride = self.stride.wrapping_mul(len);
+    }
 }
 
 #[device(crate = crate)]
-fn is_in_plane([x, y]: [usize; 2], [width, height]: [usize; 2]) -> bool {
-    x < width && y < height
-}
-
-#[device(crate = crate)]
-fn is_in_volume([x, y, z]: [usize; 3], [width, height, depth]: [usize; 3]) -> bool {
-    is_in_plane([x, y], [width, height]) && z < depth
+fn is_inside<const D: usize>(index: [usize; D], shape: [usize; D]) -> bool {
+    let fits = |axis: usize| index[axis] < shape[axis];
+    if const { D == 2 } {
+        fits(0) && fits(1)
+    } else if const { D == 3 } {
+        fits(0) && fits(1) && fits(2)
+    } else {
+        (0..D).all(fits)
+    }
 }
 
 macro_rules! reading {
-    ($view:ident: $($dimensions:literal $position:ident $inside:ident),*) => {
+    ($($view:ident),*) => {$(
         #[device(crate = crate)]
         impl<T, const D: usize> $view<'_, T, D> {
             /// The length of each axis.
             pub fn shape(&self) -> [usize; D] {
                 self.shape
             }
-        }
 
-        $(
-            #[device(crate = crate)]
-            impl<T> $view<'_, T, $dimensions> {
-                /// The element, or `None` if the index is outside the shape.
-                pub fn get(&self, index: [usize; $dimensions]) -> Option<&T> {
-                    if $inside(index, self.shape) { Some(&self[index]) } else { None }
-                }
-            }
-
-            #[device(crate = crate)]
-            impl<T> Index<[usize; $dimensions]> for $view<'_, T, $dimensions> {
-                type Output = T;
-
-                #[track_caller]
-                fn index(&self, index: [usize; $dimensions]) -> &T {
-                    // SAFETY: an index inside the shape is inside the elements.
-                    unsafe { self.elements.get_unchecked($position(index, self.shape)) }
-                }
-            }
-        )*
-    };
-}
-
-reading!(View: 2 in_plane is_in_plane, 3 in_volume is_in_volume);
-reading!(ViewMut: 2 in_plane is_in_plane, 3 in_volume is_in_volume);
-
-macro_rules! writing {
-    ($($dimensions:literal $position:ident $inside:ident),*) => {$(
-        #[device(crate = crate)]
-        impl<T> ViewMut<'_, T, $dimensions> {
             /// The element, or `None` if the index is outside the shape.
-            pub fn get_mut(&mut self, index: [usize; $dimensions]) -> Option<&mut T> {
-                if $inside(index, self.shape) { Some(&mut self[index]) } else { None }
+            pub fn get(&self, index: [usize; D]) -> Option<&T> {
+                if is_inside(index, self.shape) { Some(&self[index]) } else { None }
             }
         }
 
         #[device(crate = crate)]
-        impl<T> IndexMut<[usize; $dimensions]> for ViewMut<'_, T, $dimensions> {
+        impl<T, const D: usize> Index<[usize; D]> for $view<'_, T, D> {
+            type Output = T;
+
             #[track_caller]
-            fn index_mut(&mut self, index: [usize; $dimensions]) -> &mut T {
+            fn index(&self, index: [usize; D]) -> &T {
                 // SAFETY: an index inside the shape is inside the elements.
-                unsafe { self.elements.get_unchecked_mut($position(index, self.shape)) }
+                unsafe { self.elements.get_unchecked(position(index, self.shape)) }
             }
         }
     )*};
 }
 
-writing!(2 in_plane is_in_plane, 3 in_volume is_in_volume);
+reading!(View, ViewMut);
+
+#[device(crate = crate)]
+impl<T, const D: usize> ViewMut<'_, T, D> {
+    /// The element, or `None` if the index is outside the shape.
+    pub fn get_mut(&mut self, index: [usize; D]) -> Option<&mut T> {
+        if is_inside(index, self.shape) { Some(&mut self[index]) } else { None }
+    }
+}
+
+#[device(crate = crate)]
+impl<T, const D: usize> IndexMut<[usize; D]> for ViewMut<'_, T, D> {
+    #[track_caller]
+    fn index_mut(&mut self, index: [usize; D]) -> &mut T {
+        // SAFETY: an index inside the shape is inside the elements.
+        unsafe { self.elements.get_unchecked_mut(position(index, self.shape)) }
+    }
+}

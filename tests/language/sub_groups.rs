@@ -49,6 +49,34 @@ fn groups_of_any_shape_give_what_the_host_does() {
 }
 
 #[kernel]
+fn move_values(it: NdItem, distance: usize, out: &mut [[usize; 4]]) {
+    let own = it.global_id(0);
+    out[own] = [
+        it.sub_group_shift_left(own, distance),
+        it.sub_group_shift_right(own, distance),
+        it.sub_group_permute_xor(own, distance),
+        it.sub_group_exclusive_scan(own, 1000, |a, b| a + b),
+    ];
+}
+
+#[test]
+fn shifts_and_permutations_stay_within_a_sub_group() {
+    for queue in [queue(), Queue::host()] {
+        for (group, distance) in [(64, 1), (64, 0), (43, 6), (43, 16), (32, 32), (43, usize::MAX)] {
+            let mut out = queue.zeroed(group).unwrap();
+            queue.parallel_for(NdRange::new(group, group), move_values(distance, &mut out)).unwrap();
+            let expected = (0..group).map(|own| {
+                let lanes = own / 32 * 32..group.min(own / 32 * 32 + 32);
+                let partners = [own.checked_add(distance), own.checked_sub(distance), Some(own ^ distance)];
+                let [left, right, xor] = partners.map(|partner| partner.filter(|at| lanes.contains(at)).unwrap_or(own));
+                [left, right, xor, 1000 + (lanes.start..own).sum::<usize>()]
+            });
+            assert_eq!(out.to_vec().unwrap(), Vec::from_iter(expected), "by {distance} in a group of {group}");
+        }
+    }
+}
+
+#[kernel]
 fn swap_pairs(it: NdItem, words: &mut [u32]) {
     let i = it.local_linear_id();
     words[i] = it.sub_group_shuffle(words[i], it.lane() ^ 1);

@@ -4,6 +4,7 @@ use super::intrinsics::{self as i, element, window};
 use super::iter::{Chunks, Elements, Inclusive};
 use super::twin;
 use cl_macros::library;
+use std::cmp::Ordering;
 use std::ops::{Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive};
 use std::slice::SliceIndex;
 
@@ -241,6 +242,91 @@ impl<T> [T] {
             left = left.wrapping_sub(left / 2);
         }
         if left == 1 && is_before(element(self, first)) { i::exact_add(first, 1) } else { first }
+    }
+
+    /// Of equal elements it finds the last, as std's does.
+    fn binary_search_by<'a, F: FnMut(&'a T) -> Ordering>(&'a self, mut order: F) -> Result<usize, usize>
+    where
+        T: 'a,
+    {
+        if self.is_empty() {
+            return Err(0);
+        }
+        let (mut first, mut left) = (0, self.len());
+        while left > 1 {
+            let middle = i::exact_add(first, left / 2);
+            first = if order(element(self, middle)).is_gt() { first } else { middle };
+            left = left.wrapping_sub(left / 2);
+        }
+        match order(element(self, first)) {
+            Ordering::Equal => Ok(first),
+            Ordering::Less => Err(i::exact_add(first, 1)),
+            Ordering::Greater => Err(first),
+        }
+    }
+
+    fn binary_search(&self, value: &T) -> Result<usize, usize>
+    where
+        T: Ord,
+    {
+        self.binary_search_by(|element| element.cmp(value))
+    }
+
+    fn binary_search_by_key<'a, K: Ord, F: FnMut(&'a T) -> K>(&'a self, wanted: &K, mut key: F) -> Result<usize, usize>
+    where
+        T: 'a,
+    {
+        self.binary_search_by(|element| key(element).cmp(wanted))
+    }
+
+    fn is_sorted(&self) -> bool
+    where
+        T: PartialOrd,
+    {
+        self.windows(2).all(|pair| pair[0] <= pair[1])
+    }
+
+    fn sort(&mut self)
+    where
+        T: Ord,
+    {
+        insertion_sort(self, |a, b| *a < *b);
+    }
+
+    fn sort_by<F: FnMut(&T, &T) -> Ordering>(&mut self, mut order: F) {
+        insertion_sort(self, |a, b| order(a, b).is_lt());
+    }
+
+    fn sort_by_key<K: Ord, F: FnMut(&T) -> K>(&mut self, mut key: F) {
+        insertion_sort(self, |a, b| key(a) < key(b));
+    }
+
+    fn sort_unstable(&mut self)
+    where
+        T: Ord,
+    {
+        self.sort();
+    }
+
+    fn sort_unstable_by<F: FnMut(&T, &T) -> Ordering>(&mut self, order: F) {
+        self.sort_by(order);
+    }
+
+    fn sort_unstable_by_key<K: Ord, F: FnMut(&T) -> K>(&mut self, key: F) {
+        self.sort_by_key(key);
+    }
+}
+
+/// It is stable and needs no memory, and std takes it too for the short arrays that a work-item has.
+#[library]
+fn insertion_sort<T>(slice: &mut [T], mut is_less: impl FnMut(&T, &T) -> bool) {
+    for next in 1..slice.len() {
+        let (value, mut hole) = (i::read(element(slice, next)), next);
+        while hole > 0 && is_less(&value, element(slice, hole.wrapping_sub(1))) {
+            *element(slice, hole) = i::read(element(slice, hole.wrapping_sub(1)));
+            hole = hole.wrapping_sub(1);
+        }
+        *element(slice, hole) = value;
     }
 }
 

@@ -32,6 +32,8 @@ adapters! {
     Skip<I> { inner: I, pending: usize }
     TakeWhile<I, P> { inner: I, test: P, ended: bool }
     SkipWhile<I, P> { inner: I, test: P, started: bool }
+    Scan<I, S, F> { inner: I, state: S, f: F }
+    Peekable<I, T> { inner: I, peeked: Option<T>, has_peeked: bool }
 }
 
 #[library]
@@ -239,6 +241,52 @@ iterator!([I, P: FnMut(&I::Item) -> bool] SkipWhile<I, P>, I::Item, where [I: It
         Some(item)
     }
 });
+
+iterator!([I, S, B, F: FnMut(&mut S, I::Item) -> Option<B>] Scan<I, S, F>, B, where [I: Iterator] {
+    fn size_hint(&self) -> Hint { (0, self.inner.size_hint().1) }
+    fn next(&mut self) -> Option<B> {
+        let item = self.inner.next()?;
+        (self.f)(&mut self.state, item)
+    }
+});
+
+iterator!([I, T] Peekable<I, T>, T, where [I: Iterator<Item = T>] {
+    fn size_hint(&self) -> Hint {
+        if self.has_peeked && self.peeked.is_none() {
+            return (0, Some(0));
+        }
+        let (held, (lower, upper)) = (self.has_peeked as usize, self.inner.size_hint());
+        (lower.saturating_add(held), upper.and_then(|upper| upper.checked_add(held)))
+    }
+    fn next(&mut self) -> Option<T> {
+        if std::mem::replace(&mut self.has_peeked, false) { self.peeked.take() } else { self.inner.next() }
+    }
+} sized where [I: ExactSizeIterator<Item = T>] {});
+
+#[library]
+impl<I: Iterator<Item = T>, T> Peekable<I, T> {
+    pub fn peek_mut(&mut self) -> Option<&mut T> {
+        if !std::mem::replace(&mut self.has_peeked, true) {
+            self.peeked = self.inner.next();
+        }
+        self.peeked.as_mut()
+    }
+
+    pub fn peek(&mut self) -> Option<&T> {
+        Some(&*self.peek_mut()?)
+    }
+
+    pub fn next_if(&mut self, test: impl FnOnce(&T) -> bool) -> Option<T> {
+        if test(self.peek()?) { self.next() } else { None }
+    }
+
+    pub fn next_if_eq<U: ?Sized>(&mut self, expected: &U) -> Option<T>
+    where
+        T: PartialEq<U>,
+    {
+        self.next_if(|item| *item == *expected)
+    }
+}
 
 #[library]
 impl<I: Iterator> twin::Iterator for &mut I {

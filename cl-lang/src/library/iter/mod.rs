@@ -135,6 +135,14 @@ pub trait Iterator: std_traits::Iterator + Sized {
         SkipWhile { inner: self, test, started: false }
     }
 
+    fn scan<S, B, F: FnMut(&mut S, Self::Item) -> Option<B>>(self, state: S, f: F) -> Scan<Self, S, F> {
+        Scan { inner: self, state, f }
+    }
+
+    fn peekable(self) -> Peekable<Self, Self::Item> {
+        Peekable { inner: self, peeked: None, has_peeked: false }
+    }
+
     fn fold<B, F: FnMut(B, Self::Item) -> B>(self, init: B, mut f: F) -> B {
         let mut total = init;
         for item in self {
