@@ -26,6 +26,9 @@ struct Distributed;
 #[doc = include_str!("../docs/fft.md")]
 struct Fft;
 
+#[doc = include_str!("../docs/numbers.md")]
+struct Numbers;
+
 #[doc = include_str!("../docs/runtime.md")]
 struct Runtime;
 

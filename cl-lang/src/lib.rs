@@ -4,6 +4,7 @@
 mod arena;
 mod atomic;
 mod device_type;
+mod dual;
 #[cfg(feature = "glam-0_34")]
 mod glam;
 mod group;
@@ -14,6 +15,7 @@ pub mod host;
 mod item;
 mod library;
 mod local;
+pub mod math;
 mod nominal;
 mod probe;
 pub mod reduce;
@@ -25,6 +27,7 @@ mod view;
 pub use arena::{ArenaMut, ArenaRef, Handle};
 pub use atomic::{Atomic, AtomicNumber};
 pub use device_type::{DeviceType, Plain};
+pub use dual::Dual;
 pub use item::{Item, NdItem};
 pub use library::bounds::{DeviceFloat, DeviceInt, DeviceNum, DevicePartialOrd};
 pub use local::Local;

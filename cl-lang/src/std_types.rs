@@ -7,11 +7,13 @@ use num_complex::Complex;
 use std::cmp::Ordering;
 use std::marker::PhantomData;
 use std::mem::offset_of;
+use std::num::FpCategory;
 use std::ops::{Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive};
 
 nominal!([T] Option<T>: Enum, |this| this.is_some().into(), None = 0 {}, Some = 1 { 0: T });
 nominal!([T, E] Result<T, E>: Enum, |this| this.is_err().into(), Ok = 0 { 0: T }, Err = 1 { 0: E });
 nominal!([] Ordering: Enum, |this| (*this as i8 + 1) as usize, Less = -1 {}, Equal = 0 {}, Greater = 1 {});
+nominal!([] FpCategory: Enum, |this| *this as usize, Nan = 0 {}, Infinite = 1 {}, Zero = 2 {}, Subnormal = 3 {}, Normal = 4 {});
 nominal!([T] Complex<T> { re: T, im: T });
 nominal!([T: ?Sized] PhantomData<T> {});
 nominal!([T] Range<T> { start: T, end: T });
@@ -214,5 +216,22 @@ unsafe impl DeviceType for Ordering {
 
     fn decode(ty: &Type, bytes: &[u8]) -> Self {
         ty.read_tag(bytes).cmp(&1)
+    }
+}
+
+// SAFETY: as for `Option`.
+unsafe impl DeviceType for FpCategory {
+    const PLAIN: bool = false;
+
+    fn device_type() -> Type {
+        Type::enumeration(Self::ADT, vec![Vec::new(); 5])
+    }
+
+    fn encode(&self, ty: &Type, bytes: &mut [u8]) {
+        ty.write_tag(self.variant(), bytes);
+    }
+
+    fn decode(ty: &Type, bytes: &[u8]) -> Self {
+        [Self::Nan, Self::Infinite, Self::Zero, Self::Subnormal, Self::Normal][ty.read_tag(bytes)]
     }
 }

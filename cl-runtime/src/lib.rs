@@ -28,6 +28,7 @@
 //! | write device code | [`kernel`], [`device`](macro@device), [`lambda!`], [`closure!`] |
 //! | use your own types | [`DeviceType`](trait@DeviceType), [`KernelParam`] |
 //! | be generic over numbers | [`DeviceFloat`], [`DeviceInt`], [`DeviceNum`] |
+//! | use special functions, or get derivatives | [`math`], [`Dual`] |
 //! | hold data | [`Buffer`] and its [`Slice`]; [`View`] for grids; [`Arena`] for linked structures |
 //! | launch and wait | [`Queue::parallel_for`], [`Event`], [`Launch::explain`] |
 //! | let work-items cooperate | [`NdItem`], [`NdRange`], [`Local`], [`Atomic`], [`reduce`] |
@@ -84,10 +85,11 @@ mod warning;
 pub use arena::Arena;
 pub use buffer::{Buffer, Slice, SliceMut, SliceRef};
 pub use cl_codegen::{Parallelism, Preferences};
-pub use cl_lang::{ArenaMut, ArenaRef, Atomic, AtomicNumber, Handle, Specialized, Vector, View, ViewMut, reduce};
+pub use cl_lang::{ArenaMut, ArenaRef, Atomic, AtomicNumber, Dual, Handle, Specialized, Vector, View, ViewMut};
 pub use cl_lang::{
     Complex, DeviceFloat, DeviceInt, DeviceNum, DevicePartialOrd, DeviceType, Item, Local, NdItem, Plain,
 };
+pub use cl_lang::{math, reduce};
 pub use context::{Context, ContextBuilder};
 pub use device::{Aspect, Device, DeviceKind, Platform, Problem, Selector};
 pub use error::{Error, Resource, Result};

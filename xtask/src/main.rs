@@ -118,7 +118,7 @@ fn test() -> Result<()> {
     rerun("algorithms", &[(TUNING_VARIABLE, "nvidia")], &["folds::", "selection::", "--skip", "elements_may_be_wide"])?;
     rerun("language", &[(TUNING_VARIABLE, "cpu")], &["proofs::", "lanes::"])?;
     rerun("language", &[(TUNING_VARIABLE, "0"), ("TEST_WITHOUT_REWRITES", "1")], &["groups::"])?;
-    let operations = ["floats::", "integers::", "control::", "layouts::", "faults::"];
+    let operations = ["floats::", "math::", "integers::", "control::", "layouts::", "faults::"];
     rerun("language", &[("TEST_WITH_VECTORS", "1")], &operations)?;
     let with_helpers = ["references::", "closures::", "options::", "slices::", "layouts::", "faults::", "printing::"];
     rerun("language", &[("CL_RUNTIME_INLINE", "0")], &with_helpers)?;

@@ -131,6 +131,9 @@ impl Emitter<'_> {
             }
             Rvalue::Math(Math::Minimum, ref args) => self.helper(Helper::BoundKeepingNan("min"), args),
             Rvalue::Math(Math::Maximum, ref args) => self.helper(Helper::BoundKeepingNan("max"), args),
+            Rvalue::Math(Math::Ldexp, ref args) => {
+                Text::call("ldexp", [self.operand(args[0]), self.operand(args[1]).cast(Scalar::I32)])
+            }
             Rvalue::Math(op, ref args) => {
                 use Math::*;
                 let native = self.wants_native_math()

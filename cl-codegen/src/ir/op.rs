@@ -114,7 +114,8 @@ impl Binary {
 macro_rules! math {
     ($($variant:ident $name:literal),* $(,)?) => {
         /// A floating-point function with Rust's meaning. OpenCL C has each but `Minimum` and `Maximum`, which keep a NaN
-        /// and put −0 below +0. Only the pass `float_bounds` makes those.
+        /// and put −0 below +0. Only the pass `float_bounds` makes those. The exponent of `Ldexp` is a small whole
+        /// number in a float, and the `Native` functions take only `f32`.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Math { $($variant),* }
 
@@ -136,6 +137,11 @@ math! {
     Sinh "sinh", Cosh "cosh", Tanh "tanh", Asinh "asinh", Acosh "acosh", Atanh "atanh",
     Atan2 "atan2", Pow "pow", Hypot "hypot", Min "fmin", Max "fmax", Copysign "copysign", MulAdd "fma",
     Minimum "minimum", Maximum "maximum",
+    Erf "erf", Erfc "erfc", Gamma "tgamma", LnGamma "lgamma", Rsqrt "rsqrt", Exp10 "exp10", SinPi "sinpi", CosPi "cospi",
+    Logb "logb", Ldexp "ldexp", NextAfter "nextafter", Remainder "remainder",
+    NativeSin "native_sin", NativeCos "native_cos", NativeExp "native_exp", NativeExp2 "native_exp2",
+    NativeLn "native_log", NativeLog2 "native_log2", NativeSqrt "native_sqrt", NativeRsqrt "native_rsqrt",
+    NativeRecip "native_recip",
 }
 
 impl Math {
@@ -152,8 +158,8 @@ impl Math {
 
     pub(crate) fn arity(self) -> usize {
         use Math::*;
-        let is_binary = matches!(self, Atan2 | Pow | Hypot | Min | Max | Minimum | Maximum | Copysign);
-        if self == MulAdd { 3 } else { 1 + usize::from(is_binary) }
+        let binary = [Atan2, Pow, Hypot, Min, Max, Minimum, Maximum, Copysign, Ldexp, NextAfter, Remainder];
+        if self == MulAdd { 3 } else { 1 + usize::from(binary.contains(&self)) }
     }
 }
 

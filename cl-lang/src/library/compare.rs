@@ -7,6 +7,7 @@ use cl_codegen::definition::Intrinsic;
 use cl_codegen::syntax::BinaryOp;
 use cl_macros::library;
 use std::cmp::{self, Ordering};
+use std::num::FpCategory;
 use std::ops::{Range, RangeFrom, RangeTo, RangeToInclusive};
 
 #[library]
@@ -308,6 +309,13 @@ impl<T: ?Sized> PartialEq for std::marker::PhantomData<T> {
 impl PartialEq for Ordering {
     fn eq(&self, other: &Self) -> bool {
         *self as i8 == *other as i8
+    }
+}
+
+#[library]
+impl PartialEq for FpCategory {
+    fn eq(&self, other: &Self) -> bool {
+        *self as u8 == *other as u8
     }
 }
 

@@ -172,7 +172,12 @@ macro_rules! numeric {
         }
 
         #[library]
-        pub trait FromPrimitive: foreign::FromPrimitive + Number + Bounds {
+        pub trait FromPrimitive: foreign::FromPrimitive + twin::Num + twin::PartialOrd + DeviceType + Bounds {
+            $(fn $from(value: $ty) -> Option<Self>;)*
+        }
+
+        #[library]
+        impl<T: Number + Bounds + foreign::FromPrimitive> FromPrimitive for T {
             $(fn $from(value: $ty) -> Option<Self> { checked(value) })*
         }
     };
@@ -201,8 +206,6 @@ impl<T: Number + foreign::ToPrimitive> ToPrimitive for T {
         checked(*self)
     }
 }
-
-impl<T: Number + Bounds + foreign::FromPrimitive> FromPrimitive for T {}
 
 pub use num_cast::NumCast;
 

@@ -38,8 +38,21 @@ macro_rules! float_traits {
             fn is_sign_positive(self) -> bool { !self.is_sign_negative() }
             fn signum(self) -> Self { if self.is_nan() { self } else { Self::one().copysign(self) } }
             fn abs_sub(self, other: Self) -> Self { if self <= other { Self::zero() } else { self - other } }
-            fn classify(self) -> FpCategory { unimplemented!("use `is_nan`, `is_normal` and the like") }
-            fn integer_decode(self) -> (u64, i16, i8) { unimplemented!("use `to_bits`") }
+            fn integer_decode(self) -> (u64, i16, i8);
+
+            fn classify(self) -> FpCategory {
+                if self.is_nan() {
+                    FpCategory::Nan
+                } else if self.is_infinite() {
+                    FpCategory::Infinite
+                } else if self.is_normal() {
+                    FpCategory::Normal
+                } else if self.is_zero() {
+                    FpCategory::Zero
+                } else {
+                    FpCategory::Subnormal
+                }
+            }
 
             fn copysign(self, sign: Self) -> Self {
                 if self.is_sign_negative() == sign.is_sign_negative() { self } else { -self }
@@ -92,6 +105,15 @@ macro_rules! float_traits {
                     fn copysign(self, sign: Self) -> Self { i::copysign(self, sign) }
                     fn to_degrees(self) -> Self { self * const { (1.0 as $ty).to_degrees() } }
                     fn to_radians(self) -> Self { self * const { (1.0 as $ty).to_radians() } }
+
+                    fn integer_decode(self) -> (u64, i16, i8) {
+                        let fraction_bits = $ty::MANTISSA_DIGITS - 1;
+                        let (magnitude, leading_one) = (self.abs().to_bits() as u64, 1 << fraction_bits);
+                        let (biased, fraction) = ((magnitude >> fraction_bits) as i16, magnitude & (leading_one - 1));
+                        let mantissa = if biased == 0 { fraction << 1 } else { fraction | leading_one };
+                        let bias = $ty::MAX_EXP as i16 - 1 + fraction_bits as i16;
+                        (mantissa, biased - bias, if self.is_sign_negative() { -1 } else { 1 })
+                    }
                 }
             };
         }

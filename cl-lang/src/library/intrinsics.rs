@@ -92,9 +92,15 @@ families! {
         trunc Math::Trunc, sqrt Math::Sqrt, cbrt Math::Cbrt, exp Math::Exp, exp2 Math::Exp2, exp_m1 Math::ExpM1,
         ln Math::Ln, ln_1p Math::Ln1p, log2 Math::Log2, log10 Math::Log10, sin Math::Sin, cos Math::Cos, tan Math::Tan,
         asin Math::Asin, acos Math::Acos, atan Math::Atan, sinh Math::Sinh, cosh Math::Cosh, tanh Math::Tanh,
-        asinh Math::Asinh, acosh Math::Acosh, atanh Math::Atanh;
+        asinh Math::Asinh, acosh Math::Acosh, atanh Math::Atanh,
+        erf Math::Erf, erfc Math::Erfc, gamma Math::Gamma, ln_gamma Math::LnGamma, rsqrt Math::Rsqrt, exp10 Math::Exp10,
+        sin_pi Math::SinPi, cos_pi Math::CosPi, logb Math::Logb,
+        native_sin Math::NativeSin, native_cos Math::NativeCos, native_exp Math::NativeExp, native_exp2 Math::NativeExp2,
+        native_ln Math::NativeLn, native_log2 Math::NativeLog2, native_sqrt Math::NativeSqrt,
+        native_rsqrt Math::NativeRsqrt, native_recip Math::NativeRecip;
     [T](T, T) -> T = Intrinsic::Math:
-        atan2 Math::Atan2, powf Math::Pow, hypot Math::Hypot, min Math::Min, max Math::Max, copysign Math::Copysign;
+        atan2 Math::Atan2, powf Math::Pow, hypot Math::Hypot, min Math::Min, max Math::Max, copysign Math::Copysign,
+        ldexp Math::Ldexp, next_after Math::NextAfter, remainder Math::Remainder;
     [](usize) -> usize = Intrinsic::Axis:
         global_id Axis::GlobalId, global_size Axis::GlobalSize, local_id Axis::LocalId, local_size Axis::LocalSize,
         group_id Axis::GroupId, group_count Axis::GroupCount;

@@ -8,7 +8,7 @@
 pub mod bounds;
 pub mod compare;
 mod complex;
-mod convert;
+pub(crate) mod convert;
 mod float;
 pub mod functions;
 pub(crate) mod integer;
@@ -56,7 +56,7 @@ pub mod shadows {
     pub use crate::glam::in_scope::*;
     pub use crate::group::GroupPrimitives as _;
     #[cfg(feature = "half-2")]
-    pub use crate::half::HalfMethods as _;
+    pub use crate::half::in_scope::*;
     pub use crate::item::{ItemMethods as _, NdItemMethods as _};
     pub use crate::local::LocalMethods as _;
     pub use crate::probe::{AnyBase as _, CommonBase as _, OrderOfGenerics as _, OrderOfPrimitives as _};

@@ -61,6 +61,7 @@ pub trait Signed: foreign::Signed + twin::Num + twin::Neg {
     fn signum(&self) -> Self;
     fn is_positive(&self) -> bool;
     fn is_negative(&self) -> bool;
+    fn abs_sub(&self, other: &Self) -> Self;
 }
 
 /// An integer or a float.
@@ -109,6 +110,7 @@ macro_rules! signed {
         #[library]
         impl Signed for $ty {
             fn abs(&self) -> Self { (*self).abs() }
+            fn abs_sub(&self, other: &Self) -> Self { if *self <= *other { 0 as $ty } else { *self - *other } }
             fn signum(&self) -> Self { (*self).signum() }
             fn is_positive(&self) -> bool { (*self).$positive() }
             fn is_negative(&self) -> bool { (*self).$negative() }

@@ -243,6 +243,10 @@ impl Emitter<'_> {
                 self.helpers.extend([Helper::LaneBits(self.width()), helper]);
                 format!("{}({})", helper.name(), self.vector(args[0]))
             }
+            Rvalue::Math(Math::Ldexp, ref args) => {
+                let exponent = self.vector(args[1]);
+                format!("ldexp({}, {})", self.vector(args[0]), self.convert(&exponent, Scalar::I32))
+            }
             Rvalue::Math(op, ref args) => {
                 let args: Vec<String> = args.iter().map(|arg| self.vector(*arg)).collect();
                 format!("{}({})", op.c_name(), args.join(", "))

@@ -4,6 +4,7 @@ use super::Value;
 use crate::Scalar;
 use crate::ir::{AtomicOp, Binary, Const, Math, Unary};
 use half::f16;
+use std::f64::consts::PI;
 
 pub fn unary(op: Unary, a: Value) -> Value {
     let a = a?;
@@ -56,17 +57,17 @@ pub fn math(op: Math, args: &[Const]) -> Const {
         Math::Round => x.round(),
         Math::RoundTiesEven => x.round_ties_even(),
         Math::Trunc => x.trunc(),
-        Math::Sqrt => x.sqrt(),
+        Math::Sqrt | Math::NativeSqrt => x.sqrt(),
         Math::Cbrt => x.cbrt(),
-        Math::Exp => x.exp(),
-        Math::Exp2 => x.exp2(),
+        Math::Exp | Math::NativeExp => x.exp(),
+        Math::Exp2 | Math::NativeExp2 => x.exp2(),
         Math::ExpM1 => x.exp_m1(),
-        Math::Ln => x.ln(),
+        Math::Ln | Math::NativeLn => x.ln(),
         Math::Ln1p => x.ln_1p(),
-        Math::Log2 => x.log2(),
+        Math::Log2 | Math::NativeLog2 => x.log2(),
         Math::Log10 => x.log10(),
-        Math::Sin => x.sin(),
-        Math::Cos => x.cos(),
+        Math::Sin | Math::NativeSin => x.sin(),
+        Math::Cos | Math::NativeCos => x.cos(),
         Math::Tan => x.tan(),
         Math::Asin => x.asin(),
         Math::Acos => x.acos(),
@@ -87,6 +88,21 @@ pub fn math(op: Math, args: &[Const]) -> Const {
         Math::Minimum => std::cmp::min_by(x, y, f64::total_cmp),
         Math::Maximum => std::cmp::max_by(x, y, f64::total_cmp),
         Math::Copysign => x.copysign(y),
+        Math::NativeRecip => x.recip(),
+        Math::Rsqrt | Math::NativeRsqrt => x.sqrt().recip(),
+        Math::Erf => libm::erf(x),
+        Math::Erfc => libm::erfc(x),
+        Math::Gamma => libm::tgamma(x),
+        Math::LnGamma => libm::lgamma(x),
+        Math::Exp10 => libm::exp10(x),
+        Math::SinPi => (x % 2.0 * PI).sin(),
+        Math::CosPi => (x % 2.0 * PI).cos(),
+        Math::Logb if x == 0.0 || !x.is_finite() => x.abs().ln(),
+        Math::Logb => libm::ilogb(x).into(),
+        Math::Ldexp => libm::ldexp(x, y as i32),
+        Math::Remainder => libm::remainder(x, y),
+        Math::NextAfter if ty == Scalar::F32 => libm::nextafterf(x as f32, y as f32).into(),
+        Math::NextAfter => libm::nextafter(x, y),
         // Rounding to `f64` first could change the last bit.
         Math::MulAdd if ty == Scalar::F32 => (x as f32).mul_add(y as f32, z as f32).into(),
         Math::MulAdd => x.mul_add(y, z),
