@@ -138,6 +138,8 @@ pub enum Parameter {
     },
     /// Atomics of this type, as [`InputKind::FloatSum`](crate::InputKind::FloatSum) describes them.
     FloatSum(Type),
+    /// Elements of this type, as [`InputKind::Shares`](crate::InputKind::Shares) describes them.
+    Shares(Type),
     /// A reference to local memory, with its length if the type fixes it.
     Local {
         element: Type,

@@ -55,6 +55,9 @@ pub enum InputKind {
     /// The target of a sum of floats, which must hold exactly one element. If the launch has many groups, the kernel
     /// gets zeroed partial sums in its place. It writes either without asking for the length.
     FloatSum,
+    /// The target of any other reduction that has no atomic operation, which must hold exactly one element. If the launch
+    /// has several groups, the kernel gets an element for each in its place. It writes either without asking for the length.
+    Shares,
     /// Memory shared by a work-group. The launch gives its length, also where the type fixes it.
     Local,
 }

@@ -45,6 +45,7 @@ pub mod __private {
     pub use crate::nominal::*;
     pub use crate::probe::*;
     pub use crate::reduce::float_sum::{collector, partial_sums_for};
+    pub use crate::reduce::shares::share_collector;
     pub use crate::reduce::total::Total;
     pub use crate::{DeviceType, Item, NdItem, Plain};
     pub use cl_codegen::definition::{Callee, FloatMode, FnDef, Inlining, KernelDef, Parameter, RustType};

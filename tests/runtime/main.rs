@@ -21,6 +21,7 @@ mod ordering;
 mod process;
 mod ranges;
 mod raw;
+mod reducers;
 mod reuse;
 mod scale;
 mod structures;

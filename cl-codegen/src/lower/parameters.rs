@@ -89,6 +89,9 @@ impl Lowering {
             Parameter::FloatSum(ref element) => {
                 (take(element, InputKind::FloatSum, Space::Global { input, writable: true }, any_length(element)), None)
             }
+            Parameter::Shares(ref element) => {
+                (take(element, InputKind::Shares, Space::Global { input, writable: true }, any_length(element)), None)
+            }
             Parameter::Local { ref element, len: None } => {
                 (take(element, InputKind::Local, Space::LocalSizedAtLaunch(input), any_length(element)), None)
             }

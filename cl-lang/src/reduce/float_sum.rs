@@ -96,13 +96,13 @@ fn add_by_columns<T: AtomicNumber>(it: NdItem, value: T) -> usize {
 }
 
 #[library]
-fn group_count() -> usize {
+pub(super) fn group_count() -> usize {
     let plane = i::group_count_along::<0>().wrapping_mul(i::group_count_along::<1>());
     plane.wrapping_mul(i::group_count_along::<2>())
 }
 
 #[library]
-fn group_linear_id() -> usize {
+pub(super) fn group_linear_id() -> usize {
     let row = i::group_id_along::<2>().wrapping_mul(i::group_count_along::<1>()).wrapping_add(i::group_id_along::<1>());
     row.wrapping_mul(i::group_count_along::<0>()).wrapping_add(i::group_id_along::<0>())
 }

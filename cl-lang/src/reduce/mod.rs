@@ -1,23 +1,32 @@
-//! Reduction parameters, which combine a value from every work-item into one number.
+//! Reduction parameters, which combine a value from every work-item into one.
 
+mod atomic;
+mod combine;
 pub(crate) mod float_sum;
+pub(crate) mod shares;
 pub(crate) mod total;
 
-use crate::atomic::{Element, apply};
-use crate::library::intrinsics as i;
+pub use combine::{Combine, MaxWithIndex, MinWithIndex};
+
 use crate::nominal::Nominal;
-use crate::probe::{binary, constant_of};
-use crate::{Atomic, AtomicNumber, NdItem};
+use crate::probe::constant_of;
+use crate::{AtomicNumber, DeviceType};
 use cl_codegen::definition::Parameter;
-use cl_macros::{device, library};
+use cl_macros::device;
 use std::marker::PhantomData;
-use std::sync::atomic::Ordering::Relaxed;
 use total::Total;
 
-/// A kernel parameter that combines values by [`Sum`], [`Product`], [`Min`] or [`Max`].
+/// A kernel parameter that combines values from all the work-items.
 ///
-/// The launch passes `&mut` to a buffer of one element, whose value is combined too. Each group adds its share with one
-/// atomic operation, so the last bits of a float can differ from run to run. Integers wrap.
+/// | `Op` | Combines |
+/// |---|---|
+/// | [`Sum`], [`Product`], [`Min`], [`Max`] | The numbers that can be atomic, and arrays and `Vector`s element by element |
+/// | [`Sum`] | Also `Complex` and `Dual` |
+/// | [`MinWithIndex`], [`MaxWithIndex`] | Pairs of such a number and an index |
+/// | Your own | Any `DeviceType` for which it implements [`Combine`] |
+///
+/// The launch passes `&mut` to a buffer of one element, whose value is combined too. For a single number, each group adds
+/// its share with one atomic operation, so the last bits of a float can differ from run to run. Integers wrap.
 ///
 /// The error of a float [`Sum`] does not grow with the number of values: for `f32` it is at worst about 1e-5 of the sum of
 /// their magnitudes, also with `fast_math`. To that end, a launch of more than 256 groups runs a second, small kernel.
@@ -45,7 +54,7 @@ pub struct Reducer<'a, T, Op> {
 }
 
 #[device(crate = crate)]
-impl<T: AtomicNumber, Op: Operation> Reducer<'_, T, Op> {
+impl<T: DeviceType, Op: Combine<T>> Reducer<'_, T, Op> {
     /// Adds a value to the reduction.
     pub fn combine(&mut self, value: T) {
         self.total.combine::<Op>(value);
@@ -53,7 +62,7 @@ impl<T: AtomicNumber, Op: Operation> Reducer<'_, T, Op> {
 }
 
 #[doc(hidden)]
-impl<'a, T: AtomicNumber, Op: Operation> Reducer<'a, T, Op> {
+impl<'a, T: DeviceType, Op: Combine<T>> Reducer<'a, T, Op> {
     pub fn on_host(total: &'a mut Total<T>) -> Self {
         Self { total, operation: PhantomData }
     }
@@ -63,31 +72,16 @@ impl<'a, T: AtomicNumber, Op: Operation> Reducer<'a, T, Op> {
     }
 
     pub fn parameter() -> Parameter {
-        let ty = Atomic::<T>::element_type();
-        let (target, commit) = if Op::IS_SUM && T::IS_FLOAT {
-            (Parameter::FloatSum(ty), float_sum::commit::<T>())
-        } else {
-            (Parameter::Single { ty, writable: true }, binary(commit::__device::<T, Op>))
+        let (target, commit) = match Op::ATOMIC_COMMIT {
+            Some(atomic) => atomic.target_and_commit(),
+            None => shares::target_and_commit::<T, Op>(),
         };
         let identity = constant_of(Total::<T>::new::<Op>());
         Parameter::Reduction { adt: Self::ADT, target: Box::new(target), identity, commit }
     }
 }
 
-#[library]
-fn commit<T: AtomicNumber, Op: Operation>(target: &Atomic<T>, total: &Total<T>) {
-    let it: NdItem = i::same(());
-    let share = it.group_reduce(total.value::<Op>(), |a, b| Op::apply(a, b));
-    if it.local_linear_id() == 0 {
-        if Op::IS_SUM {
-            target.fetch_add(share, Relaxed)
-        } else {
-            apply(target, |old| Op::apply(old, share))
-        };
-    }
-}
-
-/// How a [`Reducer`] combines values. Only this module implements it.
+/// An operation for every number that can be atomic. Only this module implements it; [`Combine`] is open to all.
 pub trait Operation: sealed::Operation {}
 
 mod sealed {

@@ -84,7 +84,7 @@ impl<T: DeviceType> Buffer<T> {
 }
 
 impl View {
-    fn from_spares(
+    pub(crate) fn from_spares(
         home: &Arc<Home>,
         site: &Arc<Site>,
         element: &'static Element,

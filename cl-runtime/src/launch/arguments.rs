@@ -1,12 +1,13 @@
 //! The arguments of a launch.
 
 use super::host::{NewTotal, new_total};
+use super::shares::Collector;
 use crate::buffer::{Access, Element, Prepared, View};
 use crate::driver::Mem;
-use crate::reduce::Operation;
+use crate::reduce::Combine;
 use crate::schedule::{Dependencies, Task};
 use crate::site::Place;
-use crate::{AtomicNumber, DeviceType, Error, Result, Slice};
+use crate::{DeviceType, Error, Result, Slice};
 use cl_codegen::{InputKind, Module};
 use smallvec::SmallVec;
 use std::mem::MaybeUninit;
@@ -19,11 +20,19 @@ pub struct Arguments<'k> {
     pub(crate) supplied: SmallVec<[Supplied<'k>; 8]>,
     /// The values, in the host's layout and not aligned.
     bytes: SmallVec<[MaybeUninit<u8>; 64]>,
-    /// The inputs that are the targets of reducers.
-    pub(crate) reducers: SmallVec<[(usize, NewTotal); 2]>,
+    pub(crate) reductions: SmallVec<[Reduction; 2]>,
     rejection: Option<String>,
 }
 
+/// An input that is the target of a reducer.
+#[derive(Clone, Copy)]
+pub(crate) struct Reduction {
+    pub(crate) input: usize,
+    pub(crate) new_total: NewTotal,
+    collector: Option<Collector>,
+}
+
+#[derive(Clone, Copy)]
 pub(crate) enum Supplied<'k> {
     Value { element: &'static Element, start: usize },
     Memory { view: &'k View, access: Access },
@@ -65,9 +74,34 @@ impl<'k> Arguments<'k> {
     }
 
     /// Adds the target of a reducer.
-    pub(crate) fn reduce<T: AtomicNumber, Op: Operation>(&mut self, target: &'k mut Slice<T>) {
-        self.reducers.push((self.supplied.len(), new_total::<T, Op>));
+    pub(crate) fn reduce<T: DeviceType, Op: Combine<T>>(&mut self, target: &'k mut Slice<T>) {
+        let (input, collector) = (self.supplied.len(), Collector::of::<T, Op>());
+        self.reductions.push(Reduction { input, new_total: new_total::<T, Op>, collector });
         self.write(target);
+    }
+
+    /// The reductions whose groups leave shares, with the collector of each.
+    pub(super) fn collectors(&self) -> impl Iterator<Item = (Reduction, Collector)> {
+        self.reductions.iter().filter_map(|reduction| Some((*reduction, reduction.collector?)))
+    }
+
+    /// The arguments of the kernel that collects the shares of one of these reductions.
+    pub(super) fn for_collector<'a>(&'a self, reduction: Reduction, shares: &'a View) -> Arguments<'a> {
+        let shares = Supplied::Memory { view: shares, access: Access::Read };
+        Arguments {
+            supplied: smallvec::smallvec![shares, self.supplied[reduction.input]],
+            reductions: smallvec::smallvec![Reduction { input: 1, ..reduction }],
+            ..Arguments::default()
+        }
+    }
+
+    /// A copy in which some inputs are other ranges, to be written.
+    pub(super) fn with_ranges<'a>(&'a self, ranges: impl Iterator<Item = (usize, &'a View)>) -> Arguments<'a> {
+        let mut supplied: SmallVec<[Supplied<'a>; 8]> = self.supplied.iter().copied().collect();
+        for (input, view) in ranges {
+            supplied[input] = Supplied::Memory { view, access: Access::Modify };
+        }
+        Arguments { supplied, bytes: self.bytes.clone(), ..Arguments::default() }
     }
 
     /// Adds local memory of `len` elements.
@@ -115,7 +149,7 @@ impl<'k> Arguments<'k> {
         }
         for (supplied, input) in self.supplied.iter().zip(&module.inputs) {
             match (supplied, input.kind) {
-                (Supplied::Memory { view, .. }, InputKind::Single { .. } | InputKind::FloatSum)
+                (Supplied::Memory { view, .. }, InputKind::Single { .. } | InputKind::FloatSum | InputKind::Shares)
                     if view.range.len() != 1 =>
                 {
                     let (name, len) = (&input.name, view.range.len());
@@ -123,7 +157,7 @@ impl<'k> Arguments<'k> {
                 }
                 (Supplied::Memory { access, .. }, InputKind::Slice { writable } | InputKind::Single { writable })
                     if !writable || *access == Access::Modify => {}
-                (Supplied::Memory { access: Access::Modify, .. }, InputKind::FloatSum) => {}
+                (Supplied::Memory { access: Access::Modify, .. }, InputKind::FloatSum | InputKind::Shares) => {}
                 (Supplied::Value { .. }, InputKind::Value) | (Supplied::Local { .. }, InputKind::Local) => {}
                 _ => return mismatch(),
             }

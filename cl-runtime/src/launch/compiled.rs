@@ -25,6 +25,7 @@ pub(super) fn definition(define: Define) -> KernelDef {
 pub(crate) struct Compiled {
     pub(crate) define: Define,
     pub(crate) module: Module,
+    pub(crate) checks_overflow: bool,
     /// What the host executor needs to know of its program.
     pub(crate) footprint: Retry<Footprint>,
 }
@@ -33,8 +34,14 @@ impl Compiled {
     pub(super) fn of(define: Define) -> Result<Arc<Self>> {
         static COMPILED: LazyLock<Memo<usize, Arc<Compiled>>> = LazyLock::new(Memo::default);
         COMPILED.get_or_make(define as usize, || {
-            let module = Module::compile(&definition(define)).map_err(Error::compile)?;
-            Ok(Arc::new(Self { define, module, footprint: Retry::default() }))
+            let definition = definition(define);
+            let module = Module::compile(&definition).map_err(Error::compile)?;
+            Ok(Arc::new(Self {
+                define,
+                module,
+                checks_overflow: definition.overflow_checks,
+                footprint: Retry::default(),
+            }))
         })
     }
 

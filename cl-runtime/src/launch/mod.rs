@@ -18,6 +18,7 @@ mod partial_sums;
 mod range;
 mod raw;
 mod shape;
+mod shares;
 mod trust;
 
 pub use arguments::Arguments;
@@ -27,6 +28,7 @@ pub use range::{NdRange, RunsOver, Size};
 pub use raw::RawArguments;
 pub(crate) use trust::{Rewrite, Trust};
 
+use crate::buffer::Home;
 use crate::schedule::{Executor, Task};
 use crate::{Device, Error, Event, Profile, Resource, Result};
 use arguments::{Bindings, Supplied};
@@ -36,7 +38,9 @@ use command::Command;
 use compiled::{Compiled, Define};
 use facts::Facts;
 use range::Grid;
+use shares::Launcher;
 use std::fmt;
+use std::sync::Arc;
 
 /// A kernel with its arguments, ready for [`Queue::parallel_for`](crate::Queue::parallel_for). Calling a `#[kernel]`
 /// function makes one.
@@ -58,11 +62,11 @@ impl<'k, I> Launch<'k, I> {
         Self { define, host, arguments }
     }
 
-    pub(crate) fn run<R>(self, executor: &Executor, range: R, trust: Trust) -> Result<Event>
+    pub(crate) fn run<R>(self, home: &Arc<Home>, range: R, trust: Trust) -> Result<Event>
     where
         I: RunsOver<R>,
     {
-        run(executor, I::grid(range), self.define, I::body(self.host), &self.arguments, trust)
+        run(home, I::grid(range), self.define, I::body(self.host), &self.arguments, trust)
     }
 }
 
@@ -79,7 +83,7 @@ pub fn source(define: fn() -> KernelDef) -> Result<String> {
 }
 
 /// The compiled kernel, if the range and the arguments suit it.
-fn compile_for(define: Define, grid: &Grid, arguments: &Arguments) -> Result<std::sync::Arc<Compiled>> {
+fn compile_for(define: Define, grid: &Grid, arguments: &Arguments) -> Result<Arc<Compiled>> {
     let compiled = Compiled::of(define)?;
     let module = &compiled.module;
     arguments.check(module)?;
@@ -92,19 +96,20 @@ fn compile_for(define: Define, grid: &Grid, arguments: &Arguments) -> Result<std
 
 /// The part of a launch that is not generic.
 fn run(
-    executor: &Executor,
+    home: &Arc<Home>,
     grid: Grid,
     define: Define,
     body: host::Body,
     arguments: &Arguments,
     trust: Trust,
 ) -> Result<Event> {
+    let executor = &home.executor;
     let compiled = compile_for(define, &grid, arguments)?;
     check_grid(executor.device(), &grid)?;
     log::trace!("launching `{}` over {:?} on {}", compiled.module.name, &grid.global[..grid.rank], executor.device());
     match executor {
         _ if grid.items() == 0 => Ok(nothing_to_do(executor)),
-        Executor::OpenCl(stream) => opencl::resolve(&stream.site, &compiled, &grid, arguments, trust)?.submit(stream),
+        Executor::OpenCl(stream) => Launcher { home, stream, trust }.launch(&compiled, &grid, arguments, None),
         Executor::Host(host) => host::launch(host, &compiled, &grid, body, arguments),
     }
 }

@@ -5,30 +5,29 @@ use super::range::volume;
 use super::{Arguments, Bindings, Command, Compiled, Facts, Grid, Supplied, Trust, limits, shape};
 use crate::driver::{Kernel, Mem};
 use crate::fallible::try_filled;
-use crate::schedule::{FaultSource, Record, Stream};
+use crate::schedule::{FaultSource, Record, Stream, Task};
 use crate::site::{Site, Variant};
 use crate::{Error, Event, Result, warning};
 use cl_codegen::{Argument, LOG_WORDS, Module, Program};
 use std::sync::Arc;
 
 /// A launch with its program and its groups chosen, and within the device's limits. No buffer has been touched yet.
-pub(super) struct Resolved<'a, 'k> {
+pub(super) struct Resolved<'a> {
     module: &'a Module,
     grid: &'a Grid,
-    arguments: &'a Arguments<'k>,
     variant: Arc<Variant>,
     /// In work-items.
     global: [usize; 3],
     local: [usize; 3],
 }
 
-pub(super) fn resolve<'a, 'k>(
+pub(super) fn resolve<'a>(
     site: &Arc<Site>,
     compiled: &'a Compiled,
     grid: &'a Grid,
-    arguments: &'a Arguments<'k>,
+    arguments: &Arguments,
     trust: Trust,
-) -> Result<Resolved<'a, 'k>> {
+) -> Result<Resolved<'a>> {
     let (device, module) = (&site.device, &compiled.module);
     grid.local.map_or(Ok(()), |local| limits::check_group(device, local))?;
     let facts = Facts { module, grid, arguments };
@@ -45,18 +44,33 @@ pub(super) fn resolve<'a, 'k>(
     #[cfg(feature = "__oracle")]
     super::export::save(compiled.define as usize, &facts)?;
 
-    Ok(Resolved { module, grid, arguments, variant, global, local })
+    Ok(Resolved { module, grid, variant, global, local })
 }
 
-impl Resolved<'_, '_> {
+impl Resolved<'_> {
+    pub(super) fn groups(&self) -> usize {
+        (volume(self.global) / volume(self.local)) as usize
+    }
+
     /// Brings the buffers to the stream's site, which must be the one that it was resolved for, and enqueues it.
-    pub(super) fn submit(&self, stream: &Arc<Stream>) -> Result<Event> {
-        let Self { module, grid, arguments, ref variant, global, local } = *self;
+    ///
+    /// The arguments must be those that it was resolved for, except that each target of shares must have an element
+    /// for each group. It inherits the faults of `previous`.
+    pub(super) fn submit(
+        &self,
+        stream: &Arc<Stream>,
+        arguments: &Arguments,
+        previous: Option<&Arc<Task>>,
+    ) -> Result<Event> {
+        let Self { module, grid, ref variant, global, local } = *self;
         let (site, program) = (&stream.site, &variant.program);
-        let sums = PartialSums::prepare(stream, module, (volume(global) / volume(local)) as usize)?;
+        let sums = PartialSums::prepare(stream, module, self.groups())?;
         let log = variant.prints.then(|| site.context.allocate_copy(&try_filled(LOG_WORDS, 0u64)?)).transpose()?;
         let faults = variant.can_fault.then(|| FaultSource { variant: Arc::clone(variant), rank: grid.rank });
-        let (bindings, dependencies) = arguments.bind(Some(site))?;
+        let (bindings, mut dependencies) = arguments.bind(Some(site))?;
+        if let Some(previous) = previous {
+            dependencies.consume(previous);
+        }
 
         let set_arguments = |kernel: &mut Kernel, record: Option<&Record>| {
             let call = Call {

@@ -31,6 +31,10 @@ pub(super) fn check(site: &Arc<Site>, compiled: &Compiled, grid: &Grid, argument
     if sums_floats && partial_sums_for(grid.items() as usize).is_some() {
         return Ok(());
     }
+    // So do the shares of two groups, and the oracle's groups need not be the launch's.
+    if arguments.collectors().next().is_some() && grid.items() > 1 {
+        return Ok(());
+    }
     let earlier = *lock(&LAUNCHES).entry(compiled.define as usize).and_modify(|count| *count += 1).or_default();
     if earlier >= MAX_LAUNCHES {
         return Ok(());

@@ -1,10 +1,10 @@
 //! The shape of the groups for a kernel that takes `Item`.
 
-use super::Grid;
 use super::range::volume;
+use super::{Grid, limits};
 use crate::Device;
 use crate::site::Variant;
-use cl_codegen::GroupShape;
+use cl_codegen::{Argument, GroupShape, Program};
 
 /// PoCL compiles a kernel again for each shape of group, so a CPU gets only these sizes.
 const CPU_GROUPS: [usize; 4] = [1, 16, 128, 1024];
@@ -20,6 +20,7 @@ pub(super) fn choose(device: &Device, variant: &Variant, grid: &Grid) -> [usize;
     let program = &variant.program;
     let by_private_memory = profile.capabilities.private_memory.largest_group(program.private_bytes);
     let most = by_private_memory.min(variant.built.max_group_size.min(properties.max_group_size) as u64) as usize;
+    let most = most.min(largest_group_for_scratch(device, program));
     let group = match profile.tuning.group_shape {
         GroupShape::Tiles { size, row } => {
             let (size, row) = if program.mapping.has_uneven_items {
@@ -43,6 +44,23 @@ pub(super) fn choose(device: &Device, variant: &Variant, grid: &Grid) -> [usize;
         }
     };
     program.mapping.fit_group(grid.global, group)
+}
+
+/// A reducer takes local memory for each item of a group, which for a large type is more than the usual group has.
+fn largest_group_for_scratch(device: &Device, program: &Program) -> usize {
+    let mut room = (device.local_memory() as usize).saturating_sub(program.local_bytes);
+    let mut per_work_item = 0usize;
+    for argument in &program.arguments {
+        match *argument {
+            Argument::Scratch { bytes, per_item: false } => room = room.saturating_sub(bytes),
+            Argument::Scratch { bytes, per_item: true } => {
+                let own = limits::scratch_bytes(bytes, true, program.mapping.items_in_group([1; 3]));
+                per_work_item = per_work_item.saturating_add(own);
+            }
+            _ => {}
+        }
+    }
+    room.checked_div(per_work_item).unwrap_or(usize::MAX)
 }
 
 /// Whether groups of half the size would leave the busiest compute unit a tenth less to do.

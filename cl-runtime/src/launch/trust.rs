@@ -23,7 +23,7 @@ impl Rewrite {
             return Some(Self::VectorCode);
         }
         if program.mapping.items_in_group([1; 3]) != [1; 3] {
-            let works_in_groups = launch.grid.local.is_some() || !launch.arguments.reducers.is_empty();
+            let works_in_groups = launch.grid.local.is_some() || !launch.arguments.reductions.is_empty();
             return Some(if works_in_groups { Self::SerialisedGroups } else { Self::MergedItems });
         }
         // PTX does promise which work-items a warp holds.

@@ -2,7 +2,7 @@
 
 use super::{Atomics, Inputs, Many, Param, Single, SingleAtomic, Whole};
 use crate::launch::Arguments;
-use crate::reduce::{Operation, Reducer};
+use crate::reduce::{Combine, Reducer};
 use crate::{Arena, ArenaMut, ArenaRef, Atomic, AtomicNumber, DeviceType, Slice, View, ViewMut};
 use cl_codegen::definition::Parameter;
 use cl_lang::__private::{Element, Nominal, Total};
@@ -120,7 +120,7 @@ unsafe impl<T: AtomicNumber> Param<SingleAtomic> for &Atomic<T> {
 }
 
 // SAFETY: one writable range of `T`, which the launch checks to have one element. The host passes its total instead.
-unsafe impl<T: AtomicNumber, Op: Operation> Param<Many> for Reducer<'_, T, Op> {
+unsafe impl<T: DeviceType, Op: Combine<T>> Param<Many> for Reducer<'_, T, Op> {
     type Argument<'k> = &'k mut Slice<T>;
     type Borrowed<'a> = Reducer<'a, T, Op>;
 

@@ -13,7 +13,7 @@ impl Queue {
     /// An `Err` means that nothing was launched. A panic in the kernel comes later: from the event, from
     /// [`finish`](Self::finish), and from reading a buffer that the kernel could write.
     pub fn parallel_for<I: RunsOver<R>, R>(&self, range: R, launch: Launch<'_, I>) -> Result<Event> {
-        launch.run(self.executor(), range, &|rewrite| self.driver_handles(rewrite))
+        launch.run(&self.home, range, &|rewrite| self.driver_handles(rewrite))
     }
 
     /// Builds the kernel of a launch without running it. It is an `Err` on the host executor.

@@ -116,7 +116,7 @@ fn probe_items(queue: &Queue, trust: Trust) -> Result<bool> {
     let keys = first_keys.repeat(items.div_ceil(PERIOD) + ROUNDS);
     let keys_on_device = queue.buffer(&keys)?;
     let mut out = queue.filled(2 * items, u32::MAX)?;
-    self_check_items(ROUNDS, &keys_on_device, &mut out).run(queue.executor(), items, trust)?;
+    self_check_items(ROUNDS, &keys_on_device, &mut out).run(&queue.home, items, trust)?;
     let first_items: [_; PERIOD] = std::array::from_fn(|i| mix(i, ROUNDS, &keys));
     let expected = first_items.as_flattened();
     Ok(out.to_vec()?.chunks(expected.len()).all(|part| expected.starts_with(part)))
@@ -149,7 +149,7 @@ fn probe_vectors(queue: &Queue, trust: Trust) -> Result<bool> {
     let items = simd.min_items_with_loops + 1;
     let table: [u32; PERIOD] = [3, 50, 700];
     let mut out = queue.filled(items, u32::MAX)?;
-    self_check_vectors(&queue.buffer(&table)?, &mut out).run(queue.executor(), items, trust)?;
+    self_check_vectors(&queue.buffer(&table)?, &mut out).run(&queue.home, items, trust)?;
     Ok(out.to_vec()?.into_iter().eq((0..items).map(|i| wander(i as u32, &table))))
 }
 
@@ -193,7 +193,7 @@ fn probe_groups(queue: &Queue, trust: Trust) -> Result<bool> {
     let mut out = queue.zeroed(items)?;
     let last = ROUNDS as u32;
     let launch = self_check_groups(last, group, &mut slots, &mut out);
-    launch.run(queue.executor(), NdRange::new(items, group), trust)?;
+    launch.run(&queue.home, NdRange::new(items, group), trust)?;
     let mut expected = Vec::new();
     for first in [0, group] {
         let mut total = 0u32;
@@ -227,7 +227,7 @@ fn probe_sub_groups(queue: &Queue, trust: Trust) -> Result<bool> {
     let group = (3 * SUB_GROUP_SIZE).min(queue.device().max_group_size());
     let items = 2 * group;
     let mut out = queue.zeroed(items)?;
-    self_check_sub_groups(group, &mut out).run(queue.executor(), NdRange::new(items, group), trust)?;
+    self_check_sub_groups(group, &mut out).run(&queue.home, NdRange::new(items, group), trust)?;
     let expected = (0..items).map(|i| {
         let first = i - i % SUB_GROUP_SIZE;
         let id = (first + partner(i)) as u32;

@@ -1,6 +1,7 @@
 //! The example apps, each against answers that are known independently.
 
 mod cavity;
+mod fit;
 mod gabor;
 mod heat;
 mod mandelbrot;

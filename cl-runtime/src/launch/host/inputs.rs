@@ -36,9 +36,9 @@ impl Inputs {
             };
             inputs.raw.push(RawInput { pointer, len: supplied.len() });
         }
-        for &(index, new_total) in &arguments.reducers {
-            let raw = &mut inputs.raw[index];
-            let (total, _) = inputs.totals.push_mut((new_total(), raw.pointer));
+        for reduction in &arguments.reductions {
+            let raw = &mut inputs.raw[reduction.input];
+            let (total, _) = inputs.totals.push_mut(((reduction.new_total)(), raw.pointer));
             raw.pointer = total.pointer();
         }
         Ok(inputs)

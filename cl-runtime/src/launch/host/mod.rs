@@ -83,8 +83,8 @@ pub(super) fn launch(
     };
     let ended = panics::catch(|| host::run_launch(run));
     // SAFETY: the work-items have ended, and the launch still borrows the targets.
-    unsafe { inputs.commit_totals() };
-    let outcome = ended.map_err(Stop::Panic).flatten().map_err(|stop| match stop {
+    let committed = panics::catch(|| unsafe { inputs.commit_totals() });
+    let outcome = ended.map_err(Stop::Panic).flatten().and(committed.map_err(Stop::Panic)).map_err(|stop| match stop {
         Stop::Panic(Panic { message, file, line }) => {
             Error::Fault(Fault::new(module.name, message, &file, line, &current.get()[..grid.rank]))
         }

@@ -1,7 +1,7 @@
 //! The running totals of reducers. All the work-items of a launch share one, which goes to the target at the end.
 
-use crate::AtomicNumber;
-use crate::reduce::Operation;
+use crate::DeviceType;
+use crate::reduce::Combine;
 use cl_lang::__private::Total;
 use std::cell::UnsafeCell;
 use std::marker::PhantomData;
@@ -22,11 +22,11 @@ pub(crate) trait AnyTotal {
 
 struct TypedTotal<T, Op>(UnsafeCell<Total<T>>, PhantomData<Op>);
 
-pub(crate) fn new_total<T: AtomicNumber, Op: Operation>() -> Box<dyn AnyTotal> {
+pub(crate) fn new_total<T: DeviceType, Op: Combine<T>>() -> Box<dyn AnyTotal> {
     Box::new(TypedTotal::<T, Op>(UnsafeCell::new(Total::new::<Op>()), PhantomData))
 }
 
-impl<T: AtomicNumber, Op: Operation> AnyTotal for TypedTotal<T, Op> {
+impl<T: DeviceType, Op: Combine<T>> AnyTotal for TypedTotal<T, Op> {
     fn pointer(&self) -> *mut u8 {
         self.0.get().cast()
     }
