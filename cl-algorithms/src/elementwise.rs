@@ -1,8 +1,8 @@
 //! Algorithms in which each work-item handles one element.
 
 use crate::lengths;
-use cl_runtime::Result;
 use cl_runtime::prelude::*;
+use cl_runtime::{KernelClosure, Result};
 
 /// Sets `output[i]` to `f(input[i])`.
 ///
@@ -19,7 +19,7 @@ pub fn map<T: DeviceType, U: DeviceType>(
     queue: &Queue,
     input: &Slice<T>,
     output: &mut Slice<U>,
-    f: impl DeviceClosure<Host: Fn(T) -> U>,
+    f: impl KernelClosure<Native: Fn(T) -> U>,
 ) -> Result<()> {
     lengths::same("map", ("input", input.len()), ("output", output.len()))?;
     queue.parallel_for(input.len(), map_elements(input, output, f)).map(drop)
@@ -36,7 +36,7 @@ pub fn zip<A: DeviceType, B: DeviceType, U: DeviceType>(
     a: &Slice<A>,
     b: &Slice<B>,
     output: &mut Slice<U>,
-    f: impl DeviceClosure<Host: Fn(A, B) -> U>,
+    f: impl KernelClosure<Native: Fn(A, B) -> U>,
 ) -> Result<()> {
     lengths::same("zip", ("a", a.len()), ("b", b.len()))?;
     lengths::same("zip", ("a", a.len()), ("output", output.len()))?;

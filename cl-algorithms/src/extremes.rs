@@ -4,8 +4,8 @@ use crate::reduce::by_levels;
 use crate::refusal::with_largest_group;
 use crate::tile::{Tile, fold_in_any_order, join};
 use crate::tiling::Tiling;
-use cl_runtime::Result;
 use cl_runtime::prelude::*;
+use cl_runtime::{KernelClosure, Result};
 use std::cmp::Ordering;
 
 /// The index and value of the first least element, or `None` if there are none, in a buffer of one element.
@@ -44,7 +44,7 @@ fn less_if(condition: bool) -> Ordering {
 pub fn min_with_index_by<T: DeviceType>(
     queue: &Queue,
     input: &Slice<T>,
-    compare: impl DeviceClosure<Host: Fn(T, T) -> Ordering>,
+    compare: impl KernelClosure<Native: Fn(T, T) -> Ordering>,
 ) -> Result<Buffer<Option<(usize, T)>>> {
     extreme(queue, input, compare, false)
 }
@@ -53,7 +53,7 @@ pub fn min_with_index_by<T: DeviceType>(
 pub fn max_with_index_by<T: DeviceType>(
     queue: &Queue,
     input: &Slice<T>,
-    compare: impl DeviceClosure<Host: Fn(T, T) -> Ordering>,
+    compare: impl KernelClosure<Native: Fn(T, T) -> Ordering>,
 ) -> Result<Buffer<Option<(usize, T)>>> {
     extreme(queue, input, compare, true)
 }
@@ -61,7 +61,7 @@ pub fn max_with_index_by<T: DeviceType>(
 fn extreme<T: DeviceType>(
     queue: &Queue,
     input: &Slice<T>,
-    compare: impl DeviceClosure<Host: Fn(T, T) -> Ordering>,
+    compare: impl KernelClosure<Native: Fn(T, T) -> Ordering>,
     greatest: bool,
 ) -> Result<Buffer<Option<(usize, T)>>> {
     let greatest = Specialized(greatest);

@@ -4,8 +4,8 @@ use crate::refusal::with_largest_group;
 use crate::tile::{Tile, fold_in_any_order, stage};
 use crate::tiling::Tiling;
 use crate::{exclusive_scan, lengths};
-use cl_runtime::Result;
 use cl_runtime::prelude::*;
+use cl_runtime::{KernelClosure, Result};
 
 /// Copies the elements for which `keep` is true, in order, to the front of `output`, and leaves the rest of it as it is.
 ///
@@ -24,7 +24,7 @@ pub fn filter<T: DeviceType>(
     queue: &Queue,
     input: &Slice<T>,
     output: &mut Slice<T>,
-    keep: impl DeviceClosure<Host: Fn(T) -> bool>,
+    keep: impl KernelClosure<Native: Fn(T) -> bool>,
 ) -> Result<Buffer<usize>> {
     lengths::same("filter", ("input", input.len()), ("output", output.len()))?;
     if input.is_empty() {

@@ -2,8 +2,8 @@
 
 use crate::refusal::with_largest_group;
 use crate::tiling::prefers_groups;
-use cl_runtime::Result;
 use cl_runtime::prelude::*;
+use cl_runtime::{KernelClosure, Result};
 use std::sync::atomic::Ordering::Relaxed;
 
 /// No tally of this many elements overflows.
@@ -32,7 +32,7 @@ pub fn histogram<T: DeviceType>(
     queue: &Queue,
     input: &Slice<T>,
     counts: &mut Slice<usize>,
-    bin: impl DeviceClosure<Host: Fn(T) -> usize>,
+    bin: impl KernelClosure<Native: Fn(T) -> usize>,
 ) -> Result<()> {
     if counts.is_empty() && !input.is_empty() {
         let problem = format_args!("`input` has {} elements, but `counts` has 0 bins", input.len());
@@ -52,7 +52,7 @@ fn tally<T: DeviceType>(
     queue: &Queue,
     input: &Slice<T>,
     bins: usize,
-    bin: impl DeviceClosure<Host: Fn(T) -> usize>,
+    bin: impl KernelClosure<Native: Fn(T) -> usize>,
 ) -> Result<Buffer<u32>> {
     let device = queue.device();
     let preferences = device.preferences();

@@ -4,8 +4,8 @@ use crate::lengths;
 use crate::refusal::with_largest_group;
 use crate::tile::{Tile, append, fold_in_order};
 use crate::tiling::Tiling;
-use cl_runtime::Result;
 use cl_runtime::prelude::*;
+use cl_runtime::{KernelClosure, Result};
 
 /// Combines `first` and the elements of `input` with `op`, which must be associative and need not commute.
 ///
@@ -25,7 +25,7 @@ pub fn reduce<T: DeviceType>(
     queue: &Queue,
     input: &Slice<T>,
     first: T,
-    op: impl DeviceClosure<Host: Fn(T, T) -> T>,
+    op: impl KernelClosure<Native: Fn(T, T) -> T>,
 ) -> Result<Buffer<T>> {
     in_order(queue, input.len(), first, op, |tiling, totals| {
         let range = tiling.range(totals.len());
@@ -37,9 +37,9 @@ pub fn reduce<T: DeviceType>(
 pub fn transform_reduce<T: DeviceType, U: DeviceType>(
     queue: &Queue,
     input: &Slice<T>,
-    transform: impl DeviceClosure<Host: Fn(T) -> U>,
+    transform: impl KernelClosure<Native: Fn(T) -> U>,
     first: U,
-    op: impl DeviceClosure<Host: Fn(U, U) -> U>,
+    op: impl KernelClosure<Native: Fn(U, U) -> U>,
 ) -> Result<Buffer<U>> {
     in_order(queue, input.len(), first, op, |tiling, totals| {
         let (range, run) = (tiling.range(totals.len()), tiling.run());
@@ -52,9 +52,9 @@ pub fn zip_reduce<A: DeviceType, B: DeviceType, U: DeviceType>(
     queue: &Queue,
     a: &Slice<A>,
     b: &Slice<B>,
-    transform: impl DeviceClosure<Host: Fn(A, B) -> U>,
+    transform: impl KernelClosure<Native: Fn(A, B) -> U>,
     first: U,
-    op: impl DeviceClosure<Host: Fn(U, U) -> U>,
+    op: impl KernelClosure<Native: Fn(U, U) -> U>,
 ) -> Result<Buffer<U>> {
     lengths::same("zip_reduce", ("a", a.len()), ("b", b.len()))?;
     in_order(queue, a.len(), first, op, |tiling, totals| {
@@ -68,7 +68,7 @@ fn in_order<T: DeviceType>(
     queue: &Queue,
     len: usize,
     first: T,
-    op: impl DeviceClosure<Host: Fn(T, T) -> T>,
+    op: impl KernelClosure<Native: Fn(T, T) -> T>,
     fold_tiles: impl Fn(Tiling, &mut Slice<T>) -> Result<Event>,
 ) -> Result<Buffer<T>> {
     with_largest_group(queue, |largest_group| {

@@ -6,8 +6,8 @@ use crate::lengths;
 use crate::refusal::with_largest_group;
 use crate::tile::{Tile, append, fold_in_order, fold_run, join, stage};
 use crate::tiling::Tiling;
-use cl_runtime::Result;
 use cl_runtime::prelude::*;
+use cl_runtime::{KernelClosure, Result};
 
 /// Sets `output[i]` to the elements of `input[..=i]` combined with `op`, which must be associative and need not commute.
 ///
@@ -27,7 +27,7 @@ pub fn inclusive_scan<T: DeviceType>(
     queue: &Queue,
     input: &Slice<T>,
     output: &mut Slice<T>,
-    op: impl DeviceClosure<Host: Fn(T, T) -> T>,
+    op: impl KernelClosure<Native: Fn(T, T) -> T>,
 ) -> Result<()> {
     lengths::same("inclusive_scan", ("input", input.len()), ("output", output.len()))?;
     scan(queue, input, output, None, op)
@@ -39,7 +39,7 @@ pub fn exclusive_scan<T: DeviceType>(
     input: &Slice<T>,
     output: &mut Slice<T>,
     first: T,
-    op: impl DeviceClosure<Host: Fn(T, T) -> T>,
+    op: impl KernelClosure<Native: Fn(T, T) -> T>,
 ) -> Result<()> {
     lengths::same("exclusive_scan", ("input", input.len()), ("output", output.len()))?;
     scan(queue, input, output, Some(first), op)
@@ -50,7 +50,7 @@ fn scan<T: DeviceType>(
     input: &Slice<T>,
     output: &mut Slice<T>,
     first: Option<T>,
-    op: impl DeviceClosure<Host: Fn(T, T) -> T>,
+    op: impl KernelClosure<Native: Fn(T, T) -> T>,
 ) -> Result<()> {
     with_largest_group(queue, |largest_group| {
         let tiling = Tiling::staged::<T>(queue, largest_group);

@@ -107,6 +107,8 @@ macro_rules! tuples {
 }
 
 /// Calls a macro with the fields of every tuple of up to twelve.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! for_tuples {
     ($implement:ident) => {
         $implement! {
@@ -118,8 +120,6 @@ macro_rules! for_tuples {
         }
     };
 }
-
-pub(crate) use for_tuples;
 
 for_tuples!(tuples);
 

@@ -40,6 +40,7 @@ impl Parse for Input {
 struct Capture {
     /// The variable or field path in the host code.
     source: TokenStream,
+    is_field: bool,
     name: Ident,
     access: Access,
 }
@@ -66,7 +67,7 @@ fn captures(input: &mut Input, params: &[(Pat, TokenStream)]) -> Vec<Capture> {
             body = rename(std::mem::take(&mut body), &root, &fields, &name);
         }
         let listed = if input.written.contains(&root) { Access::Write } else { Access::Read };
-        Capture { source: quote!(#root #(.#fields)*), name, access: access.max(listed) }
+        Capture { source: quote!(#root #(.#fields)*), is_field: !fields.is_empty(), name, access: access.max(listed) }
     });
     let captures = captures.collect();
     if let Ok(renamed) = syn::parse2(body) {
@@ -180,11 +181,16 @@ pub fn operation(mut input: Input) -> TokenStream {
         params.push(((**pat).clone(), quote!(#private::Slot::<#ty>::NEW)));
     }
     let captures = captures(&mut input, &params);
-    let (sources, names): (Vec<_>, Vec<_>) = captures.iter().map(|capture| (&capture.source, &capture.name)).unzip();
+    let names = captures.iter().map(|capture| &capture.name);
+    // A field may be packed, and then cannot be borrowed.
+    let sources = captures.iter().map(|Capture { source, is_field, .. }| match is_field {
+        true => quote_spanned!(source.span()=> #source.lend_to_closure()),
+        false => quote_spanned!(source.span()=> #private::Variable(&#source).into_receiver().lend_to_closure()),
+    });
     let [values, slot] = ["captures", "slot"].map(hidden);
     let pattern: Pat = parse_quote!((#(#names,)*));
     if let Some(written) = captures.iter().find(|capture| capture.access != Access::Read) {
-        let message = "a device closure gets a copy of each variable, and cannot change it; return the new value";
+        let message = "a device closure cannot change what it captures; return the new value";
         return syn::Error::new_spanned(&written.source, message).into_compile_error();
     }
     params.insert(0, (pattern.clone(), quote!(#slot)));
@@ -195,8 +201,10 @@ pub fn operation(mut input: Input) -> TokenStream {
     let mut closure = ExprClosure { capture: Some(Default::default()), ..input.closure };
     barriers::remove_unroll(&mut closure.body);
     quote!({
-        let mut #values = (#(#sources,)*);
-        let #slot = #private::Slot::of(&mut #values);
+        #[allow(unused_imports)]
+        use #private::{capturing::*, not_capturing::*};
+        let #values = (#(#sources,)*);
+        let #slot = #private::Captures::slot(&#values);
         #[allow(warnings, unused, clippy::all, clippy::pedantic)]
         let __thunk = #thunk;
         #private::closure(#values, |#pattern| #closure, __thunk)

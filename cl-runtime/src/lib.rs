@@ -97,7 +97,7 @@ pub use event::{Event, EventFuture};
 pub use fault::Fault;
 pub use launch::{Explanation, Kernel, Launch, NdRange, RawArguments, RunsOver, Size};
 pub use macros::{DeviceType, KernelParam, device, kernel};
-pub use param::{DeviceClosure, Shaped};
+pub use param::{DeviceClosure, KernelClosure, Shaped};
 pub use queue::{Queue, QueueBuilder};
 pub use schedule::Profile;
 pub use status::Status;

@@ -113,7 +113,9 @@ macro_rules! lambda {
     ($($closure:tt)*) => { $crate::__private::expand_lambda!($crate, $($closure)*) };
 }
 
-/// A closure for a kernel that takes `impl Fn(..)`. Its parameters need types, and it captures values by copying.
+/// A closure for a kernel that takes `impl Fn(..)`. Its parameters need types.
+///
+/// It copies the values that it captures. It borrows a buffer, a view or an arena, and reads it as [`lambda!`] would.
 ///
 /// ```
 /// use cl_runtime::prelude::*;

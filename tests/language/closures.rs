@@ -2,8 +2,9 @@
 
 #![allow(clippy::all, unused_assignments)]
 
-use crate::support::{each, queue};
+use crate::support::{each, fault_of, queue};
 use cl_runtime::prelude::*;
+use cl_runtime::{Error, KernelClosure, Launch};
 
 #[device]
 fn twice<T>(mut f: impl FnMut(T) -> T, value: T) -> T {
@@ -157,4 +158,81 @@ fn a_lambda_captures_fields_in_generic_code() {
     simulation.dt = 2.0;
     simulation.step(&queue, 1);
     assert_eq!(simulation.position.to_vec().unwrap(), [19.0, 10.0]);
+}
+
+#[kernel]
+fn tabulate<T: DeviceType>(it: Item, f: impl Fn(usize) -> T, out: &mut [T]) {
+    out[it.global_id(0)] = f(it.global_id(0));
+}
+
+fn tabulated<T: Plain>(
+    queue: &Queue,
+    len: usize,
+    f: impl KernelClosure<Native: Fn(usize) -> T>,
+) -> Result<Vec<T>, Error> {
+    let mut out = queue.zeroed(len)?;
+    queue.parallel_for(len, tabulate(f, &mut out))?;
+    out.to_vec()
+}
+
+#[device]
+fn sum_of(values: &[i32]) -> i32 {
+    values.iter().sum()
+}
+
+fn reversing(values: &Slice<i32>) -> impl KernelClosure<Native: Fn(usize) -> i32> {
+    closure!(|i: usize| values[values.len() - 1 - i])
+}
+
+#[test]
+fn a_host_closure_reads_buffers_and_views() {
+    for queue in [queue(), Queue::host()] {
+        let mut table = queue.buffer(&[1, 2, 3, 4, 5, 6]).unwrap();
+        table.set(0, 7).unwrap();
+        let (part, grid, scale) = (table.slice(4..).unwrap(), table.shaped([3, 2]), 10);
+        let mixed = closure!(|i: usize| scale * grid[[i, 0]] + part[i] + sum_of(table));
+        assert_eq!(tabulated(&queue, 2, mixed).unwrap(), [102, 53]);
+        assert_eq!(tabulated(&queue, 3, reversing(&table)).unwrap(), [6, 5, 4]);
+        let fault = fault_of(tabulated(&queue, 3, mixed).unwrap_err());
+        assert_eq!(fault.message(), "index out of bounds: the len is 2 but the index is 2");
+
+        let shared = (std::sync::Arc::new(table),);
+        assert_eq!(tabulated(&queue, 2, closure!(|i: usize| shared.0[i])).unwrap(), [7, 2]);
+    }
+}
+
+#[test]
+fn a_lookup_fuses_into_an_algorithm() {
+    let queue = queue();
+    let (weights, mut order) = (queue.buffer(&[2.5f32, -1.0, 0.5]).unwrap(), queue.buffer(&[0u32, 1, 2, 0]).unwrap());
+    let (weight, add) = (closure!(|i: u32| weights[i as usize]), closure!(|a: f32, b: f32| a + b));
+    assert_eq!(cl_algorithms::transform_reduce(&queue, &order, weight, 0.0, add).unwrap().get(0).unwrap(), 4.5);
+    cl_algorithms::sort_by_key(&queue, &mut order, weight).unwrap();
+    assert_eq!(order.to_vec().unwrap(), [1, 2, 0, 0]);
+}
+
+/// A closure of values borrows nothing, so the launch needs no bound on how long it lives.
+fn launch_of<'k, F: DeviceClosure<Host: Fn(usize) -> i32>>(f: F, out: &'k mut Slice<i32>) -> Launch<'k, Item> {
+    let for_any_lifetime: for<'a> fn(F, &'a mut Slice<i32>) -> Launch<'a, Item> = tabulate;
+    for_any_lifetime(f, out)
+}
+
+/// `L` may borrow, and is a generic parameter of the closure's type too.
+fn constant<L: AsRef<str>>(label: L) -> impl DeviceClosure<Host: Fn(usize) -> i32> {
+    let len = label.as_ref().len() as i32;
+    closure!(|_: usize| len)
+}
+
+#[test]
+fn a_closure_of_values_takes_packed_fields_and_variables_of_unknown_type() {
+    #[repr(C, packed)]
+    struct Packed(u8, i32);
+
+    let queue = queue();
+    let (packed, mut out) = (Packed(1, 40), queue.zeroed(1).unwrap());
+    let unknown = "3".parse().unwrap();
+    let sum = closure!(|_: usize| i32::from(packed.0) + packed.1 + Meters(unknown).doubled());
+    queue.parallel_for(1, launch_of(sum, &mut out)).unwrap();
+    assert_eq!(out.get(0).unwrap(), 47);
+    assert_eq!(constant(String::from("four").as_str()).to_host()(0), 4);
 }

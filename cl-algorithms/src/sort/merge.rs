@@ -5,13 +5,13 @@
 
 use super::{Shape, first_sides, merge_chunks, merge_tiles, suits_tiles};
 use crate::refusal;
-use cl_runtime::Result;
 use cl_runtime::prelude::*;
+use cl_runtime::{KernelClosure, Result};
 use std::cmp::Ordering;
 use std::ops::Range;
 
 /// Without a `shape`, it chooses one for the device.
-pub(super) fn sort<T: DeviceType, F: DeviceClosure<Host: Fn(T, T) -> Ordering>>(
+pub(super) fn sort<T: DeviceType, F: KernelClosure<Native: Fn(T, T) -> Ordering>>(
     queue: &Queue,
     values: &mut Slice<T>,
     compare: F,
@@ -34,7 +34,7 @@ pub(super) fn sort<T: DeviceType, F: DeviceClosure<Host: Fn(T, T) -> Ordering>>(
     }
 }
 
-fn sort_in_shape<T: DeviceType, F: DeviceClosure<Host: Fn(T, T) -> Ordering>>(
+fn sort_in_shape<T: DeviceType, F: KernelClosure<Native: Fn(T, T) -> Ordering>>(
     queue: &Queue,
     values: &mut Slice<T>,
     compare: F,

@@ -1,14 +1,14 @@
 //! The passes of the merge sort without local memory, for CPUs and for large elements.
 
 use super::merge::{Runs, insert_all, portion, require_agreement};
-use cl_runtime::Result;
 use cl_runtime::prelude::*;
+use cl_runtime::{KernelClosure, Result};
 use std::cmp::Ordering;
 
 /// The length of the runs that are sorted by insertion.
 pub(super) const RUN: usize = 8;
 
-pub(super) fn sort<T: DeviceType, F: DeviceClosure<Host: Fn(T, T) -> Ordering>>(
+pub(super) fn sort<T: DeviceType, F: KernelClosure<Native: Fn(T, T) -> Ordering>>(
     queue: &Queue,
     compare: F,
     chunk: usize,
@@ -19,7 +19,7 @@ pub(super) fn sort<T: DeviceType, F: DeviceClosure<Host: Fn(T, T) -> Ordering>>(
     queue.parallel_for(source.len().div_ceil(chunk), sort_runs(compare, chunk, source, target))
 }
 
-pub(super) fn merge<T: DeviceType, F: DeviceClosure<Host: Fn(T, T) -> Ordering>>(
+pub(super) fn merge<T: DeviceType, F: KernelClosure<Native: Fn(T, T) -> Ordering>>(
     queue: &Queue,
     compare: F,
     chunk: usize,

@@ -4,8 +4,8 @@
 
 use super::GROUP;
 use super::merge::{Runs, insert_all, portion, require_agreement};
-use cl_runtime::Result;
 use cl_runtime::prelude::*;
+use cl_runtime::{KernelClosure, Result};
 use std::cmp::Ordering;
 
 /// The most elements that a work-item merges.
@@ -20,7 +20,7 @@ pub(super) fn share<T: DeviceType>(device: &Device) -> Option<usize> {
     (3..=MAX_SHARE).rev().step_by(2).find(|share| T::size_on_device() <= room / share)
 }
 
-pub(super) fn sort<T: DeviceType, F: DeviceClosure<Host: Fn(T, T) -> Ordering>>(
+pub(super) fn sort<T: DeviceType, F: KernelClosure<Native: Fn(T, T) -> Ordering>>(
     queue: &Queue,
     compare: F,
     share: usize,
@@ -31,7 +31,7 @@ pub(super) fn sort<T: DeviceType, F: DeviceClosure<Host: Fn(T, T) -> Ordering>>(
     queue.parallel_for(range, sort_tiles(compare, Specialized(share), source, target, share * GROUP))
 }
 
-pub(super) fn merge<T: DeviceType, F: DeviceClosure<Host: Fn(T, T) -> Ordering>>(
+pub(super) fn merge<T: DeviceType, F: KernelClosure<Native: Fn(T, T) -> Ordering>>(
     queue: &Queue,
     compare: F,
     share: usize,

@@ -17,8 +17,8 @@ pub use key::SortKey;
 
 use crate::lengths;
 use crate::tiling::prefers_groups;
-use cl_runtime::Result;
 use cl_runtime::prelude::*;
+use cl_runtime::{KernelClosure, Result};
 use std::cmp::Ordering;
 
 /// The work-items that share a tile.
@@ -48,7 +48,7 @@ pub fn sort<T: SortKey>(queue: &Queue, values: &mut Slice<T>) -> Result<()> {
 pub fn sort_by_key<T: DeviceType, K: SortKey>(
     queue: &Queue,
     values: &mut Slice<T>,
-    key: impl DeviceClosure<Host: Fn(T) -> K>,
+    key: impl KernelClosure<Native: Fn(T) -> K>,
 ) -> Result<()> {
     radix::sort(queue, values, &mut queue.scratch::<()>(0)?, key, None)
 }
@@ -69,7 +69,7 @@ pub fn sort_pairs<K: SortKey, V: DeviceType>(queue: &Queue, keys: &mut Slice<K>,
 pub fn sort_by<T: DeviceType>(
     queue: &Queue,
     values: &mut Slice<T>,
-    compare: impl DeviceClosure<Host: Fn(T, T) -> Ordering>,
+    compare: impl KernelClosure<Native: Fn(T, T) -> Ordering>,
 ) -> Result<()> {
     merge::sort(queue, values, compare, None)
 }

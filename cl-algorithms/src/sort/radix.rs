@@ -2,8 +2,8 @@
 
 use super::{Shape, SortKey, first_sides, radix_chunks, radix_tiles, suits_tiles};
 use crate::refusal;
-use cl_runtime::Result;
 use cl_runtime::prelude::*;
+use cl_runtime::{KernelClosure, Result};
 
 /// The number of values that a digit can have.
 pub(super) const RADIX: usize = 256;
@@ -30,7 +30,7 @@ pub(super) struct Pass<'a, T, V, F> {
     values: [&'a mut Slice<V>; 2],
 }
 
-impl<T: DeviceType, V: DeviceType, K: SortKey, F: DeviceClosure<Host: Fn(T) -> K>> Pass<'_, T, V, F> {
+impl<T: DeviceType, V: DeviceType, K: SortKey, F: KernelClosure<Native: Fn(T) -> K>> Pass<'_, T, V, F> {
     pub fn elements(&self) -> &Slice<T> {
         self.elements[0]
     }
@@ -73,7 +73,7 @@ impl<T: DeviceType, V: DeviceType, K: SortKey, F: DeviceClosure<Host: Fn(T) -> K
 }
 
 /// Without a `shape`, it chooses one for the device.
-pub(super) fn sort<T: DeviceType, V: DeviceType, K: SortKey, F: DeviceClosure<Host: Fn(T) -> K>>(
+pub(super) fn sort<T: DeviceType, V: DeviceType, K: SortKey, F: KernelClosure<Native: Fn(T) -> K>>(
     queue: &Queue,
     elements: &mut Slice<T>,
     values: &mut Slice<V>,

@@ -2,10 +2,10 @@
 
 use super::SortKey;
 use super::radix::{Moves, Pass, RADIX};
-use cl_runtime::Result;
 use cl_runtime::prelude::*;
+use cl_runtime::{KernelClosure, Result};
 
-pub(super) fn run<T: DeviceType, V: DeviceType, K: SortKey, F: DeviceClosure<Host: Fn(T) -> K>>(
+pub(super) fn run<T: DeviceType, V: DeviceType, K: SortKey, F: KernelClosure<Native: Fn(T) -> K>>(
     pass: &mut Pass<T, V, F>,
     chunk: usize,
 ) -> Result<Event> {

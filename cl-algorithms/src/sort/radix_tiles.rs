@@ -8,8 +8,8 @@
 
 use super::radix::{Moves, Pass, RADIX};
 use super::{GROUP, SortKey};
-use cl_runtime::Result;
 use cl_runtime::prelude::*;
+use cl_runtime::{KernelClosure, Result};
 use std::sync::atomic::Ordering::Relaxed;
 
 const _: () = assert!(GROUP == RADIX);
@@ -48,7 +48,7 @@ fn is_staged<T, V>() -> bool {
     size_of::<T>() + size_of::<V>() <= 32
 }
 
-pub(super) fn run<T: DeviceType, V: DeviceType, K: SortKey, F: DeviceClosure<Host: Fn(T) -> K>>(
+pub(super) fn run<T: DeviceType, V: DeviceType, K: SortKey, F: KernelClosure<Native: Fn(T) -> K>>(
     pass: &mut Pass<T, V, F>,
     share: usize,
 ) -> Result<Event> {

@@ -17,7 +17,7 @@ pub use index::{AnyBase, CommonBase, Indexing, key};
 pub use link::{Companion, link};
 pub(crate) use link::{binary, ternary};
 pub use operators::{Operands, OrderOfGenerics, OrderOfPrimitives};
-pub use refusals::{Alias, not_lending};
+pub use refusals::{Alias, not_capturing, not_lending};
 pub use table::Table;
 pub use values::Primitive;
 pub(crate) use values::constant_of;

@@ -54,6 +54,29 @@ pub mod not_lending {
 }
 
 #[diagnostic::on_unimplemented(
+    message = "a device closure cannot use host memory",
+    label = "not a `Buffer`",
+    note = "copy it to the device first, with `queue.buffer(..)`"
+)]
+pub trait ClosureMemory {}
+
+/// What `closure!` finds for a variable that it cannot capture.
+pub mod not_capturing {
+    use super::*;
+
+    pub trait HostSlice<T> {
+        fn lend_to_closure(&self) -> [T; 0]
+        where
+            Self: ClosureMemory,
+        {
+            []
+        }
+    }
+
+    impl<T> HostSlice<T> for [T] {}
+}
+
+#[diagnostic::on_unimplemented(
     message = "a parameter of type `NdItem` or `Local` must be written with that name",
     label = "an alias hides it from the barrier checks"
 )]

@@ -3,7 +3,7 @@
 use super::{Slot, Table, conjure};
 use crate::DeviceType;
 use crate::nominal::Nominal;
-use crate::std_types::{encode_elements, for_tuples};
+use crate::std_types::encode_elements;
 use cl_codegen::definition::{Constant, Probe, RustType};
 use cl_codegen::{Scalar, Type};
 
@@ -134,7 +134,7 @@ macro_rules! tuples {
     )*};
 }
 
-for_tuples!(tuples);
+crate::for_tuples!(tuples);
 
 pub mod read {
     use super::*;

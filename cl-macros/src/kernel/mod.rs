@@ -96,7 +96,7 @@ impl<'a> Kernel<'a> {
         let mut from_host = |name: &Ident, bounds: &mut syn::punctuated::Punctuated<TypeParamBound, syn::Token![+]>| {
             let calls = |bound: &TypeParamBound| matches!(bound, TypeParamBound::Trait(bound) if ["Fn", "FnMut", "FnOnce"].iter().any(|f| spelling::last(&bound.path) == f));
             if bounds.iter().any(calls) {
-                *bounds = parse_quote!(#private::DeviceClosure<Host: #bounds>);
+                *bounds = parse_quote!(#private::KernelClosure<Native: #bounds>);
                 closures.push(name.clone());
             }
         };
@@ -145,7 +145,7 @@ impl<'a> Kernel<'a> {
         let private = self.options.private();
         let arguments = self.generics.params.iter().filter_map(|param| match param {
             GenericParam::Type(syn::TypeParam { ident, .. }) if to_body && self.closures.contains(ident) => {
-                Some(quote!(<#ident as #private::DeviceClosure>::Host))
+                Some(quote!(<#ident as #private::KernelClosure>::Native))
             }
             GenericParam::Type(syn::TypeParam { ident, .. }) | GenericParam::Const(syn::ConstParam { ident, .. }) => {
                 Some(quote!(#ident))
@@ -157,7 +157,7 @@ impl<'a> Kernel<'a> {
 
     fn param(&self, ty: &Type) -> TokenStream {
         let private = self.options.private();
-        if self.is_closure(ty) { quote!(<#ty as #private::DeviceClosure>) } else { Kind::of(ty).param(ty, &private) }
+        if self.is_closure(ty) { quote!(<#ty as #private::KernelClosure>) } else { Kind::of(ty).param(ty, &private) }
     }
 
     fn constructor(&self, is_sound: bool) -> TokenStream {
@@ -171,10 +171,12 @@ impl<'a> Kernel<'a> {
             let value = match kind {
                 Kind::FixedLocal => quote!(()),
                 _ => {
-                    let argument = if is_sound {
-                        kind.argument(ty, &self.generics, &launch, &private)
-                    } else {
+                    let argument = if !is_sound {
                         quote!(impl Sized)
+                    } else if self.is_closure(ty) {
+                        quote!(<&#launch #ty as #private::Outliving>::Itself)
+                    } else {
+                        kind.argument(ty, &self.generics, &launch, &private)
                     };
                     inputs.push(quote!(#name: #argument));
                     respan(&quote!(#name), span)

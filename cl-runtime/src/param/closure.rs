@@ -1,6 +1,7 @@
 //! Closures that host code writes for a kernel to call.
 
-use super::{Inputs, Param};
+use super::Inputs;
+use super::capture::Captures;
 use crate::DeviceType;
 use crate::launch::Arguments;
 use cl_codegen::definition::Parameter;
@@ -10,65 +11,100 @@ use std::marker::PhantomData;
 
 /// What a launch passes for a kernel's parameter of type `impl Fn(..)`. [`closure!`](crate::closure) makes one.
 ///
-/// Generic host code that passes one on names it as `F: DeviceClosure<Host: Fn(T, T) -> T>`.
+/// It may borrow buffers. Generic host code that passes one on names it as `F: KernelClosure<Native: Fn(T, T) -> T>`.
 #[diagnostic::on_unimplemented(
     message = "a kernel cannot take this closure",
     note = "write it inside `closure!`, as in `closure!(|x: f32| 2.0 * x)`"
 )]
-pub trait DeviceClosure: Copy + Send + Sync + sealed::Sealed {
-    /// The same closure as host code.
-    type Host: Copy;
-
-    /// The closure, to call on the host.
-    fn to_host(self) -> Self::Host;
+pub trait KernelClosure: Copy + Send + Sync + sealed::Sealed {
+    /// The closure as the host executor runs it.
+    type Native: Copy;
 
     #[doc(hidden)]
     fn parameter() -> Parameter;
 
     #[doc(hidden)]
-    fn bind(self, arguments: &mut Arguments);
+    fn bind<'k>(self, arguments: &mut Arguments<'k>)
+    where
+        Self: 'k;
 
     #[doc(hidden)]
-    fn on_host(inputs: &mut Inputs) -> Self::Host;
+    fn on_host(inputs: &mut Inputs) -> Self::Native;
+}
+
+/// A [`KernelClosure`] that captures only values, and so can be kept for ever and called on the host.
+///
+/// Generic host code names it as `F: DeviceClosure<Host: Fn(T, T) -> T>`.
+#[diagnostic::on_unimplemented(
+    message = "this is not a `closure!` that captures only values",
+    note = "to accept one that reads a buffer, use the bound `KernelClosure`"
+)]
+pub trait DeviceClosure: KernelClosure<Native = <Self as DeviceClosure>::Host> + 'static {
+    /// The same closure as host code.
+    type Host: Copy;
+
+    /// The closure, to call on the host.
+    fn to_host(self) -> Self::Host;
 }
 
 mod sealed {
     pub trait Sealed {}
 }
 
-/// The values that a closure captured. `Code` holds a function that makes the host's closure of them, and a thunk.
+/// `<&'k F as Outliving>::Itself` is `F`, and as a parameter's type it makes `F` outlive `'k`. A `where` clause would
+/// too, but then the function could no longer be passed where it must work for any lifetime.
+pub trait Outliving {
+    type Itself;
+}
+
+impl<F> Outliving for &F {
+    type Itself = F;
+}
+
+/// What a closure captured. `Code` holds a function that makes the host's closure of that, and a thunk.
 #[derive(Clone, Copy)]
 pub struct Closure<Captures, Code>(Captures, PhantomData<fn() -> Code>);
 
-pub fn closure<Captures: DeviceType, Make: Copy + Fn(Captures) -> Host, Host, T: Thunk>(
-    captures: Captures,
+pub fn closure<C: Captures, Make: Copy + Fn(C::Seen) -> Host, Host, T: Thunk>(
+    captures: C,
     _: Make,
     _: T,
-) -> Closure<Captures, (Make, T)> {
+) -> Closure<C, (Make, T)> {
     Closure(captures, PhantomData)
 }
 
 impl<Captures, Code> sealed::Sealed for Closure<Captures, Code> {}
 
-impl<Captures: DeviceType, Make: Copy + Fn(Captures) -> Host, Host: Copy, T: Thunk> DeviceClosure
-    for Closure<Captures, (Make, T)>
+impl<C: Captures, Make: Copy + Fn(C::Seen) -> Host, Host: Copy, T: Thunk> KernelClosure for Closure<C, (Make, T)> {
+    type Native = Host;
+
+    fn parameter() -> Parameter {
+        Parameter::Closure(callee(Slot::<(T, ())>::NEW), Box::new(C::parameter()))
+    }
+
+    fn bind<'k>(self, arguments: &mut Arguments<'k>)
+    where
+        Self: 'k,
+    {
+        self.0.bind(arguments);
+    }
+
+    fn on_host(inputs: &mut Inputs) -> Host {
+        conjure::<Make>()(C::on_host(inputs))
+    }
+}
+
+impl<C, Make, Host, T> DeviceClosure for Closure<C, (Make, T)>
+where
+    C: DeviceType + Captures<Seen = C>,
+    Make: Copy + Fn(C) -> Host + 'static,
+    Host: Copy,
+    T: Thunk + 'static,
 {
     type Host = Host;
 
     fn to_host(self) -> Host {
         conjure::<Make>()(self.0)
-    }
-
-    fn parameter() -> Parameter {
-        Parameter::Closure(callee(Slot::<(T, ())>::NEW), Box::new(Captures::parameter()))
-    }
-
-    fn bind(self, arguments: &mut Arguments) {
-        arguments.value(self.0);
-    }
-
-    fn on_host(inputs: &mut Inputs) -> Host {
-        conjure::<Make>()(Captures::on_host(inputs))
     }
 }
 

@@ -2,13 +2,15 @@
 
 #![allow(missing_docs)]
 
+mod capture;
 mod closure;
 mod handles;
 mod lambda;
 #[cfg(test)]
 mod tests;
 
-pub use closure::{Closure, DeviceClosure, closure};
+pub use capture::{Captures, Variable, capturing};
+pub use closure::{Closure, DeviceClosure, KernelClosure, Outliving, closure};
 pub use handles::Shaped;
 pub use lambda::{host_body, lambda, lending, on_host, parameter_of};
 
