@@ -54,7 +54,7 @@ const QUICK: &[Selection] = &[
 /// These take minutes, need no driver, or need PoCL's two devices.
 const LEFT_OUT: [&str; 3] = ["scale::", "snapshots::", "heat::it_uses_every_device"];
 
-/// Oclgrind would take too long over these, apart from the last, on which it rounds twice.
+/// Oclgrind would take too long over these.
 const LEFT_OUT_ON_OCLGRIND: &[&str] = &[
     "cavity::the_published",
     "fft::axes_too_long",
@@ -74,7 +74,6 @@ const LEFT_OUT_ON_OCLGRIND: &[&str] = &[
     "nas_ep::class_s",
     "nas_ft::classes",
     "nbody::a_cloud",
-    oclgrind::ROUNDING_TEST,
 ];
 
 type Environment = Vec<(&'static str, OsString)>;
@@ -107,7 +106,8 @@ impl Driver {
     }
 
     fn leaves_out(self, test: &str) -> bool {
-        matches!(self, Self::Oclgrind) && LEFT_OUT_ON_OCLGRIND.iter().any(|part| test.contains(part))
+        let mut parts = LEFT_OUT_ON_OCLGRIND.iter().chain(&oclgrind::FAILING_TESTS);
+        matches!(self, Self::Oclgrind) && parts.any(|part| test.contains(part))
     }
 }
 

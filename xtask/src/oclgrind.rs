@@ -21,11 +21,15 @@ struct Suite {
 
 /// Optimisation can yield LLVM intrinsics that Oclgrind does not have.
 pub const UNOPTIMISED: &[&str] = &["oclgrind", "--build-options", "-cl-opt-disable"];
-/// The test that fails because Oclgrind rounds a 64-bit integer twice on its way to `float`.
-pub const ROUNDING_TEST: &str = "wide_integers_round_once";
+/// The tests that fail because Oclgrind rounds a 64-bit integer twice on its way to `float`, or multiplies by π before it
+/// reduces the angle of `sinpi` and `cospi`.
+pub const FAILING_TESTS: [&str; 3] =
+    ["wide_integers_round_once", "functions_agree_at_the_edges", "math::double::functions_are_within_their_bounds"];
+const WITHOUT_FAILING_TESTS: &[&str] =
+    &["--skip", FAILING_TESTS[0], "--skip", FAILING_TESTS[1], "--skip", FAILING_TESTS[2]];
 
 const SUITES: &[Suite] = &[
-    Suite { binary: "language", filter: &["--skip", ROUNDING_TEST], optimised: false, tuning: "cpu" },
+    Suite { binary: "language", filter: WITHOUT_FAILING_TESTS, optimised: false, tuning: "cpu" },
     Suite { binary: "language", filter: &["proofs::", "wide::", "groups::"], optimised: false, tuning: "gpu" },
     // The tests of scale would only run on the real driver again.
     Suite { binary: "runtime", filter: &["--skip", "scale::"], optimised: true, tuning: "cpu" },
