@@ -1,6 +1,6 @@
 //! Functions and kernels as rustc has resolved them: a syntax tree, with the answers to its probes.
 
-pub use crate::ir::{AtomicOp, Axis, Binary, Math, Unary};
+pub use crate::ir::{AtomicOp, Axis, Binary, Fence, Math, Unary};
 pub use crate::rust_type::RustType;
 use crate::syntax::{BinaryOp, Function, UnaryOp};
 use crate::{Adt, AdtKind, Scalar, Type, TypeKind};
@@ -97,6 +97,7 @@ pub enum Intrinsic {
     Scratch(fn() -> Type),
     /// Acts on the first field of the struct behind the first argument.
     Atomic(AtomicOp),
+    Fence(Fence),
 }
 
 /// How freely a kernel's floating-point arithmetic may be rearranged.

@@ -38,7 +38,8 @@ pub use passes::mapping::simd::Obstacle;
 pub use plan::Plan;
 pub use planner::{Check, LaunchFacts, Outcome};
 pub use profile::{
-    Capabilities, DeviceProfile, Driver, Hardware, PrivateMemory, SUB_GROUP_SIZE, SubGroupDialect, Workarounds,
+    Capabilities, DeviceProfile, Driver, FenceDialect, Hardware, PrivateMemory, SUB_GROUP_SIZE, SubGroupDialect,
+    Workarounds,
 };
 pub use profile::{GroupShape, MergeStyle, Merging, Parallelism, Preferences, Simd, Tuning, Unrolling};
 pub use program::{Argument, FAULT_WORDS, Fault, LOG_WORDS, Mapping, Printed, Program};

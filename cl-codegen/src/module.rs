@@ -164,6 +164,11 @@ impl Module {
         Ok(program)
     }
 
+    /// The file and the line that the kernel is written at.
+    pub fn place(&self) -> (&'static str, u32) {
+        (self.kernel.file, self.kernel.line)
+    }
+
     /// The IR after lowering, and after each pass that changes it on the way to a program. If a pass fails, the text
     /// ends with the error.
     pub fn trace(definition: &KernelDef, profile: &DeviceProfile, plan: &Plan) -> String {
@@ -214,6 +219,13 @@ impl Module {
             return refuse("`f64`", example, "use `f32`, also for literals that default to `f64`");
         }
         for stmt in statements(body) {
+            if matches!(stmt, Stmt::Fence(_)) && capabilities.fences.is_none() {
+                return refuse(
+                    "an ordering other than `Relaxed`",
+                    None,
+                    "order memory with a barrier or a second launch",
+                );
+            }
             if let Stmt::Atomic(_, op, address, _) = stmt
                 && symbols.type_at(address).size() == 8
             {

@@ -25,6 +25,8 @@ pub enum AdtKind {
     Specialized,
     /// A struct around one integer, which only atomic operations touch.
     Atomic,
+    /// A struct around an array of columns, whose elements also have names such as `x` and `m12`.
+    Matrix,
 }
 
 /// One variant of an [`Adt`].

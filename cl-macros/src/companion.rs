@@ -2,7 +2,7 @@
 //! a closure that builds the function's definition.
 
 use crate::body::{self, Function};
-use crate::errors::{self, Errors};
+use crate::errors::Errors;
 use crate::options::Options;
 use crate::twins::AddTwins;
 use crate::{spelling, subset};
@@ -49,13 +49,12 @@ pub fn signature(original: &Signature, name: Ident, options: &Options) -> Signat
             }
         }
     }
-    let result = match &original.output {
+    AddTwins(options).visit_signature_mut(&mut signature);
+    let result = match &signature.output {
         ReturnType::Type(_, ty) if matches!(spelling::bare(ty), Type::Never(_)) => quote!(#private::Never),
-        ReturnType::Type(_, ty) if subset::has_impl_trait(ty) => errors::as_type(subset::opaque_result(ty)),
         ReturnType::Type(_, ty) => quote!(#ty),
         ReturnType::Default => quote!(()),
     };
-    AddTwins(options).visit_signature_mut(&mut signature);
     signature.output = parse_quote!(-> #private::Sig<#result, impl #private::Thunk, #mode>);
     signature
 }
@@ -69,9 +68,18 @@ pub fn stand_in(options: &Options) -> TokenStream {
 pub fn body(function: Function, block: &Block, options: &Options, errors: &mut Errors) -> TokenStream {
     let mut own = Errors::default();
     subset::check_signature(function.signature, &mut own);
+    if subset::returns_impl_trait(function.signature) && !function.is_free && function.signature.receiver().is_none() {
+        own.at(&function.signature.output, subset::OPAQUE_WITHOUT_RECEIVER);
+    }
     let (preamble, thunk) = body::translate(function, block, options, &mut own);
     let private = options.private();
-    let body = if own.is_empty() { quote!({ #preamble #private::Sig::new(#thunk) }) } else { stand_in(options) };
+    let body = if !own.is_empty() {
+        stand_in(options)
+    } else if subset::returns_impl_trait(function.signature) {
+        quote!({ #preamble let __result = #private::Slot::NEW; #private::Sig::giving(__result, #thunk) })
+    } else {
+        quote!({ #preamble #private::Sig::new(#thunk) })
+    };
     errors.append(own);
     body
 }

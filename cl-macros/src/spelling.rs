@@ -44,6 +44,13 @@ pub fn shadow(method: &Ident) -> Ident {
     format_ident!("{}_on_the_device", method.unraw(), span = method.span())
 }
 
+/// The same for a call. All companions have similar names, and rustc suggests none for a name that a macro has made.
+pub fn called_shadow(method: &Ident) -> Ident {
+    let mut shadow = shadow(method);
+    shadow.set_span(Span::call_site().located_at(method.span()));
+    shadow
+}
+
 pub fn is_primitive(ident: &Ident) -> bool {
     let integers = ["i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32", "u64", "u128", "usize"];
     integers.iter().chain(&["f16", "f32", "f64", "bool", "char", "str"]).any(|primitive| ident == primitive)

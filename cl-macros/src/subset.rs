@@ -9,7 +9,8 @@ pub const NO_HEAP: &str = "devices have no heap; use an array, or a slice of a b
 pub const NO_STRINGS: &str = "device code has no `String`; text can only be a literal in a panic or `println!`";
 pub const NO_WIDE_INTEGERS: &str = "devices have no 128-bit integers; use `carrying_mul`, or a pair of `u64`";
 pub const NO_RAW_POINTERS: &str = "device code has no raw pointers; use a reference, or an index into a slice";
-pub const ONLY_RELAXED: &str = "a device's atomics are only `Relaxed`; order memory with a barrier or a second launch";
+pub const OPAQUE_WITHOUT_RECEIVER: &str =
+    "in device code, only a free function or a method that takes `self` can return `impl Trait`";
 pub const NO_ASYNC: &str = "device code cannot be `async`; await the launch's `Event` on the host instead";
 
 /// Why a type of this name cannot be used.
@@ -33,14 +34,11 @@ pub fn check_signature(signature: &Signature, errors: &mut Errors) {
     signature.inputs.iter().for_each(|input| Checker(errors).visit_fn_arg(input));
     if let ReturnType::Type(_, ty) = &signature.output {
         check_type(ty, errors);
-        if has_impl_trait(ty) {
-            errors.add(opaque_result(ty));
-        }
     }
 }
 
-pub fn opaque_result(ty: &Type) -> syn::Error {
-    syn::Error::new_spanned(ty, "a device function cannot return `impl Trait`; take a closure and call it instead")
+pub fn returns_impl_trait(signature: &Signature) -> bool {
+    matches!(&signature.output, ReturnType::Type(_, ty) if has_impl_trait(ty))
 }
 
 pub fn has_impl_trait(ty: &Type) -> bool {

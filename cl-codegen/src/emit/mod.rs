@@ -5,6 +5,7 @@ mod fences;
 mod functions;
 mod helpers;
 mod inlining;
+mod memory_order;
 mod names;
 mod scopes;
 mod signature;
@@ -196,7 +197,8 @@ impl<'a> Emitter<'a> {
         };
         let optimises_less = self.profile.workarounds.optimise_calls_less && self.kernel.has_calls();
         let level = if optimises_less { " -cl-nv-opt-level=1" } else { "" };
-        format!("-cl-std=CL1.2 -w{floats}{level}")
+        let language = memory_order::language(self.kernel, self.profile.capabilities.fences);
+        format!("-cl-std={language} -w{floats}{level}")
     }
 
     fn wants_native_math(&self) -> bool {

@@ -3,6 +3,7 @@
 use super::Emitter;
 use super::fences::FENCE;
 use super::helpers::{Helper, Record};
+use super::memory_order;
 use super::sub_groups::Operation;
 use super::types::scalar_name;
 use crate::analysis::loops::CounterStep;
@@ -166,6 +167,12 @@ impl<'a> Emitter<'a> {
             Stmt::Call(call) => {
                 let text = self.call(call);
                 self.line(depth, text);
+            }
+            Stmt::Fence(fence) => {
+                // A kernel with a fence has been refused on a device without them.
+                if let Some(dialect) = self.profile.capabilities.fences {
+                    self.line(depth, memory_order::fence(dialect, *fence));
+                }
             }
             Stmt::Barrier(Barrier::Shuffle(_) | Barrier::Lockstep) => {}
             Stmt::Barrier(Barrier::Warp(_)) => {

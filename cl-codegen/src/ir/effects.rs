@@ -44,7 +44,7 @@ impl Stmt {
             Self::Shuffle(var, ..) | Self::Ballot(var, _) => {
                 Effects { assigns: Some(*var), communicates: true, ..none }
             }
-            Self::Barrier(_) => Effects { communicates: true, ..none },
+            Self::Barrier(_) | Self::Fence(_) => Effects { communicates: true, ..none },
             Self::Call(_) => Effects { communicates: true, reports: true, ..none },
             Self::Break(label) => Effects { jump: Some(Jump::Break(*label)), ..none },
             Self::Fault(_) => Effects { reports: true, jump: Some(Jump::Fault), ..none },
@@ -88,7 +88,7 @@ pub struct Summary {
     pub statements: usize,
     pub loops: usize,
     pub barriers: usize,
-    /// Barriers, atomic operations, shuffles, ballots and calls.
+    /// Barriers, fences, atomic operations, shuffles, ballots and calls.
     pub communications: usize,
     pub stores: usize,
     pub breaks: usize,

@@ -1,6 +1,6 @@
 //! A whole kernel, and how far it has come on its way to a device.
 
-use super::{Block, Parameters, Space, Symbols, memories_in};
+use super::{Block, Parameters, Space, Stmt, Symbols, memories_in, statements};
 use crate::Mapping;
 use crate::definition::FloatMode;
 use crate::message::Site;
@@ -57,6 +57,10 @@ impl Kernel {
 
     pub fn has_barrier(&self) -> bool {
         self.body.iter().any(|stmt| stmt.has_barrier())
+    }
+
+    pub fn has_fence(&self) -> bool {
+        statements(&self.body).any(|stmt| matches!(stmt, Stmt::Fence(_)))
     }
 
     pub fn has_loop(&self) -> bool {

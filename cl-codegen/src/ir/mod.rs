@@ -25,7 +25,7 @@ pub use constant::{Const, fold};
 pub use effects::{Jump, Summary};
 pub use functions::{Atomics, Call, Parameters, calls};
 pub use kernel::{Kernel, Phase};
-pub use op::{AtomicOp, Axis, Binary, Math, Unary};
+pub use op::{AtomicOp, Axis, Binary, Fence, Math, Unary};
 pub use rewrite::{redirect_exits, rename, rename_temporaries, replace_reads, retarget, rewrite};
 pub use symbols::{Memory, MemoryId, Space, Symbols, Var};
 pub use walk::{diverges, for_each_stmt_mut, memories_in, statements};
@@ -189,6 +189,8 @@ pub enum Stmt {
     Wide(Direction, Address, MemoryId),
     /// The variable gets the previous value.
     Atomic(Var, AtomicOp, Address, Vec<Operand>),
+    /// No access to shared memory may move across it. It waits for nobody.
+    Fence(Fence),
     If(Operand, Block, Block),
     Loop(Block, LoopHint),
     Labelled(Label, Block),

@@ -186,6 +186,13 @@ impl Axis {
     }
 }
 
+/// An ordering of one item's accesses to memory, as the whole device sees them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Fence {
+    AcqRel,
+    SeqCst,
+}
+
 /// A relaxed atomic operation on a 32- or 64-bit integer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum AtomicOp {

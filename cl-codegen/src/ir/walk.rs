@@ -94,7 +94,7 @@ macro_rules! accessors {
                     Self::Fault(report) | Self::Report(report) => {
                         IntoIterator::into_iter(&$($mutable)? report.values).for_each(visit);
                     }
-                    Self::Loop(..) | Self::Labelled(..) | Self::Break(_) | Self::Barrier(_) => {}
+                    Self::Loop(..) | Self::Labelled(..) | Self::Break(_) | Self::Barrier(_) | Self::Fence(_) => {}
                 }
             }
 
@@ -104,7 +104,7 @@ macro_rules! accessors {
                     Self::Loop(body, _) | Self::Labelled(_, body) => [Some(body), None],
                     Self::Assign(..) | Self::Store(..) | Self::Wide(..) | Self::Atomic(..) | Self::Break(_)
                     | Self::Fault(_) | Self::Report(_) | Self::Barrier(_) | Self::Shuffle(..) | Self::Ballot(..)
-                    | Self::Call(_) => [None, None],
+                    | Self::Call(_) | Self::Fence(_) => [None, None],
                 };
                 blocks.into_iter().flatten()
             }
@@ -118,7 +118,7 @@ macro_rules! accessors {
                     | Self::Atomic(_, _, address, _) => Some(address),
                     Self::Assign(..) | Self::If(..) | Self::Loop(..) | Self::Labelled(..) | Self::Break(_)
                     | Self::Fault(_) | Self::Report(_) | Self::Barrier(_) | Self::Shuffle(..) | Self::Ballot(..)
-                    | Self::Call(_) => None,
+                    | Self::Call(_) | Self::Fence(_) => None,
                 }
             }
 
@@ -171,6 +171,7 @@ impl Stmt {
         match self {
             Self::Assign(var, _) | Self::Atomic(var, ..) | Self::Shuffle(var, ..) | Self::Ballot(var, _) => Some(var),
             Self::Store(..)
+            | Self::Fence(_)
             | Self::Wide(..)
             | Self::If(..)
             | Self::Loop(..)

@@ -22,8 +22,17 @@ impl Lowering {
                 // An unmarked function can hide a marked one of its name. Only std's functions have companions
                 // elsewhere, and a trait's method has no path of its own.
                 let path = function.path();
-                let foreign =
-                    ["::", "core::", "std::", "num_complex::", "num_traits::", "glam::", "half::", "cl_lang::"];
+                let foreign = [
+                    "::",
+                    "core::",
+                    "std::",
+                    "num_complex::",
+                    "num_traits::",
+                    "glam::",
+                    "half::",
+                    "nalgebra::",
+                    "cl_lang::",
+                ];
                 if companion.path().starts_with(&path) || foreign.iter().any(|start| path.starts_with(start)) {
                     Ok(callee)
                 } else {

@@ -18,6 +18,10 @@ impl Lowering {
             (Intrinsic::Identity, [value]) => return Ok(value.clone()),
             (Intrinsic::BlankArray(len), []) => return Ok(Value::Array(Array::Blank(len))),
             (Intrinsic::Read, [Value::Ref(place)]) => return self.read(place),
+            (Intrinsic::Fence(fence), []) => {
+                self.emit(Stmt::Fence(fence));
+                return Ok(Value::unit());
+            }
             (Intrinsic::Barrier, _) => return self.barrier(Barrier::Group),
             (Intrinsic::Collective, _) => return self.barrier(Barrier::Collective),
             (Intrinsic::Shuffle, [value, Value::Scalar(lane)]) => return self.shuffle(value, *lane),

@@ -168,6 +168,7 @@ impl Search<'_> {
             Stmt::Fault(_) => return Ok(None),
             Stmt::Wide(..)
             | Stmt::Atomic(..)
+            | Stmt::Fence(_)
             | Stmt::Call(_)
             | Stmt::Report(_)
             | Stmt::Shuffle(..)

@@ -236,6 +236,7 @@ impl Lowering {
     pub(super) fn named_field(&mut self, place: &Place, variant: usize, name: &str) -> Flow<Place> {
         let index = match self.head(place)? {
             (Head::Adt(adt), count) if adt.kind == AdtKind::Tuple => name.parse().ok().filter(|index| *index < count),
+            (Head::Adt(adt), _) if adt.kind == AdtKind::Matrix => return self.matrix_element(place, name),
             (Head::Adt(adt), _) => adt.variants.get(variant).and_then(|v| v.fields.iter().position(|f| *f == name)),
             _ => None,
         };
@@ -243,5 +244,19 @@ impl Lowering {
             Some(index) => self.field(place, variant, index),
             None => self.expected(&format!("a value with a field `{name}`")),
         }
+    }
+
+    /// rustc has checked that a matrix of this shape has the name.
+    fn matrix_element(&mut self, matrix: &Place, name: &str) -> Flow<Place> {
+        let columns = self.field(matrix, 0, 0)?;
+        let coordinate = ["x", "y", "z", "w", "a", "b"].iter().position(|known| *known == name);
+        let (row, column) = match (coordinate, name.as_bytes()) {
+            (Some(row), _) if self.len(&columns)?.integer() == Some(1) => (row, 0),
+            (Some(column), _) => (0, column),
+            (None, &[b'm', row @ b'1'..=b'9', column @ b'1'..=b'9']) => ((row - b'1').into(), (column - b'1').into()),
+            _ => return self.error(format_args!("device code cannot use a matrix's `{name}`; index the matrix")),
+        };
+        let column = self.element(&columns, Operand::usize(column))?;
+        self.element(&column, Operand::usize(row))
     }
 }

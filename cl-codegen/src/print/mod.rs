@@ -231,6 +231,7 @@ impl<'a> Printer<'a> {
             Stmt::Break(label) => format!("break {}", self.names.label(*label)),
             Stmt::Fault(Report { site, values }) => format!("fault({site}{})", self.further_arguments(values)),
             Stmt::Report(Report { site, values }) => format!("report({site}{})", self.further_arguments(values)),
+            Stmt::Fence(fence) => format!("fence({fence:?})"),
             Stmt::Barrier(Barrier::Inserted) => "barrier()".into(),
             Stmt::Barrier(Barrier::Lockstep) => "lockstep()".into(),
             Stmt::Barrier(Barrier::Group(site)) => format!("barrier({site})"),

@@ -73,6 +73,8 @@ pub struct Capabilities {
     pub atomic64: bool,
     /// `cl_khr_int64_extended_atomics`: minimum, maximum and the bitwise operations.
     pub extended_atomic64: bool,
+    /// How to order memory among all groups, if it can.
+    pub fences: Option<FenceDialect>,
     /// It can round `f32` division and square root correctly.
     pub exact_divide_sqrt: bool,
     /// It takes inline PTX, which gives atomic addition of floats.
@@ -125,6 +127,21 @@ pub enum SubGroupDialect {
     Amd,
 }
 
+/// The ways to write a fence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FenceDialect {
+    /// NVIDIA's instructions from compute capability 7.0 on.
+    Ptx,
+    /// Before that there is only the strongest fence.
+    OldPtx,
+    /// Clang's built-in function. PoCL ignores the standard ones.
+    Clang,
+    /// OpenCL C 2.0.
+    OpenCl2,
+    /// OpenCL C 3.0, with the optional orderings and the scope of a device.
+    OpenCl3,
+}
+
 /// A limit on private memory, in bytes. OpenCL has no query for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum PrivateMemory {
@@ -168,10 +185,16 @@ impl DeviceProfile {
             _ => None,
         };
         let is_pocl_on_cpu = hardware == Hardware::Cpu && driver == Driver::Pocl;
+        let fences = match (hardware, driver) {
+            (Hardware::Gpu, Driver::Nvidia) => FenceDialect::Ptx,
+            _ if is_pocl_on_cpu => FenceDialect::Clang,
+            _ => FenceDialect::OpenCl2,
+        };
         let capabilities = Capabilities {
             fp64: true,
             atomic64: true,
             extended_atomic64: true,
+            fences: Some(fences),
             exact_divide_sqrt: true,
             inline_ptx: hardware == Hardware::Gpu && driver == Driver::Nvidia,
             sub_groups,

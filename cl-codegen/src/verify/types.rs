@@ -46,6 +46,7 @@ pub fn check(symbols: &Symbols, stmt: &Stmt) -> Checked {
         | Stmt::Break(_)
         | Stmt::Fault(_)
         | Stmt::Report(_)
+        | Stmt::Fence(_)
         | Stmt::Barrier(_) => Ok(()),
     }
 }

@@ -2,6 +2,7 @@
 
 mod element;
 mod number;
+mod ordering;
 mod primitives;
 
 pub use element::Element;
@@ -10,8 +11,8 @@ pub use primitives::AtomicMethods;
 pub(crate) use primitives::apply;
 
 use crate::DeviceInt;
-use crate::nominal::nominal;
 use cl_macros::device;
+use ordering::{expect_fit_for_failure, expect_fit_for_load, joined, ordered};
 use std::cell::Cell;
 use std::sync::atomic::Ordering;
 
@@ -20,8 +21,8 @@ use std::sync::atomic::Ordering;
 /// A kernel takes `&[Atomic<T>]` or `&Atomic<T>`, and the launch passes `&mut` to a buffer of `T`. Integers wrap, and
 /// floats are compared by their bits.
 ///
-/// Every ordering must be [`Relaxed`](Ordering::Relaxed), which is all that OpenCL 1.2 has: an operation orders nothing
-/// but itself. Any other is a compile error where it is written in the call, and otherwise a fault.
+/// Every device has [`Relaxed`](Ordering::Relaxed). The other orderings, and std's `fence`, hold among all the items of a
+/// launch on a device with `Aspect::AtomicOrderings`. Elsewhere such a launch is an `Err`.
 ///
 /// ```
 /// use cl_runtime::prelude::*;
@@ -54,42 +55,34 @@ impl<T> Atomic<T> {
     }
 }
 
-nominal!([] Ordering: Enum, |this| *this as usize, Relaxed = 0 {}, Release = 1 {}, Acquire = 2 {}, AcqRel = 3 {}, SeqCst = 4 {});
-
-#[device(crate = crate)]
-#[track_caller]
-fn expect_relaxed(order: Ordering) {
-    assert!(matches!(order, Ordering::Relaxed), "a device's atomics are only `Relaxed`");
-}
-
 #[device(crate = crate)]
 impl<T: AtomicNumber> Atomic<T> {
     /// The value.
     #[track_caller]
     pub fn load(&self, order: Ordering) -> T {
-        expect_relaxed(order);
-        self.relaxed_load()
+        expect_fit_for_load(order);
+        ordered(order, || self.relaxed_load())
     }
 
     /// Sets the value.
     #[track_caller]
     pub fn store(&self, value: T, order: Ordering) {
+        assert!(!matches!(order, Ordering::Acquire), "there is no such thing as an acquire store");
+        assert!(!matches!(order, Ordering::AcqRel), "there is no such thing as an acquire-release store");
         self.swap(value, order);
     }
 
     /// Sets the value. This and the `fetch_` methods return the previous one.
     #[track_caller]
     pub fn swap(&self, value: T, order: Ordering) -> T {
-        expect_relaxed(order);
-        self.relaxed_swap(value)
+        ordered(order, || self.relaxed_swap(value))
     }
 
     /// Sets the value to `new` if it has the bits of `current`. Either way, returns the previous one.
     #[track_caller]
     pub fn compare_exchange(&self, current: T, new: T, success: Ordering, failure: Ordering) -> Result<T, T> {
-        expect_relaxed(success);
-        expect_relaxed(failure);
-        let old = self.relaxed_compare_exchange(current, new);
+        expect_fit_for_failure(failure);
+        let old = ordered(joined(success, failure), || self.relaxed_compare_exchange(current, new));
         if old.atomic_equals(current) { Ok(old) } else { Err(old) }
     }
 
@@ -101,50 +94,40 @@ impl<T: AtomicNumber> Atomic<T> {
 
     /// Sets the value to what `update` makes of it, unless that is `None`. `update` may be called many times.
     #[track_caller]
-    pub fn fetch_update(&self, set: Ordering, fetch: Ordering, update: impl FnMut(T) -> Option<T>) -> Result<T, T> {
-        expect_relaxed(set);
-        expect_relaxed(fetch);
-        self.relaxed_update(update)
-    }
-
-    /// Adds.
-    #[track_caller]
-    pub fn fetch_add(&self, value: T, order: Ordering) -> T {
-        expect_relaxed(order);
-        self.relaxed_add(value)
-    }
-
-    /// Subtracts.
-    #[track_caller]
-    pub fn fetch_sub(&self, value: T, order: Ordering) -> T {
-        expect_relaxed(order);
-        self.relaxed_sub(value)
-    }
-
-    /// Keeps the lesser.
-    #[track_caller]
-    pub fn fetch_min(&self, value: T, order: Ordering) -> T {
-        expect_relaxed(order);
-        self.relaxed_min(value)
-    }
-
-    /// Keeps the greater.
-    #[track_caller]
-    pub fn fetch_max(&self, value: T, order: Ordering) -> T {
-        expect_relaxed(order);
-        self.relaxed_max(value)
-    }
-
-    fn relaxed_update(&self, mut update: impl FnMut(T) -> Option<T>) -> Result<T, T> {
-        let mut old = self.relaxed_load();
+    pub fn fetch_update(&self, set: Ordering, fetch: Ordering, mut update: impl FnMut(T) -> Option<T>) -> Result<T, T> {
+        let mut old = self.load(fetch);
         while let Some(new) = update(old) {
-            let found = self.relaxed_compare_exchange(old, new);
+            let found = ordered(joined(set, fetch), || self.relaxed_compare_exchange(old, new));
             if found.atomic_equals(old) {
                 return Ok(old);
             }
             old = found;
         }
         Err(old)
+    }
+
+    /// Adds.
+    #[track_caller]
+    pub fn fetch_add(&self, value: T, order: Ordering) -> T {
+        ordered(order, || self.relaxed_add(value))
+    }
+
+    /// Subtracts.
+    #[track_caller]
+    pub fn fetch_sub(&self, value: T, order: Ordering) -> T {
+        ordered(order, || self.relaxed_sub(value))
+    }
+
+    /// Keeps the lesser.
+    #[track_caller]
+    pub fn fetch_min(&self, value: T, order: Ordering) -> T {
+        ordered(order, || self.relaxed_min(value))
+    }
+
+    /// Keeps the greater.
+    #[track_caller]
+    pub fn fetch_max(&self, value: T, order: Ordering) -> T {
+        ordered(order, || self.relaxed_max(value))
     }
 }
 
@@ -153,21 +136,18 @@ impl<T: AtomicNumber + DeviceInt> Atomic<T> {
     /// Bitwise and.
     #[track_caller]
     pub fn fetch_and(&self, value: T, order: Ordering) -> T {
-        expect_relaxed(order);
-        self.relaxed_and(value)
+        ordered(order, || self.relaxed_and(value))
     }
 
     /// Bitwise or.
     #[track_caller]
     pub fn fetch_or(&self, value: T, order: Ordering) -> T {
-        expect_relaxed(order);
-        self.relaxed_or(value)
+        ordered(order, || self.relaxed_or(value))
     }
 
     /// Bitwise exclusive or.
     #[track_caller]
     pub fn fetch_xor(&self, value: T, order: Ordering) -> T {
-        expect_relaxed(order);
-        self.relaxed_xor(value)
+        ordered(order, || self.relaxed_xor(value))
     }
 }

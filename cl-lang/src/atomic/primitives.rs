@@ -4,6 +4,7 @@ use super::{Atomic, AtomicNumber};
 use crate::DeviceInt;
 use crate::library::intrinsics as i;
 use cl_macros::library;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// The host executor runs a launch on one thread, so a `Cell` is all that it needs.
 impl<T: AtomicNumber> Atomic<T> {
@@ -58,7 +59,8 @@ fn word<T: AtomicNumber>(value: T) -> T::AtomicWord {
 /// Applies a function that the device has no instruction for. A value that would not change is not written.
 #[library]
 pub(crate) fn apply<T: AtomicNumber>(atomic: &Atomic<T>, f: impl Fn(T) -> T) -> T {
-    let (Ok(old) | Err(old)) = atomic.relaxed_update(|old| Some(f(old)).filter(|new| !new.atomic_equals(old)));
+    let changed = |old| Some(f(old)).filter(|new| !new.atomic_equals(old));
+    let (Ok(old) | Err(old)) = atomic.fetch_update(Relaxed, Relaxed, changed);
     old
 }
 

@@ -2,6 +2,7 @@
 
 use super::intrinsics as i;
 use cl_macros::library;
+use std::sync::atomic::Ordering;
 
 #[cfg(feature = "glam-0_34")]
 pub use crate::glam::functions::*;
@@ -72,4 +73,13 @@ pub fn drop<T>(_: T) {}
 #[library]
 pub fn identity<T>(value: T) -> T {
     value
+}
+
+#[library]
+pub fn fence(order: Ordering) {
+    match order {
+        Ordering::Relaxed => panic!("there is no such thing as a relaxed fence"),
+        Ordering::SeqCst => i::seq_cst_fence(),
+        _ => i::acq_rel_fence(),
+    }
 }

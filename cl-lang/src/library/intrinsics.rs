@@ -3,7 +3,7 @@
 #![allow(non_camel_case_types, dead_code)]
 
 use crate::probe::{Primitive, Shared, Sig, Thunk, any};
-use cl_codegen::definition::{AtomicOp, Axis, Binary, FnDef, Intrinsic, Math, Unary};
+use cl_codegen::definition::{AtomicOp, Axis, Binary, Fence, FnDef, Intrinsic, Math, Unary};
 
 /// The result of a companion whose function is an intrinsic.
 macro_rules! intrinsic {
@@ -72,6 +72,8 @@ declare! {
     local_size_along[const D: u8]() -> usize = Intrinsic::FixedAxis(Axis::LocalSize, D);
     group_id_along[const D: u8]() -> usize = Intrinsic::FixedAxis(Axis::GroupId, D);
     group_count_along[const D: u8]() -> usize = Intrinsic::FixedAxis(Axis::GroupCount, D);
+    acq_rel_fence[]() -> () = Intrinsic::Fence(Fence::AcqRel);
+    seq_cst_fence[]() -> () = Intrinsic::Fence(Fence::SeqCst);
     atomic_load[A, T](&A) -> T = Intrinsic::Atomic(AtomicOp::Load);
     atomic_compare_exchange[A, T](&A, T, T) -> T = Intrinsic::Atomic(AtomicOp::CompareExchange);
 }

@@ -17,6 +17,7 @@ mod iter;
 pub(crate) mod number;
 mod operators;
 mod option;
+mod refused;
 mod slice;
 
 /// The twin of each foreign trait holds the companions of its methods.
@@ -44,6 +45,7 @@ pub mod shadows {
     pub use super::iter::InclusiveRangeMethods as _;
     pub use super::operators::in_scope::*;
     pub use super::option::{BoolMethods as _, OptionMethods as _, OptionOfReference as _, ResultMethods as _};
+    pub use super::refused::{RefusedOnIterators as _, RefusedOnSlices as _};
     pub use super::slice::{ArrayMethods as _, SliceMethods as _};
     pub use super::twin::{
         Clone as _, Default as _, DoubleEndedIterator as _, ExactSizeIterator as _, Float as _, FloatConst as _,
@@ -59,5 +61,7 @@ pub mod shadows {
     pub use crate::half::in_scope::*;
     pub use crate::item::{ItemMethods as _, NdItemMethods as _};
     pub use crate::local::LocalMethods as _;
-    pub use crate::probe::{AnyBase as _, CommonBase as _, OrderOfGenerics as _, OrderOfPrimitives as _};
+    pub use crate::probe::{
+        AnyBase as _, AnyFunction as _, CommonBase as _, OrderOfGenerics as _, OrderOfPrimitives as _,
+    };
 }

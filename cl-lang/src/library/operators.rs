@@ -27,7 +27,7 @@ macro_rules! twins {
             use super::*;
 
             $(
-                #[diagnostic::on_unimplemented(message = $unary_message, note = "mark the operator's impl `#[device]`")]
+                #[diagnostic::on_unimplemented(message = $unary_message, note = "if the impl is yours, mark it `#[device]`; the types of half, glam and nalgebra each need a feature of `cl-runtime`")]
                 pub trait $unary: ops::$unary + Sized {
                     #[doc(hidden)]
                     fn $unary_shadow(self) -> Sig<Self::Output, impl Thunk, Shared> {
@@ -40,7 +40,7 @@ macro_rules! twins {
             )*
 
             $(
-                #[diagnostic::on_unimplemented(message = $message, note = "mark the operator's impl `#[device]`")]
+                #[diagnostic::on_unimplemented(message = $message, note = "if the impl is yours, mark it `#[device]`; the types of half, glam and nalgebra each need a feature of `cl-runtime`")]
                 pub trait $name<R = Self>: ops::$name<R> + Sized {
                     #[doc(hidden)]
                     fn $shadow(self, _: R) -> Sig<Self::Output, impl Thunk, Shared> {
@@ -51,7 +51,7 @@ macro_rules! twins {
                 #[diagnostic::do_not_recommend]
                 impl<L: Operand + ops::$name<R>, R: Operand> $name<R> for L {}
 
-                #[diagnostic::on_unimplemented(message = $assign_message, note = "mark the operator's impl `#[device]`")]
+                #[diagnostic::on_unimplemented(message = $assign_message, note = "if the impl is yours, mark it `#[device]`; the types of half, glam and nalgebra each need a feature of `cl-runtime`")]
                 pub trait $assign<R = Self>: ops::$assign<R> {
                     #[doc(hidden)]
                     fn $assign_shadow(&mut self, _: R) -> Sig<(), impl Thunk, Mutable> {

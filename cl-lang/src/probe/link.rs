@@ -1,17 +1,62 @@
 //! Probes for calls.
 
-use super::{Sig, Slot, Table, Thunk, callee, run};
+use super::{Sig, Slot, Table, Thunk, any, callee, run};
 use crate::library::twin;
 use cl_codegen::definition::{Callee, RustType};
+use std::marker::PhantomData;
 
 /// Holds for a function whose companion is `G`. Having the same arguments and result gives both the same generics.
 #[diagnostic::on_unimplemented(
     message = "this function is not available in device code",
     label = "not a `#[device]` function",
-    note = "mark the function `#[device]`, or compute its result on the host and pass that in"
+    note = "if the function is yours, mark it `#[device]`; if not, compute its result on the host and pass that in",
+    note = "`cl_runtime::math` has special functions, and `cl_algorithms::random` has random numbers"
 )]
 pub trait Companion<G, Signature> {
     const CALLEE: Callee;
+
+    /// The types of the function and of its companion, whose names show whether they belong together.
+    fn types() -> [RustType; 2];
+}
+
+/// A companion, with the type of a function that takes its arguments and gives its result.
+pub trait Callable<Signature> {
+    type Pointer;
+}
+
+/// How a call finds a free function's result. A function that returns `impl Trait` has a `__RESULT` of its own.
+pub trait AnyFunction {
+    const __RESULT: WrittenResult = WrittenResult;
+}
+
+impl<T> AnyFunction for T {}
+
+pub struct WrittenResult;
+
+impl WrittenResult {
+    pub fn pair<F, G>(self, function: F, companion: G) -> (F, G) {
+        (function, companion)
+    }
+}
+
+/// Behind `impl Trait` the function has std's types and its companion has ours, so the call must give the latter.
+pub struct OpaqueResult;
+
+pub struct Opaque<F, G>(PhantomData<(F, G)>);
+
+impl OpaqueResult {
+    pub fn pair<F, G: Callable<S>, S>(self, _: F, _: G) -> (G::Pointer, Opaque<F, G>) {
+        any()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<P: Companion<G, S>, F, G, S> Companion<Opaque<F, G>, [S; 1]> for P {
+    const CALLEE: Callee = P::CALLEE;
+
+    fn types() -> [RustType; 2] {
+        [RustType::of::<F>(), RustType::of::<G>()]
+    }
 }
 
 macro_rules! arities {
@@ -23,6 +68,18 @@ macro_rules! arities {
             Comp: Fn($($first, $($rest),*)?) -> Sig<R, T, Mode>,
         {
             const CALLEE: Callee = run::<T>;
+
+            #[inline]
+            fn types() -> [RustType; 2] {
+                [RustType::of::<Fun>(), RustType::of::<Comp>()]
+            }
+        }
+
+        impl<Comp, R, T, Mode, $($first, $($rest),*)?> Callable<(R, T, Mode, $($first, $($rest),*)?)> for Comp
+        where
+            Comp: Fn($($first, $($rest),*)?) -> Sig<R, T, Mode>,
+        {
+            type Pointer = fn($($first, $($rest),*)?) -> R;
         }
 
         $(arities!($($rest)*);)?
@@ -37,7 +94,38 @@ pub fn link<F, G>(_: Slot<(F, G)>, (function, _): (F, G)) -> F {
 
 #[inline]
 pub fn function<F: Companion<G, S>, G, S>(table: &mut Table, id: u32, _: Slot<(F, G)>) {
-    table.put_path(id, F::CALLEE, RustType::of::<F>(), RustType::of::<G>());
+    let [function, companion] = F::types();
+    table.put_path(id, F::CALLEE, function, companion);
+}
+
+/// Readers for the functions of well-known crates. A user's own module may have such a name, so they refuse nothing more.
+macro_rules! advising {
+    ($($reader:ident, $bound:ident: $advice:literal;)*) => {$(
+        #[diagnostic::on_unimplemented(
+            message = "this function is not available in device code",
+            label = "only for the host",
+            note = $advice
+        )]
+        pub trait $bound<G, S> {
+            fn read(table: &mut Table, id: u32);
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<F: Companion<G, S>, G, S> $bound<G, S> for F {
+            fn read(table: &mut Table, id: u32) {
+                function::<F, G, S>(table, id, Slot::NEW);
+            }
+        }
+
+        pub fn $reader<F: $bound<G, S>, G, S>(table: &mut Table, id: u32, _: Slot<(F, G)>) {
+            F::read(table, id);
+        }
+    )*};
+}
+
+advising! {
+    math_function, MathOnDevices: "use the float's own method, as in `x.exp()`, or `cl_runtime::math`, as in `math::erf(x)`";
+    random_function, RandomOnDevices: "use `cl_algorithms::random`, which gives each work-item a stream of its own";
 }
 
 #[inline]

@@ -14,7 +14,7 @@ mod table;
 mod values;
 
 pub use index::{AnyBase, CommonBase, Indexing, key};
-pub use link::{Companion, link};
+pub use link::{AnyFunction, Companion, OpaqueResult, link};
 pub(crate) use link::{binary, ternary};
 pub use operators::{Operands, OrderOfGenerics, OrderOfPrimitives};
 pub use refusals::{Alias, not_capturing, not_lending};
@@ -24,7 +24,7 @@ pub(crate) use values::constant_of;
 
 /// The functions that fill one entry of a table each.
 pub mod read {
-    pub use super::link::{function, into_iter, method, next};
+    pub use super::link::{function, into_iter, math_function, method, next, random_function};
     pub use super::operators::read::*;
     pub use super::values::read::*;
 
@@ -82,6 +82,11 @@ pub const MUTABLE: Slot<((), Mutable)> = Slot::NEW;
 impl<R: ?Sized, C: Thunk, M> Sig<R, C, M> {
     pub fn new(_: C) -> Self {
         Self(PhantomData, PhantomData)
+    }
+
+    /// For a function that returns `impl Trait`, whose type its body puts in the slot.
+    pub fn giving(_: Slot<R>, thunk: C) -> Self {
+        Self::new(thunk)
     }
 
     /// For a method that forwards to a free function.
@@ -165,6 +170,8 @@ pub fn get<T>(_: Slot<T>) -> T {
 pub fn tie<T>(_: Slot<T>, value: T) -> T {
     value
 }
+
+pub fn giving<R>(_: Slot<R>, _: impl FnOnce() -> R) {}
 
 pub fn at<T: ?Sized>(_: Slot<T>, _: &T) {}
 

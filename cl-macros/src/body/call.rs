@@ -10,7 +10,7 @@ use syn::spanned::Spanned;
 use syn::{Expr, ExprPath, Ident, Pat, PathArguments, ReturnType};
 
 /// The free functions of std that the library has companions for.
-const STD_FUNCTIONS: [&str; 8] = ["swap", "replace", "take", "min", "max", "from_fn", "drop", "identity"];
+const STD_FUNCTIONS: [&str; 9] = ["fence", "swap", "replace", "take", "min", "max", "from_fn", "drop", "identity"];
 
 /// And those of glam. Without its feature, the library takes them for unmarked functions.
 const GLAM_FUNCTIONS: [&str; 13] =
@@ -61,7 +61,7 @@ impl Translator<'_> {
     /// The function that a path names, tied to its companion.
     pub(super) fn function(&mut self, path: &ExprPath) -> (TokenStream, u32) {
         let (name, ends) = (spelling::last(&path.path), spelling::ends(&path.to_token_stream()));
-        let (slot, probe) = self.probed_slot(name.span(), "function");
+        let (slot, probe) = self.probed_slot(name.span(), reader_for(&path.path));
         let parent = path.path.segments.iter().rev().nth(1).map(|segment| &segment.ident);
         let associated = path.qself.is_some()
             || parent.is_some_and(|parent| spelling::case(parent) != Case::Lower || spelling::is_primitive(parent));
@@ -75,7 +75,7 @@ impl Translator<'_> {
     fn associated_companion(&self, path: &ExprPath) -> TokenStream {
         let mut segments: Vec<_> = path.path.segments.iter().cloned().collect();
         let Some(mut method) = segments.pop() else { return quote!() };
-        method.ident = spelling::shadow(&method.ident);
+        method.ident = spelling::called_shadow(&method.ident);
         let owner = syn::Path { leading_colon: path.path.leading_colon, segments: segments.into_iter().collect() };
         let owner = twins::twin_of(&owner, self.options).unwrap_or(owner);
         match &path.qself {
@@ -93,13 +93,10 @@ impl Translator<'_> {
             "as_ptr" | "as_mut_ptr" => return self.error(&call.method, subset::NO_RAW_POINTERS),
             _ => {}
         }
-        if let Some(strong) = orderings(call).find(|ordering| *ordering != "Relaxed") {
-            return self.error(strong, subset::ONLY_RELAXED);
-        }
         let (slot, probe) = self.probed_slot(call.method.span(), "method");
         let Out { code, tree } = self.place(&call.receiver, Use::Receiver(slot.clone(), access(call)));
         let ((codes, trees), position) = (self.exprs(&call.args), position(call.method.span()));
-        let (shadow, turbofish) = (spelling::shadow(&call.method), &call.turbofish);
+        let (shadow, turbofish) = (spelling::called_shadow(&call.method), &call.turbofish);
         out(
             quote_spanned!(span=> #code.#shadow #turbofish(#(#codes),*).returned(#slot)),
             quote!(__E::Method(#probe, &[#tree, #(#trees),*], #position)),
@@ -145,6 +142,16 @@ impl Translator<'_> {
     }
 }
 
+/// All readers of a function do the same, but say different things if it has no companion.
+fn reader_for(path: &syn::Path) -> &'static str {
+    match &path.segments[0].ident.to_string()[..] {
+        _ if path.segments.len() == 1 => "function",
+        "libm" | "statrs" => "math_function",
+        "rand" | "rand_distr" | "fastrand" => "random_function",
+        _ => "function",
+    }
+}
+
 /// The memory orderings that are written out in what looks like a call of an atomic's method.
 fn orderings(call: &syn::ExprMethodCall) -> impl Iterator<Item = &Ident> {
     let name = call.method.to_string();
@@ -185,7 +192,7 @@ fn with_free_companion(path: &ExprPath) -> TokenStream {
         use __cl::functions::#fallback as __callee;
         {
             use #module_path as __callee;
-            (__callee #arguments, __callee::__device #arguments)
+            __callee::__RESULT.pair(__callee #arguments, __callee::__device #arguments)
         }
     }}
 }

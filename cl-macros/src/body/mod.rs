@@ -141,7 +141,7 @@ impl<'a> Translator<'a> {
         Self { options, errors, function, scopes, probes: 0, slots: Vec::new(), entries: Vec::new(), table, late }
     }
 
-    fn thunk(mut self, name: &Ident, params: Vec<(Out, TokenStream)>, returns: Returns, body: Out) -> TokenStream {
+    fn thunk(mut self, name: &Ident, params: Vec<(Out, TokenStream)>, returns: Returns, mut body: Out) -> TokenStream {
         let (mut bindings, mut param_trees) = (Vec::new(), Vec::new());
         for (Out { code, tree }, source) in params {
             let probe = self.probe(Span::call_site(), "type_of", &source);
@@ -152,6 +152,12 @@ impl<'a> Translator<'a> {
             Returns::Inferred => (quote!(), None),
             Returns::Declared(None) => (quote!(-> ()), None),
             Returns::Declared(Some(ty)) if matches!(spelling::bare(ty), Type::Never(_)) => (quote!(-> !), None),
+            Returns::Declared(Some(ty)) if subset::has_impl_trait(ty) => {
+                // The type cannot be written again, so the body gives it to the companion's slot.
+                let code = &body.code;
+                body.code = quote!(__cl::giving(__result, || { loop {} #code }));
+                (quote!(), None)
+            }
             Returns::Declared(Some(ty)) => {
                 (quote!(-> #ty), Some(self.probe(Span::call_site(), "type_of", quote!(__cl::Slot::<#ty>::NEW))))
             }

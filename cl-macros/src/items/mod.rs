@@ -10,7 +10,7 @@ mod traits;
 use crate::body::Function;
 use crate::errors::Errors;
 use crate::options::Options;
-use crate::{barriers, companion, spelling};
+use crate::{barriers, companion, spelling, subset};
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::{Attribute, Block, DeriveInput, Item, ItemFn, Signature, Visibility, parse_quote};
@@ -56,6 +56,9 @@ fn function(mut item: ItemFn, options: &Options, errors: &mut Errors) -> TokenSt
     let body = companion::body(function, &item.block, options, errors);
     let (namespace, conditions, quiet) =
         (namespace(&item, errors), companion::conditions(&item.attrs), companion::quiet());
+    let private = options.private();
+    let opaque = subset::returns_impl_trait(&item.sig)
+        .then(|| quote!(#quiet pub const __RESULT: #private::OpaqueResult = #private::OpaqueResult;));
     host_version(&mut item.attrs, &mut item.sig, &mut item.block, options, errors);
     let (name, visibility) = (&item.sig.ident, &item.vis);
     if spelling::is_primitive(name) {
@@ -65,7 +68,7 @@ fn function(mut item: ItemFn, options: &Options, errors: &mut Errors) -> TokenSt
         #item
         #namespace
         #conditions
-        impl #name { #quiet #visibility #signature #body }
+        impl #name { #opaque #quiet #visibility #signature #body }
     }
 }
 

@@ -13,6 +13,7 @@ pub(super) fn of(report: &Report, kind: DeviceKind, aspects: &[Aspect]) -> Resul
     capabilities.fp64 = aspects.contains(&Aspect::Fp64);
     capabilities.atomic64 = aspects.contains(&Aspect::Atomic64);
     capabilities.extended_atomic64 = report.has_extension("cl_khr_int64_extended_atomics");
+    capabilities.fences = report.fences(kind == DeviceKind::Cpu);
     capabilities.exact_divide_sqrt = aspects.contains(&Aspect::ExactDivideSqrt);
     capabilities.ptx_adds_f64 = report.nvidia_generation().is_some_and(|generation| generation >= 6);
     capabilities.ptx_bounds_keep_nan = report.nvidia_generation().is_some_and(|generation| generation >= 8);

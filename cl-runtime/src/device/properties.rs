@@ -53,6 +53,8 @@ pub enum Aspect {
     ExactDivideSqrt,
     /// Memory that is the host's own, so that transfers are plain copies.
     UnifiedMemory,
+    /// Atomics with orderings other than `Relaxed`, and fences.
+    AtomicOrderings,
 }
 
 #[derive(Clone)]
@@ -83,7 +85,7 @@ impl Properties {
             types if types.contains(TypeFlags::GPU) => DeviceKind::Gpu,
             _ => DeviceKind::Accelerator,
         };
-        let aspects = aspects(&report)?;
+        let aspects = aspects(&report, kind)?;
         let profile = super::profile::of(&report, kind, &aspects)?;
         let extents = report.ask(info::MaxWorkItemSizes)?;
         Ok(Self {
@@ -109,7 +111,13 @@ impl Properties {
         Self {
             name: "host executor".into(),
             kind: DeviceKind::Host,
-            aspects: vec![Aspect::Fp64, Aspect::Atomic64, Aspect::ExactDivideSqrt, Aspect::UnifiedMemory],
+            aspects: vec![
+                Aspect::Fp64,
+                Aspect::Atomic64,
+                Aspect::ExactDivideSqrt,
+                Aspect::UnifiedMemory,
+                Aspect::AtomicOrderings,
+            ],
             obstacle: None,
             compute_units: 1,
             global_memory: memory,
@@ -141,7 +149,7 @@ impl Properties {
     }
 }
 
-fn aspects(report: &Report) -> Result<Vec<Aspect>> {
+fn aspects(report: &Report, kind: DeviceKind) -> Result<Vec<Aspect>> {
     let has = |extension| report.has_extension(extension);
     let honest = !Workarounds::of(report.driver).distrust_optional_features;
     let sub_groups = has("cl_khr_subgroups")
@@ -156,6 +164,7 @@ fn aspects(report: &Report) -> Result<Vec<Aspect>> {
         (Aspect::SubGroups, honest && sub_groups),
         (Aspect::ExactDivideSqrt, exact),
         (Aspect::UnifiedMemory, report.ask(info::HostUnifiedMemory).unwrap_or(false)),
+        (Aspect::AtomicOrderings, report.fences(kind == DeviceKind::Cpu).is_some()),
     ];
     Ok(aspects.into_iter().filter_map(|(aspect, present)| present.then_some(aspect)).collect())
 }

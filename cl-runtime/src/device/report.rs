@@ -1,9 +1,9 @@
 //! What a driver says of a device, through the standard queries and through its vendor's own.
 
 use crate::driver::{Answer, DeviceId};
-use crate::info::{self, Query};
+use crate::info::{self, AtomicFlags, Query};
 use crate::{Device, Platform, Result};
-use cl_codegen::{Driver, SUB_GROUP_SIZE};
+use cl_codegen::{Driver, FenceDialect, SUB_GROUP_SIZE};
 use std::fmt;
 
 const AMD_QUERIES: &str = "cl_amd_device_attribute_query";
@@ -79,6 +79,25 @@ impl<'a> Report<'a> {
 
     pub(super) fn nvidia_has_watchdog(&self) -> Option<bool> {
         self.ask_vendor(NVIDIA_QUERIES, CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV)
+    }
+
+    /// How to write a fence that all groups heed.
+    pub(super) fn fences(&self, is_cpu: bool) -> Option<FenceDialect> {
+        let needed = [AtomicFlags::ORDER_ACQ_REL, AtomicFlags::ORDER_SEQ_CST, AtomicFlags::SCOPE_DEVICE];
+        match self.driver {
+            Driver::Nvidia if self.nvidia_generation().is_some_and(|generation| generation >= 7) => {
+                Some(FenceDialect::Ptx)
+            }
+            Driver::Nvidia => Some(FenceDialect::OldPtx),
+            Driver::Pocl if is_cpu => Some(FenceDialect::Clang),
+            _ if self.ask(info::OpenClCVersion).is_ok_and(|language| language.starts_with("OpenCL C 2.")) => {
+                Some(FenceDialect::OpenCl2)
+            }
+            _ => {
+                let offered = self.ask(info::AtomicFenceCapabilities).ok()?;
+                needed.into_iter().all(|flag| offered.contains(flag)).then_some(FenceDialect::OpenCl3)
+            }
+        }
     }
 
     /// Whether a kernel can use `cl_intel_subgroups` at our width.

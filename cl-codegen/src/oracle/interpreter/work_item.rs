@@ -120,6 +120,8 @@ impl Machine<'_> {
             }
             Stmt::Wide(direction, address, array) => self.wide(*direction, address, *array, item)?,
             Stmt::Atomic(var, op, address, values) => self.atomic(*var, *op, address, values, item)?,
+            // One item runs at a time, so all see one order already.
+            Stmt::Fence(_) => {}
             Stmt::Fault(report) | Stmt::Report(report) => self.report(report, item),
             Stmt::If(..)
             | Stmt::Loop(..)

@@ -20,7 +20,7 @@ use std::collections::HashSet;
 const MAX_STATEMENTS: usize = 1500;
 const MAX_MUTABLE_VARIABLES: usize = 32;
 /// One this short needs so few that its group can be the largest, in a launch with items enough to merge.
-const MAX_STATEMENTS_FOR_LARGEST_GROUP: usize = 100;
+const MAX_STATEMENTS_FOR_LARGEST_GROUP: usize = 160;
 
 pub fn run(kernel: &mut Kernel, tuning: &Tuning, class: LaunchClass) {
     // Merged items share their loads already.

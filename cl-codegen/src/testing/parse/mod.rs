@@ -2,7 +2,9 @@
 
 mod expression;
 
-use crate::ir::{Address, AtomicOp, Barrier, Block, Direction, Kernel, Label, LoopHint, MemoryId, Operand, Report};
+use crate::ir::{
+    Address, AtomicOp, Barrier, Block, Direction, Fence, Kernel, Label, LoopHint, MemoryId, Operand, Report,
+};
 use crate::ir::{Space, Stmt, Symbols, Var};
 use crate::message::{Part, Site, SiteKind};
 use crate::syntax::{Spec, Stream};
@@ -205,6 +207,8 @@ impl Parser {
         let mut barrier = |kind: fn(usize) -> Barrier| Stmt::Barrier(kind(self.report(SiteKind::Barrier, &args).site));
         match function.as_str() {
             "barrier" if args.is_empty() => Stmt::Barrier(Barrier::Inserted),
+            "fence" if name_of(args[0]) == "SeqCst" => Stmt::Fence(Fence::SeqCst),
+            "fence" => Stmt::Fence(Fence::AcqRel),
             "lockstep" => Stmt::Barrier(Barrier::Lockstep),
             "barrier" => barrier(Barrier::Group),
             "collective" => barrier(Barrier::Collective),

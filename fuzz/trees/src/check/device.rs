@@ -12,7 +12,7 @@ use crate::protocol::{Problem, Symptom};
 use crate::tally::Tally;
 use anyhow::ensure;
 use cl_codegen::oracle::{self, Execution};
-use cl_codegen::{DeviceProfile, Module};
+use cl_codegen::{DeviceProfile, FenceDialect, Module};
 use cl_runtime::__private::Arguments;
 use cl_runtime::{Error, Event, Fault, Item, Launch, NdItem, NdRange, Queue};
 use std::fs::File;
@@ -103,6 +103,7 @@ impl Bench {
         complete.capabilities.fp64 = true;
         complete.capabilities.atomic64 = true;
         complete.capabilities.extended_atomic64 = true;
+        complete.capabilities.fences.get_or_insert(FenceDialect::OpenCl2);
         complete != self.profile && module.program(&self.profile).is_err() && module.program(&complete).is_ok()
     }
 

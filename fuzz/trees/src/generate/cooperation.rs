@@ -10,9 +10,22 @@ use crate::library::memory::{self, Access};
 use crate::number::Number::{self, U32, Usize};
 use crate::program::{Block, Expr, Kind, Local, Stmt};
 use cl_codegen::syntax::BinaryOp;
+use std::sync::atomic::Ordering;
 
 pub fn atomic(target: Expr, ty: Number, method: AtomicMethod, operands: impl IntoIterator<Item = Expr>) -> Expr {
-    target.call(method.of(ty), operands.into_iter().chain(std::iter::repeat(Expr::Relaxed)))
+    ordered_atomic(target, ty, method, operands, Ordering::Relaxed)
+}
+
+/// A compare-exchange that fails is relaxed.
+pub fn ordered_atomic(
+    target: Expr,
+    ty: Number,
+    method: AtomicMethod,
+    operands: impl IntoIterator<Item = Expr>,
+    order: Ordering,
+) -> Expr {
+    let orderings = [order, Ordering::Relaxed].map(Expr::Ordering);
+    target.call(method.of(ty), operands.into_iter().chain(orderings))
 }
 
 impl Generator {
@@ -35,7 +48,17 @@ impl Generator {
         let totals = self.parameter(Kind::Totals(ty, method), 70);
         let index = self.sized(Usize, Size::Small);
         let value = self.contribution(ty, matches!(method, Add | Sub));
-        Stmt::Call(atomic(Expr::from(totals).at(index), ty, method, [value]))
+        Stmt::Call(ordered_atomic(Expr::from(totals).at(index), ty, method, [value], self.ordering(method)))
+    }
+
+    /// One that the method allows. Most are relaxed, since some devices have no other.
+    fn ordering(&mut self, method: AtomicMethod) -> Ordering {
+        use Ordering::*;
+        match method {
+            _ if self.random.percent(85) => Relaxed,
+            AtomicMethod::Load => self.random.pick(&[Acquire, SeqCst]),
+            _ => self.random.pick(&[Acquire, Release, AcqRel, SeqCst]),
+        }
     }
 
     pub(super) fn reduction(&mut self) -> Stmt {
@@ -69,7 +92,8 @@ impl Generator {
             let count = usize::from(method != Load) + usize::from(method == CompareExchange);
             let operands: Vec<_> = (0..count).map(|_| self.small(ty, 0)).collect();
             let result_type = if method == CompareExchange { Number::Bool } else { ty };
-            self.bind(atomic(target.clone(), ty, method, operands), result_type, out);
+            let order = self.ordering(method);
+            self.bind(ordered_atomic(target.clone(), ty, method, operands, order), result_type, out);
         }
     }
 

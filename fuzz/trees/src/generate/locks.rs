@@ -1,14 +1,15 @@
 //! Critical sections. They hang if a pass stops the item that holds the lock, and lets another run.
 
-use super::cooperation::atomic;
+use super::cooperation::{atomic, ordered_atomic};
 use super::integers::wrapping;
 use super::scope::{Size, Target};
 use super::{Generator, group_call};
 use crate::library::cooperation::AtomicMethod::{CompareExchange, Load, Store, Swap};
 use crate::library::cooperation::Group;
-use crate::number::Number::{Bool, U32};
+use crate::number::Number::{Bool, U32, Usize};
 use crate::program::{Block, Expr, Head, Kind, Stmt};
 use cl_codegen::syntax::{BinaryOp, Unroll};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 const FREE: i128 = 0;
 const TAKEN: i128 = 1;
@@ -17,7 +18,8 @@ impl Generator {
     /// Takes a lock, adds to what it guards with any statements in between, and releases it.
     pub(super) fn locked(&mut self, out: &mut Block) {
         self.kernel.takes_locks = true;
-        let guarded = Expr::from(self.parameter(Kind::Guarded, 100));
+        let is_atomic = !self.style.has_ordered_lock;
+        let guarded = Expr::from(self.parameter(Kind::Guarded { is_atomic }, 100));
         // Items may go through this loop in lockstep, and share the variables that it changes.
         if self.random.percent(40) {
             self.any_loop(out);
@@ -34,10 +36,14 @@ impl Generator {
             section.push(self.early_release(&targets));
         }
         let seen = self.new_local("seen", false);
-        section.push(Stmt::Let(seen, atomic(guarded.clone(), U32, Load, [])));
+        let element = guarded.clone().at(Expr::whole(Usize, 0));
+        section.push(Stmt::Let(seen, if is_atomic { atomic(guarded.clone(), U32, Load, []) } else { element.clone() }));
         self.critical_work(&mut section);
         let sum = wrapping(BinaryOp::Add, U32, seen.into(), self.small(U32, 0));
-        section.push(Stmt::Call(atomic(guarded, U32, Store, [sum])));
+        section.push(match is_atomic {
+            true => Stmt::Call(atomic(guarded, U32, Store, [sum])),
+            false => Stmt::Assign(element, sum),
+        });
         self.context = outer;
         self.scope.targets = targets;
         out.push(Stmt::Protected(acquire.into(), section, self.release().into()));
@@ -81,17 +87,19 @@ impl Generator {
     }
 
     fn acquire(&mut self) -> Stmt {
+        let order = if self.style.has_ordered_lock { Acquire } else { Relaxed };
         let lock = Expr::from(self.parameter(Kind::Lock, 100));
         let [free, taken] = [FREE, TAKEN].map(|state| Expr::whole(U32, state));
         let must_wait = match self.random.percent(50) {
-            true => atomic(lock, U32, Swap, [taken]).binary(BinaryOp::Ne, free),
-            false => !atomic(lock, U32, CompareExchange, [free, taken]),
+            true => ordered_atomic(lock, U32, Swap, [taken], order).binary(BinaryOp::Ne, free),
+            false => !ordered_atomic(lock, U32, CompareExchange, [free, taken], order),
         };
         Stmt::Loop(self.new_label(), Unroll::Auto, Head::While(must_wait), Block::new())
     }
 
     fn release(&mut self) -> Stmt {
         let lock = Expr::from(self.parameter(Kind::Lock, 100));
-        Stmt::Call(atomic(lock, U32, Store, [Expr::whole(U32, FREE)]))
+        let order = if self.style.has_ordered_lock { Release } else { Relaxed };
+        Stmt::Call(ordered_atomic(lock, U32, Store, [Expr::whole(U32, FREE)], order))
     }
 }

@@ -10,6 +10,8 @@ pub struct Style {
     pub is_provable: bool,
     /// Its range is one row, whose length is a power of two.
     pub fills_its_groups: bool,
+    /// Its lock acquires and releases, and so can guard plain memory.
+    pub has_ordered_lock: bool,
     /// The dimensions of its range, if they are not left to chance.
     pub rank: Option<usize>,
     pub integers: Vec<Number>,
@@ -131,6 +133,7 @@ impl Style {
         Self {
             is_grouped,
             is_provable,
+            has_ordered_lock: random.percent(50),
             fills_its_groups: false,
             rank: None,
             integers,

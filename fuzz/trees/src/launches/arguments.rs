@@ -54,7 +54,7 @@ fn of_parameter(kind: Kind, grid: Grid, random: &mut Random) -> Vec<Argument> {
         Kind::OwnAtomics(_) => (Values::Small, items),
         Kind::Lock => (Values::Zero, 1),
         Kind::Reducer(..) if kind.adds_floats() => (Values::Zero, 1),
-        Kind::Guarded | Kind::Reducer(..) => (Values::Small, 1),
+        Kind::Guarded { .. } | Kind::Reducer(..) => (Values::Small, 1),
     };
     vec![slice(element, values, len, random)]
 }

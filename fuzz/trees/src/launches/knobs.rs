@@ -64,7 +64,7 @@ pub fn of(kernel: &Kernel, launch: &Launch, random: &mut Random) -> Vec<(usize, 
             }
             // An item that faults on one tile would leave its element of the next unwritten.
             Kind::Tile { is_fixed: false, .. } | Kind::AtomicTile(_) if tiles == 1 => knobs.push((1, shortening)),
-            Kind::Tile { .. } | Kind::AtomicTile(_) | Kind::Lock | Kind::Guarded | Kind::Reducer(..) => {}
+            Kind::Tile { .. } | Kind::AtomicTile(_) | Kind::Lock | Kind::Guarded { .. } | Kind::Reducer(..) => {}
         }
         input += kind.elements().len();
     }

@@ -125,9 +125,9 @@ impl AtomicMethod {
     }
 }
 
-/// `Ordering::Relaxed`.
-pub fn relaxed() -> Probe {
-    Probe::Unit(Ordering::ADT, Ordering::Relaxed.variant())
+/// The constructor of an ordering, and its name.
+pub fn ordering(order: Ordering) -> (Probe, &'static str) {
+    (Probe::Unit(Ordering::ADT, order.variant()), Ordering::ADT.variants[order.variant()].name)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,13 +8,13 @@ use crate::number::Number;
 use cl_codegen::definition::Callee;
 use cl_codegen::syntax::{BinaryOp, UnaryOp};
 use std::ops;
+use std::sync::atomic::Ordering;
 
 #[derive(Clone)]
 pub enum Expr {
     Literal(Constant),
     Local(Local),
-    /// `Ordering::Relaxed`.
-    Relaxed,
+    Ordering(Ordering),
     Field(Box<Expr>, &'static str),
     Index(Box<Expr>, Box<Expr>, Callee),
     Deref(Box<Expr>),
@@ -86,7 +86,7 @@ impl Expr {
 
     fn operands(&self) -> Vec<&Self> {
         match self {
-            Self::Literal(_) | Self::Local(_) | Self::Relaxed => Vec::new(),
+            Self::Literal(_) | Self::Local(_) | Self::Ordering(_) => Vec::new(),
             Self::Field(a, _) | Self::Deref(a) | Self::Unary(_, a) | Self::Cast(a, _) => vec![a],
             Self::Repeat(a, ..) | Self::Closure(_, a) => vec![a],
             Self::Index(a, b, _) | Self::Binary(_, a, b) | Self::And(a, b) | Self::Or(a, b) => vec![a, b],

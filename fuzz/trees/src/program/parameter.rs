@@ -43,8 +43,10 @@ pub enum Kind {
     /// An atomic for each item.
     OwnAtomics(Number),
     Lock,
-    /// An atomic to which the holder of the lock adds, by a load and a store.
-    Guarded,
+    /// An atomic, or a slice of one element, to which the holder of the lock adds by a load and a store.
+    Guarded {
+        is_atomic: bool,
+    },
     Reducer(Number, Reduction),
     /// Local memory with an element for each item. Between two barriers, either all read or each writes its own.
     Tile {
@@ -92,7 +94,8 @@ impl Kind {
             Self::ViewMut { ty, rank: 2, .. } => with_type!(word T = ty => of::<ViewMut<T, 2>, Many>()),
             Self::ViewMut { ty, .. } => with_type!(word T = ty => of::<ViewMut<T, 3>, Many>()),
             Self::Totals(ty, _) | Self::OwnAtomics(ty) => with_type!(word T = ty => of::<&[Atomic<T>], Atomics>()),
-            Self::Lock | Self::Guarded => of::<&Atomic<u32>, SingleAtomic>(),
+            Self::Lock | Self::Guarded { is_atomic: true } => of::<&Atomic<u32>, SingleAtomic>(),
+            Self::Guarded { .. } => of::<&mut [u32], Many>(),
             Self::Reducer(ty, reduction) => reduction.parameter(ty),
             Self::Tile { ty, is_fixed: true } => {
                 with_type!(word T = ty => of::<cl_runtime::Local<[T; TILE_LEN]>, Many>())
@@ -109,7 +112,7 @@ impl Kind {
             Self::View(ty, rank, _) | Self::ViewMut { ty, rank, .. } => {
                 vec![Element::Number(ty), if rank == 2 { Element::Plane } else { Element::Volume }]
             }
-            Self::Lock | Self::Guarded => vec![Element::Number(Number::U32)],
+            Self::Lock | Self::Guarded { .. } => vec![Element::Number(Number::U32)],
             Self::Specialized(ty, _) | Self::Totals(ty, _) | Self::OwnAtomics(ty) | Self::Reducer(ty, _) => {
                 vec![Element::Number(ty)]
             }
@@ -140,7 +143,7 @@ impl Kind {
             Self::Input { .. } => "x",
             Self::Output(..) => "out",
             Self::View(..) | Self::ViewMut { .. } => "grid",
-            Self::Totals(..) | Self::OwnAtomics(_) | Self::Guarded => "counts",
+            Self::Totals(..) | Self::OwnAtomics(_) | Self::Guarded { .. } => "counts",
             Self::Lock => "lock",
             Self::Reducer(..) => "total",
             Self::Tile { .. } | Self::AtomicTile(_) => "tile",
@@ -159,7 +162,8 @@ impl fmt::Display for Kind {
             Self::View(ty, rank, _) => write!(f, "View<{ty}, {rank}>"),
             Self::ViewMut { ty, rank, .. } => write!(f, "ViewMut<{ty}, {rank}>"),
             Self::Totals(ty, _) | Self::OwnAtomics(ty) => write!(f, "&[Atomic<{ty}>]"),
-            Self::Lock | Self::Guarded => f.write_str("&Atomic<u32>"),
+            Self::Lock | Self::Guarded { is_atomic: true } => f.write_str("&Atomic<u32>"),
+            Self::Guarded { .. } => f.write_str("&mut [u32]"),
             Self::Reducer(ty, reduction) => write!(f, "Reducer<{ty}, cl_runtime::reduce::{reduction:?}>"),
             Self::Tile { ty, is_fixed: true } => write!(f, "Local<[{ty}; {TILE_LEN}]>"),
             Self::Tile { ty, .. } => write!(f, "Local<[{ty}]>"),

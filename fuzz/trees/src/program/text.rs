@@ -39,7 +39,7 @@ impl Display for Expr {
         match self {
             Self::Literal(constant) => constant.fmt(f),
             Self::Local(local) => local.fmt(f),
-            Self::Relaxed => f.write_str("Relaxed"),
+            Self::Ordering(order) => write!(f, "{order:?}"),
             Self::Field(base, name) => write!(f, "{}.{name}", Operand(base)),
             Self::Index(base, key, _) => write!(f, "{}[{key}]", Operand(base)),
             Self::Deref(a) => write!(f, "*{}", Operand(a)),

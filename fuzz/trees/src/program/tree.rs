@@ -51,7 +51,10 @@ impl Trees {
         match expr {
             Expr::Literal(constant) => Tree::Literal(literal(*constant)),
             Expr::Local(local) => Tree::Local(local.id),
-            Expr::Relaxed => Tree::Constructor(self.probe(cooperation::relaxed()), "Relaxed"),
+            Expr::Ordering(order) => {
+                let (constructor, name) = cooperation::ordering(*order);
+                Tree::Constructor(self.probe(constructor), name)
+            }
             Expr::Field(base, name) => Tree::Field(self.node(base), name),
             Expr::Index(base, key, callee) => {
                 Tree::Index(self.node(base), self.node(key), self.callee(*callee), position)

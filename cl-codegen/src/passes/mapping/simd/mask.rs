@@ -107,7 +107,8 @@ impl Masker {
                 self.arrive(*label, self.active.into(), out);
                 out.push(Stmt::Break(self.next_join()));
             }
-            Stmt::Break(_) => out.push(stmt.clone()),
+            // A fence does idle lanes no harm.
+            Stmt::Break(_) | Stmt::Fence(_) => out.push(stmt.clone()),
             _ => self.guarded(stmt.clone(), out),
         }
     }
