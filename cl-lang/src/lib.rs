@@ -16,6 +16,8 @@ mod item;
 mod library;
 mod local;
 pub mod math;
+#[cfg(feature = "nalgebra-0_35")]
+mod nalgebra;
 mod nominal;
 mod probe;
 pub mod reduce;
@@ -47,6 +49,7 @@ pub mod __private {
     pub use crate::reduce::float_sum::{collector, partial_sums_for};
     pub use crate::reduce::shares::share_collector;
     pub use crate::reduce::total::Total;
+    pub use crate::view::{check_axis, elements_of, elements_of_mut, is_inside};
     pub use crate::{DeviceType, Item, NdItem, Plain};
     pub use cl_codegen::definition::{Callee, FloatMode, FnDef, Inlining, KernelDef, Parameter, RustType};
     pub use cl_codegen::{Adt, AdtKind, Field, Scalar, Type, Variant, syntax};

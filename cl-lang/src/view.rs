@@ -65,6 +65,18 @@ impl<'a, T, const D: usize> ViewMut<'a, T, D> {
     }
 }
 
+/// The elements, with the first axis varying fastest.
+#[device(crate = crate)]
+pub fn elements_of<'a, T, const D: usize>(view: View<'a, T, D>) -> &'a [T] {
+    view.elements
+}
+
+/// The same, for writing.
+#[device(crate = crate)]
+pub fn elements_of_mut<'a, T, const D: usize>(view: &'a mut ViewMut<'_, T, D>) -> &'a mut [T] {
+    &mut *view.elements
+}
+
 /// The first three axes get constant indices, or proofs would lose track of the coordinates.
 #[device(crate = crate)]
 #[track_caller]
@@ -100,14 +112,22 @@ struct Place {
 impl Place {
     #[track_caller]
     fn advance(&mut self, axis: usize, index: usize, len: usize) {
-        assert!(index < len, "index out of bounds: the len of axis {axis} is {len} but the index is {index}");
+        check_axis(axis, index, len);
         self.position = self.position.wrapping_add(self.stride.wrapping_mul(index));
         self.stride = self.stride.wrapping_mul(len);
     }
 }
 
+/// Panics unless the index lies on the axis.
 #[device(crate = crate)]
-fn is_inside<const D: usize>(index: [usize; D], shape: [usize; D]) -> bool {
+#[track_caller]
+pub fn check_axis(axis: usize, index: usize, len: usize) {
+    assert!(index < len, "index out of bounds: the len of axis {axis} is {len} but the index is {index}");
+}
+
+/// Whether the index lies on every axis.
+#[device(crate = crate)]
+pub fn is_inside<const D: usize>(index: [usize; D], shape: [usize; D]) -> bool {
     let fits = |axis: usize| index[axis] < shape[axis];
     if const { D == 2 } {
         fits(0) && fits(1)

@@ -73,12 +73,14 @@ pub fn body(function: Function, block: &Block, options: &Options, errors: &mut E
     }
     let (preamble, thunk) = body::translate(function, block, options, &mut own);
     let private = options.private();
-    let body = if !own.is_empty() {
-        stand_in(options)
-    } else if subset::returns_impl_trait(function.signature) {
-        quote!({ #preamble let __result = #private::Slot::NEW; #private::Sig::giving(__result, #thunk) })
-    } else {
-        quote!({ #preamble #private::Sig::new(#thunk) })
+    let body = match (own.is_empty(), subset::returns_impl_trait(function.signature)) {
+        (true, false) => quote!({ #preamble #private::Sig::new(#thunk) }),
+        (true, true) => {
+            quote!({ #preamble let __result = #private::Slot::NEW; #private::Sig::giving(__result, #thunk) })
+        }
+        (false, false) => stand_in(options),
+        // rustc shows each error once, and asks no body with one for its hidden type.
+        (false, true) => quote!({ #own }),
     };
     errors.append(own);
     body

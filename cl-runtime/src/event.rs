@@ -23,7 +23,7 @@ impl Event {
 
     /// Whether the launch has ended, well or badly.
     pub fn is_complete(&self) -> bool {
-        let Some(queued) = self.0.in_flight() else { return true };
+        let Some(queued) = self.0.in_flight() else { return !self.0.is_pending() };
         let Some(event) = self.0.event_or_wait() else { return true };
         // A driver may hold a command back until then, and a caller who polls would wait for ever.
         let _ = queued.stream.queue.flush();

@@ -19,13 +19,16 @@ struct Report {
 }
 
 impl Fault {
+    /// What stands for the name of a kernel, if the panic was in a host task.
+    pub(crate) const HOST_TASK: &str = "host task";
+
     pub(crate) fn new(kernel: &'static str, message: String, file: &str, line: u32, work_item: &[usize]) -> Self {
         let fault = Self(Arc::new(Report { kernel, message, file: file.into(), line, work_item: work_item.into() }));
         log::warn!("{fault}");
         fault
     }
 
-    /// The name of the kernel.
+    /// The name of the kernel, or `host task`.
     pub fn kernel(&self) -> &str {
         self.0.kernel
     }
@@ -54,6 +57,9 @@ impl Fault {
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Report { kernel, message, file, line, work_item } = &*self.0;
+        if *kernel == Self::HOST_TASK {
+            return write!(f, "a host task panicked at {file}:{line}: {message}");
+        }
         write!(f, "kernel `{kernel}` panicked at {file}:{line} in work-item {work_item:?}: {message}")
     }
 }

@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 /// From the ground up.
 const FLOORS: [&[&str]; 11] = [
     &["error", "fallible", "fault", "macros", "quirks", "status", "sync", "warning"],
-    &["driver"],
+    &["driver", "profiler"],
     &["device", "info"],
     &["site"],
     &["context", "schedule"],
     &["buffer", "event"],
-    &["arena"],
+    &["arena", "strided"],
     &["launch"],
     &["param"],
     &["queue"],

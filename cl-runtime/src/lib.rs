@@ -41,7 +41,7 @@
 //!
 //! # Features
 //!
-//! `glam-0_34`, `half-2`, `mpi-0_8`, `ndarray-0_17` and `ocl-0_19` each bring the types of that crate and version into
+//! `glam-0_34`, `half-2`, `mpi-0_8`, `nalgebra-0_35`, `ndarray-0_17` and `ocl-0_19` each bring the types of that crate and version into
 //! the API; the manual's `ecosystem.md` says which. `link-opencl` links to the OpenCL library, which on Linux, Android
 //! and 64-bit Windows is otherwise looked for at run time. None is on by default.
 //!
@@ -74,16 +74,18 @@ mod launch;
 mod macros;
 mod param;
 pub mod prelude;
+mod profiler;
 mod queue;
 mod quirks;
 mod schedule;
 mod site;
 mod status;
+mod strided;
 mod sync;
 mod warning;
 
 pub use arena::Arena;
-pub use buffer::{Buffer, Slice, SliceMut, SliceRef};
+pub use buffer::{Buffer, HostArguments, Slice, SliceMut, SliceRef};
 pub use cl_codegen::{Parallelism, Preferences};
 pub use cl_lang::{ArenaMut, ArenaRef, Atomic, AtomicNumber, Dual, Handle, Specialized, Vector, View, ViewMut};
 pub use cl_lang::{
@@ -97,10 +99,12 @@ pub use event::{Event, EventFuture};
 pub use fault::Fault;
 pub use launch::{Explanation, Kernel, Launch, NdRange, RawArguments, RunsOver, Size};
 pub use macros::{DeviceType, KernelParam, device, kernel};
-pub use param::{DeviceClosure, KernelClosure, Shaped};
+pub use param::{Cut, DeviceClosure, KernelClosure, Shaped};
+pub use profiler::{Activity, Profiler, Timings, Total};
 pub use queue::{Queue, QueueBuilder};
 pub use schedule::Profile;
 pub use status::Status;
+pub use strided::{Strided, StridedMut};
 
 /// What the macros' expansions refer to. Nothing here is a stable interface.
 #[doc(hidden)]

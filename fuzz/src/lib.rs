@@ -1,14 +1,18 @@
 //! The fixed half of a fuzzing batch. `cargo xtask fuzz` generates the other half and links the two into a program
 //! that needs only an OpenCL driver.
 
+mod derivatives;
 mod functions;
 mod panics;
 mod slices;
 mod teams;
 
+pub use derivatives::{Derivatives, Point, SmoothFunction, VARIABLES};
 pub use functions::{Function, Program};
+pub use half::{bf16, f16};
+pub use num_traits;
 pub use slices::{Numbers, SliceKernel};
-pub use teams::TeamKernel;
+pub use teams::{Checksum, TeamKernel};
 
 use cl_runtime::prelude::*;
 use std::fmt::{Debug, Display};
@@ -26,6 +30,8 @@ pub struct Batch<'a, S> {
     pub slice_kernels: &'a [SliceKernel],
     /// The kernels whose items work together.
     pub team_kernels: &'a [TeamKernel],
+    /// The functions whose derivatives are checked.
+    pub smooth_functions: &'a [SmoothFunction],
 }
 
 /// How many runs agreed with the host, by how they ended.
@@ -48,7 +54,9 @@ impl<S: DeviceType + Debug> Batch<'_, S> {
             println!("MISMATCH with seed {}: {mismatch}\n{source}\n", self.seed);
             mismatches += 1;
         };
-        let programs = if std::env::args().any(|argument| argument == "--no-functions") { &[] } else { self.programs };
+        let has_functions = std::env::args().all(|argument| argument != "--no-functions");
+        let (programs, smooth_functions) =
+            if has_functions { (self.programs, self.smooth_functions) } else { Default::default() };
         for program in programs {
             for (index, function) in program.functions.iter().enumerate() {
                 match program.compare(index, self.inputs, &queue, &mut tally) {
@@ -68,11 +76,12 @@ impl<S: DeviceType + Debug> Batch<'_, S> {
         };
         self.slice_kernels.iter().for_each(|kernel| judge(kernel.source, kernel.compare(&queue, &mut tally)));
         self.team_kernels.iter().for_each(|kernel| judge(kernel.source, kernel.compare(&queue, &mut tally)));
+        smooth_functions.iter().for_each(|function| judge(function.source, function.compare(&queue, &mut tally)));
         println!(
             "seed {} on {}: {} functions, {} kernels, {} equal results, {} equal panics, {mismatches} mismatches",
             self.seed,
             queue.device().name(),
-            programs.iter().map(|program| program.functions.len()).sum::<usize>(),
+            programs.iter().map(|program| program.functions.len()).sum::<usize>() + smooth_functions.len(),
             self.slice_kernels.len() + self.team_kernels.len(),
             tally.finished,
             tally.faulted,

@@ -57,27 +57,20 @@ fn atomics_work_on_wide_integers_and_floats() {
 }
 
 #[test]
-fn a_lambda_sees_atomics_and_they_are_only_relaxed() {
+fn a_lambda_sees_atomics() {
     let queue = queue();
     let (mut count, mut claimed) = (queue.zeroed::<usize>(1).unwrap(), queue.zeroed::<usize>(100).unwrap());
-    for strong in [false, true] {
-        let claim = lambda!(|it| {
-            let order = if strong { Ordering::Acquire } else { Relaxed };
-            let mut at = count[0].load(order);
-            while let Err(now) = count[0].compare_exchange_weak(at, at + 1, Relaxed, Ordering::Relaxed) {
-                at = now;
-            }
-            claimed[at] = it.global_id(0);
-        });
-        queue.parallel_for(100, claim).unwrap();
-        if strong {
-            refused(count.get(0), &["only `Relaxed`", "cooperation.rs"]);
-        } else {
-            let mut owners = claimed.to_vec().unwrap();
-            owners.sort_unstable();
-            assert_eq!((count.get(0).unwrap(), owners), (100, (0..100).collect()));
+    let claim = lambda!(|it| {
+        let mut at = count[0].load(Relaxed);
+        while let Err(now) = count[0].compare_exchange_weak(at, at + 1, Relaxed, Ordering::Relaxed) {
+            at = now;
         }
-    }
+        claimed[at] = it.global_id(0);
+    });
+    queue.parallel_for(100, claim).unwrap();
+    let mut owners = claimed.to_vec().unwrap();
+    owners.sort_unstable();
+    assert_eq!((count.get(0).unwrap(), owners), (100, (0..100).collect()));
 }
 
 #[kernel]

@@ -16,12 +16,14 @@ mod drafts;
 mod fft;
 mod gabor;
 mod gemm;
+mod gradient;
 mod iterator_chain;
 mod launch;
 mod mandelbrot;
 mod matmul;
 mod nbody;
 mod primitives;
+mod profiler;
 mod reducer;
 mod sort;
 mod spmv;
@@ -59,7 +61,10 @@ pub const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("fft-planes", fft::run_planes),
     ("fft-others", fft::run_others),
     ("launch", launch::run),
+    ("profiler", profiler::run),
+    ("gradient", gradient::run),
     ("reducer", reducer::run),
+    ("reducer-index", reducer::run_with_index),
     ("primitive-sum", primitives::run_sum),
     ("primitive-max", primitives::run_max),
     ("primitive-scan", primitives::run_scan),

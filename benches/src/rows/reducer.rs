@@ -7,9 +7,9 @@ use crate::data::{agree, random};
 use crate::opencl::{Argument, Floats, RawDevice, set_arguments};
 use crate::report::{self, Subject, Work};
 use crate::timing::{self, Batch};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use cl_runtime::prelude::*;
-use cl_runtime::reduce::Sum;
+use cl_runtime::reduce::{MaxWithIndex, Sum};
 use ocl::core::Mem;
 use rayon::prelude::*;
 
@@ -26,6 +26,42 @@ pub fn run(bench: &Bench) -> Result<()> {
     let values = random(super::stream::length(bench));
     row::<1>(bench, &values)?;
     row::<256>(bench, &values)
+}
+
+#[kernel]
+fn find_greatest<const COUNT: usize>(it: Item, values: &[f32], mut greatest: Reducer<(f32, usize), MaxWithIndex>) {
+    for k in 0..COUNT {
+        let index = k * it.global_size(0) + it.global_id(0);
+        greatest.combine((values[index], index));
+    }
+}
+
+/// A reduction without atomics, against a sum of the same values with them.
+pub fn run_with_index(bench: &Bench) -> Result<()> {
+    let values = random(super::stream::length(bench));
+    row_with_index::<1>(bench, &values)?;
+    row_with_index::<256>(bench, &values)
+}
+
+fn row_with_index<const COUNT: usize>(bench: &Bench, values: &[f32]) -> Result<()> {
+    let (queue, items) = (&bench.queue, values.len() / COUNT);
+    let (input, mut total, mut greatest) = (queue.buffer(values)?, queue.zeroed(1)?, queue.buffer(&[(f32::MIN, 0)])?);
+    queue.parallel_for(items, find_greatest::<COUNT>(&input, &mut greatest))?;
+    let expected = values.iter().copied().zip(0..).reduce(|best, next| if next.0 > best.0 { next } else { best });
+    ensure!(Some(greatest.get(0)?) == expected, "our result is wrong");
+
+    let finish = || Ok(queue.finish()?);
+    let seconds = timing::medians(&mut [
+        timing::batch(
+            || Ok(queue.parallel_for(items, find_greatest::<COUNT>(&input, &mut greatest)).map(drop)?),
+            finish,
+        ),
+        timing::batch(|| Ok(queue.parallel_for(items, add_up::<COUNT>(&input, &mut total)).map(drop)?), finish),
+    ])?;
+    let size = format!("2^{}", values.len().ilog2());
+    let subject = Subject::new(format!("MaxWithIndex, {COUNT} per item"), size, Work::Bytes(size_of_val(values)));
+    report::print_row(bench, subject, seconds[0], &[("Sum", seconds[1])]);
+    Ok(())
 }
 
 /// Each work-item combines `COUNT` values.

@@ -13,7 +13,7 @@ mod float;
 pub mod functions;
 pub(crate) mod integer;
 pub(crate) mod intrinsics;
-mod iter;
+pub(crate) mod iter;
 pub(crate) mod number;
 mod operators;
 mod option;
@@ -61,6 +61,8 @@ pub mod shadows {
     pub use crate::half::in_scope::*;
     pub use crate::item::{ItemMethods as _, NdItemMethods as _};
     pub use crate::local::LocalMethods as _;
+    #[cfg(feature = "nalgebra-0_35")]
+    pub use crate::nalgebra::in_scope::*;
     pub use crate::probe::{
         AnyBase as _, AnyFunction as _, CommonBase as _, OrderOfGenerics as _, OrderOfPrimitives as _,
     };

@@ -19,8 +19,8 @@ pub trait Companion<G, Signature> {
     fn types() -> [RustType; 2];
 }
 
-/// A companion, with the type of a function that takes its arguments and gives its result.
-pub trait Callable<Signature> {
+/// A companion that takes the arguments of `F`, with the type of a function that takes those and gives its own result.
+pub trait Callable<F, Signature> {
     type Pointer;
 }
 
@@ -45,7 +45,7 @@ pub struct OpaqueResult;
 pub struct Opaque<F, G>(PhantomData<(F, G)>);
 
 impl OpaqueResult {
-    pub fn pair<F, G: Callable<S>, S>(self, _: F, _: G) -> (G::Pointer, Opaque<F, G>) {
+    pub fn pair<F, G: Callable<F, S>, S>(self, _: F, _: G) -> (G::Pointer, Opaque<F, G>) {
         any()
     }
 }
@@ -75,8 +75,9 @@ macro_rules! arities {
             }
         }
 
-        impl<Comp, R, T, Mode, $($first, $($rest),*)?> Callable<(R, T, Mode, $($first, $($rest),*)?)> for Comp
+        impl<Fun, Comp, OnHost, R, T, Mode, $($first, $($rest),*)?> Callable<Fun, (OnHost, R, T, Mode, $($first, $($rest),*)?)> for Comp
         where
+            Fun: Fn($($first, $($rest),*)?) -> OnHost,
             Comp: Fn($($first, $($rest),*)?) -> Sig<R, T, Mode>,
         {
             type Pointer = fn($($first, $($rest),*)?) -> R;

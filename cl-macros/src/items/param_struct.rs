@@ -35,6 +35,8 @@ pub fn kernel_param(item: &DeriveInput) -> syn::Result<TokenStream> {
         }
     });
     let (mut declarations, mut bindings, mut params, mut refreshes) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    // With `for`, a bound that never holds is no error, and only leaves the impl unused.
+    let mut copyable = launch_generics.clone().make_where_clause().clone();
     for syn::Field { attrs, vis, ident, ty, .. } in fields {
         let (kind, mut launched) = (Kind::of(ty), ty.clone());
         SetLifetimes(&launch).visit_type_mut(&mut launched);
@@ -45,6 +47,7 @@ pub fn kernel_param(item: &DeriveInput) -> syn::Result<TokenStream> {
         } else {
             let argument = Kind::of(&launched).argument(&launched, &generics, &launch, &private);
             declarations.push(quote!(#(#docs)* #vis #ident: #argument));
+            copyable.predicates.push(parse_quote!(for<'any> #argument: ::core::marker::Copy));
             bindings.push(quote!(#param::bind(argument.#ident, arguments);));
         }
         refreshes.push(quote!(#param::refresh(&mut self.#ident);));
@@ -53,9 +56,9 @@ pub fn kernel_param(item: &DeriveInput) -> syn::Result<TokenStream> {
     let (arguments_name, members) = (format_ident!("{name}Args"), fields.members());
     let sources = fields.iter().map(|field| inputs_for(&field.ty, quote!(inputs)));
     let no_drop = refuse_drop(item, &options);
-    let doc = format!("What a launch passes for a [`{name}`].");
-    let ((impl_generics, arguments, where_clause), launch_arguments) =
-        (generics.split_for_impl(), launch_generics.split_for_impl().1);
+    let doc = format!("What a launch passes for a [`{name}`]. It is `Copy` if it only reads.");
+    let (impl_generics, arguments, where_clause) = generics.split_for_impl();
+    let (launch_impl_generics, launch_arguments, _) = launch_generics.split_for_impl();
     Ok(quote! {
         #description
         #no_drop
@@ -63,6 +66,16 @@ pub fn kernel_param(item: &DeriveInput) -> syn::Result<TokenStream> {
         #[doc = #doc]
         #[allow(missing_debug_implementations, unreachable_pub)]
         #visibility struct #arguments_name #launch_generics #where_clause { #(#declarations),* }
+
+        #[automatically_derived]
+        impl #launch_impl_generics ::core::marker::Copy for #arguments_name #launch_arguments #copyable {}
+
+        #[automatically_derived]
+        impl #launch_impl_generics ::core::clone::Clone for #arguments_name #launch_arguments #copyable {
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
 
         #[automatically_derived]
         unsafe impl #impl_generics #private::Param<#private::Whole> for #name #arguments #where_clause {
@@ -73,7 +86,10 @@ pub fn kernel_param(item: &DeriveInput) -> syn::Result<TokenStream> {
                 #private::Parameter::Struct(<Self as #private::Nominal>::ADT, ::std::vec![#(#params::parameter()),*])
             }
 
-            fn bind<#launch>(argument: Self::Argument<#launch>, arguments: &mut #private::Arguments<#launch>) {
+            fn bind<#launch: 'running, 'running>(
+                argument: Self::Argument<#launch>,
+                arguments: &mut #private::Arguments<'running>,
+            ) {
                 #(#bindings)*
             }
 

@@ -46,7 +46,7 @@ pub fn kernel_param(item: &DeriveInput, error: Error) -> TokenStream {
             type Argument<'launch> = #anything;
             type Borrowed<'launch> = Self;
             fn parameter() -> #private::Parameter { loop {} }
-            fn bind<'launch>(_: Self::Argument<'launch>, _: &mut #private::Arguments<'launch>) {}
+            fn bind<'kept: 'launch, 'launch>(_: Self::Argument<'kept>, _: &mut #private::Arguments<'launch>) {}
             fn on_host<'launch>(_: &mut #private::Inputs<'launch>) -> Self::Borrowed<'launch> { loop {} }
         }
     }

@@ -3,6 +3,7 @@
 use super::{host_version, shadow_method};
 use crate::errors::Errors;
 use crate::options::Options;
+use crate::subset;
 use crate::twins::AddTwins;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -33,7 +34,8 @@ pub fn expand(mut item: ItemTrait, options: &Options, errors: &mut Errors) -> To
                     shadow.sig.generics.make_where_clause().predicates.push(parse_quote!(Self: ::core::marker::Sized));
                 }
                 let syn::ImplItemFn { attrs, sig, .. } = &shadow;
-                let required = options.library && body.is_none();
+                // A stand-in has no type to give for `impl Trait`.
+                let required = body.is_none() && (options.library || subset::returns_impl_trait(&method.sig));
                 shadows.push(TraitItem::Verbatim(if required {
                     quote!(#(#attrs)* #sig;)
                 } else {

@@ -165,7 +165,9 @@ impl<'a> Kernel<'a> {
         let ItemFn { attrs, vis, sig, .. } = self.function;
         let arguments = Ident::new("arguments", Span::mixed_site());
         let (mut inputs, mut bindings) = (Vec::new(), Vec::new());
-        for (name, ty) in &self.parameters {
+        let mut generics = self.generics.clone();
+        generics.params.insert(0, parse_quote!(#launch));
+        for (index, (name, ty)) in self.parameters.iter().enumerate() {
             let (kind, param) = (Kind::of(ty), self.param(ty));
             let span = parameter::blame(ty);
             let value = match kind {
@@ -175,6 +177,11 @@ impl<'a> Kernel<'a> {
                         quote!(impl Sized)
                     } else if self.is_closure(ty) {
                         quote!(<&#launch #ty as #private::Outliving>::Itself)
+                    } else if matches!(kind, Kind::Struct) {
+                        // A struct of arguments may be kept for many launches, and must not make this one last as long.
+                        let kept = Lifetime::new(&format!("'argument{index}"), Span::call_site());
+                        generics.params.insert(1, parse_quote!(#kept: #launch));
+                        kind.argument(ty, &self.generics, &kept, &private)
                     } else {
                         kind.argument(ty, &self.generics, &launch, &private)
                     };
@@ -184,8 +191,6 @@ impl<'a> Kernel<'a> {
             };
             bindings.push(quote_spanned!(span=> #param::bind(#value, &mut #arguments);));
         }
-        let mut generics = self.generics.clone();
-        generics.params.insert(0, parse_quote!(#launch));
         let (name, count, turbofish, where_clause) =
             (&sig.ident, self.parameters.len(), self.turbofish(false), &generics.where_clause);
         let body = match is_sound {

@@ -2,7 +2,7 @@
 
 use super::scratch::Spares;
 use crate::Result;
-use crate::schedule::Executor;
+use crate::schedule::{Executor, Worker};
 use std::sync::Arc;
 
 /// Where the writes, fills and copies of a buffer go, and where its memory returns to.
@@ -10,11 +10,12 @@ pub(crate) struct Home {
     /// It comes first, so that its commands have ended when the spares are freed.
     pub(crate) executor: Executor,
     pub(super) spares: Spares,
+    pub(crate) worker: Worker,
 }
 
 impl Home {
     pub(crate) fn new(executor: Executor) -> Arc<Self> {
-        Arc::new(Self { executor, spares: Spares::default() })
+        Arc::new(Self { executor, spares: Spares::default(), worker: Worker::default() })
     }
 
     /// Allocates, and if that fails, tries again without the spare blocks.

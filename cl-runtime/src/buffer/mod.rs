@@ -7,16 +7,20 @@ mod element;
 #[cfg(feature = "ocl-0_19")]
 mod foreign;
 mod home;
+mod host_task;
 mod operations;
 mod replica;
 mod scratch;
 mod segments;
+mod shared;
 mod slice;
 mod storage;
 
 pub(crate) use allocation::HostArray;
 pub(crate) use element::Element;
 pub(crate) use home::Home;
+pub use host_task::HostArguments;
+pub(crate) use host_task::{Claims, submit_host_task};
 pub(crate) use replica::{Replica, as_uninit};
 pub use slice::Slice;
 pub(crate) use storage::{Access, Prepared, View};

@@ -51,7 +51,9 @@ impl View {
         // SAFETY: `value` points to an element.
         unsafe { (replica.element.encode)(value, &replica.ty, &mut encoded) };
         let bytes = replica.bytes(&self.range);
-        let task = stream.submit_transfer(dependencies, |after| enqueue_fill(stream, mem, bytes, &encoded, after));
+        let task = stream.submit_transfer(dependencies, "fill", bytes.len(), |after| {
+            enqueue_fill(stream, mem, bytes, &encoded, after)
+        });
         self.commit_overwrite(&prepared, task)
     }
 
@@ -69,7 +71,9 @@ impl View {
             if let (Some(from_mem), Some(to_mem)) = (from.replica.mem(), to.replica.mem()) {
                 let (bytes, at) = (from.replica.bytes(&source.range), to.replica.bytes(&self.range).start);
                 let task = stream
-                    .submit_transfer(dependencies, |after| stream.queue.copy(from_mem, bytes, to_mem, at, after))
+                    .submit_transfer(dependencies, "copy", bytes.len(), |after| {
+                        stream.queue.copy(from_mem, bytes, to_mem, at, after)
+                    })
                     .inspect(|task| source.commit(&from, Access::Read, task));
                 return self.commit_overwrite(&to, task);
             }

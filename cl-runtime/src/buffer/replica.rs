@@ -7,6 +7,7 @@ use super::{Element, HostArray};
 use crate::device::Reservation;
 use crate::driver::Mem;
 use crate::fallible::{try_filled, try_with_capacity};
+use crate::profiler::{Activity, Stopwatch};
 use crate::site::{Place, Site};
 use crate::{Device, Result};
 use cl_codegen::Type;
@@ -26,7 +27,7 @@ pub(crate) struct Replica {
 }
 
 pub(super) enum Memory {
-    Host(HostArray),
+    Host(Arc<HostArray>),
     /// OpenCL has no empty buffers, so one without bytes has no `Mem`.
     Device(Option<Mem>, Arc<Site>),
 }
@@ -35,7 +36,12 @@ impl Replica {
     pub(super) fn new(element: &'static Element, ty: Type, len: usize, place: Place) -> Result<Self> {
         let Some(site) = place else {
             let reservation = Device::host().reserve(len, element.size())?;
-            return Ok(Self { memory: Memory::Host(HostArray::new(element, len)?), element, ty, reservation });
+            return Ok(Self {
+                memory: Memory::Host(Arc::new(HostArray::new(element, len)?)),
+                element,
+                ty,
+                reservation,
+            });
         };
         let reservation = site.device.reserve(len, ty.size())?;
         let mem = (reservation.bytes > 0).then(|| site.allocate(reservation.bytes)).transpose()?;
@@ -88,7 +94,7 @@ impl Replica {
             Memory::Host(array) => unsafe { array.at(range.start).copy_from_nonoverlapping(from, values.len()) },
             Memory::Device(None, _) => {}
             Memory::Device(Some(mem), site) if self.element.plain => {
-                site.transfers.upload(mem, self.bytes(&range).start, values)?;
+                upload(site, mem, self.bytes(&range).start, values)?;
             }
             Memory::Device(Some(mem), site) => {
                 for piece in self.pieces(range.clone()) {
@@ -97,7 +103,7 @@ impl Replica {
                         // SAFETY: the index is that of one of the caller's values.
                         unsafe { (self.element.encode)(from.add(index * size), &self.ty, to) };
                     }
-                    site.transfers.upload(mem, self.bytes(&piece).start, as_uninit(&encoded))?;
+                    upload(site, mem, self.bytes(&piece).start, as_uninit(&encoded))?;
                 }
             }
         }
@@ -115,7 +121,7 @@ impl Replica {
             Memory::Device(Some(mem), site) if self.element.plain => {
                 // SAFETY: the caller passes room for the range, and any bytes are a valid value of a plain type.
                 let room = unsafe { from_raw_parts_mut(to.cast(), range.len() * size) };
-                site.transfers.download(mem, self.bytes(&range).start, room)?;
+                download_into(site, mem, self.bytes(&range).start, room)?;
             }
             Memory::Device(Some(mem), site) => {
                 for piece in self.pieces(range.clone()) {
@@ -141,7 +147,7 @@ impl Replica {
             (Memory::Device(Some(from), here), Memory::Device(Some(mem), there)) => {
                 self.pieces(range.clone()).try_for_each(|piece| {
                     let bytes = download(here, from, self.bytes(&piece))?;
-                    there.transfers.upload(mem, to.bytes(&shift(&piece)).start, as_uninit(&bytes))
+                    upload(there, mem, to.bytes(&shift(&piece)).start, as_uninit(&bytes))
                 })
             }
             _ => Ok(()),
@@ -149,9 +155,19 @@ impl Replica {
     }
 }
 
+fn upload(site: &Site, mem: &Mem, offset: usize, from: &[MaybeUninit<u8>]) -> Result<()> {
+    let _timed = Stopwatch::start(Activity::Transfer, site.device.name(), from.len(), || "upload".into());
+    site.transfers.upload(mem, offset, from)
+}
+
+fn download_into(site: &Site, mem: &Mem, offset: usize, to: &mut [MaybeUninit<u8>]) -> Result<()> {
+    let _timed = Stopwatch::start(Activity::Transfer, site.device.name(), to.len(), || "download".into());
+    site.transfers.download(mem, offset, to)
+}
+
 fn download(site: &Site, mem: &Mem, bytes: Range<usize>) -> Result<Vec<u8>> {
     let mut vec = try_with_capacity(bytes.len())?;
-    site.transfers.download(mem, bytes.start, &mut vec.spare_capacity_mut()[..bytes.len()])?;
+    download_into(site, mem, bytes.start, &mut vec.spare_capacity_mut()[..bytes.len()])?;
     // SAFETY: the download initialised this many bytes.
     unsafe { vec.set_len(bytes.len()) };
     Ok(vec)

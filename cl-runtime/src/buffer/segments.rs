@@ -17,7 +17,7 @@ pub(super) struct Segment {
     pub(super) current: SmallVec<[usize; 2]>,
     /// The last task to write them. Its failure, or one that it inherits, is their mark.
     pub(super) writer: Option<Arc<Task>>,
-    /// The last task on each stream to read them since.
+    /// The last task on each stream to read them since, and any such on the host.
     pub(super) readers: SmallVec<[Arc<Task>; 2]>,
 }
 
@@ -27,17 +27,20 @@ impl Segment {
     }
 
     pub(super) fn add_reader(&mut self, task: &Arc<Task>) {
-        let Some(new) = task.in_flight() else { return };
+        if !task.is_pending() {
+            return;
+        }
         // Two threads that share a stream can get here in either order, so only an older reader gives way.
-        self.readers.retain(|reader| {
-            reader.in_flight().is_some_and(|old| !Arc::ptr_eq(&old.stream, &new.stream) || old.sequence > new.sequence)
+        self.readers.retain(|reader| match (reader.in_flight(), task.queued()) {
+            (Some(old), Some(new)) => !Arc::ptr_eq(&old.stream, &new.stream) || old.sequence > new.sequence,
+            _ => reader.is_pending(),
         });
         self.readers.push(Arc::clone(task));
     }
 
     fn forget_the_past(&mut self) {
         self.writer.take_if(|writer| writer.is_clean());
-        self.readers.retain(|reader| reader.in_flight().is_some());
+        self.readers.retain(|reader| reader.is_pending());
     }
 
     fn has_the_state_of(&self, other: &Self) -> bool {

@@ -139,6 +139,8 @@ impl<T: DeviceType> Slice<T> {
 
 impl<T: Plain> Slice<T> {
     /// The elements, in host memory that the buffer keeps. They are transferred only if they have changed elsewhere.
+    ///
+    /// A device with [`Aspect::UnifiedMemory`](crate::Aspect) works in that same memory, so nothing is copied.
     pub fn map(&self) -> Result<&[T]> {
         let start = self.view().on_host(Access::Read)?;
         // SAFETY: the host's replica is current, and stays so and stays allocated while `self` is borrowed.

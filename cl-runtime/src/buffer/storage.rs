@@ -5,9 +5,9 @@
 
 use super::replica::Replica;
 use super::segments::{Segment, Segments};
-use super::{Element, Home};
+use super::{Element, Home, HostArray, shared};
 use crate::schedule::{Dependencies, Task};
-use crate::site::Place;
+use crate::site::{Place, Site};
 use crate::sync::lock;
 use crate::{Error, Result};
 use std::ops::Range;
@@ -57,9 +57,27 @@ pub(super) type Source = (Range<usize>, Arc<Replica>);
 impl View {
     /// The caller must overwrite the view before anything reads it.
     pub(super) fn allocate(home: &Arc<Home>, element: &'static Element, len: usize) -> Result<Self> {
-        let replica =
-            home.making_room(|| Replica::new(element, (element.device_type)(), len, home.executor.place()))?;
-        Ok(Self::adopt(home, replica, len))
+        let place = home.executor.place();
+        home.making_room(|| match place.zip(shared::alignment(place, element, len)) {
+            Some((site, alignment)) => {
+                Self::share(home, site, element, HostArray::aligned(element, len, alignment)?, len)
+            }
+            None => Ok(Self::adopt(home, Replica::new(element, (element.device_type)(), len, place)?, len)),
+        })
+    }
+
+    /// The device works in the array itself, which is the host's replica too.
+    pub(super) fn share(
+        home: &Arc<Home>,
+        site: &Arc<Site>,
+        element: &'static Element,
+        array: HostArray,
+        len: usize,
+    ) -> Result<Self> {
+        let [on_device, on_host] = shared::replicas(site, element, array, len)?;
+        let view = Self::adopt(home, on_device, len);
+        lock(&view.storage.state).replicas.push(Arc::new(on_host));
+        Ok(view)
     }
 
     pub(super) fn adopt(home: &Arc<Home>, replica: Replica, len: usize) -> Self {
@@ -102,11 +120,7 @@ impl View {
     /// Brings the range to `place`, and adds what the access must wait for to `dependencies`.
     pub(crate) fn prepare(&self, place: Place, access: Access, dependencies: &mut Dependencies) -> Result<Prepared> {
         let State { replicas, segments } = &mut *lock(&self.storage.state);
-        let index = replicas.iter().position(|replica| replica.is_at(place)).unwrap_or(replicas.len());
-        if index == replicas.len() {
-            let first = &replicas[0];
-            replicas.push(Arc::new(Replica::new(first.element, first.ty.clone(), self.storage.len, place)?));
-        }
+        let index = self.replica_at(place, replicas)?;
         for segment in segments.within(&self.tracked()) {
             if access != Access::Overwrite && !segment.current.contains(&index) {
                 if let Some(writer) = &segment.writer {
@@ -127,6 +141,27 @@ impl View {
             if access != Access::Read {
                 segment.readers.iter().for_each(|reader| dependencies.follow(reader));
             }
+        }
+        Ok(Prepared { replica: Arc::clone(&replicas[index]), index })
+    }
+
+    /// The index of the replica at `place`, which is made if there is none.
+    fn replica_at(&self, place: Place, replicas: &mut Vec<Arc<Replica>>) -> Result<usize> {
+        let index = replicas.iter().position(|replica| replica.is_at(place)).unwrap_or(replicas.len());
+        if index == replicas.len() {
+            let first = &replicas[0];
+            replicas.push(Arc::new(Replica::new(first.element, first.ty.clone(), self.storage.len, place)?));
+        }
+        Ok(index)
+    }
+
+    /// Like [`prepare`](Self::prepare) for the host, but it waits for nothing, and so moves nothing.
+    pub(super) fn prepare_host_task(&self, access: Access, dependencies: &mut Dependencies) -> Result<Prepared> {
+        let State { replicas, segments } = &mut *lock(&self.storage.state);
+        let index = self.replica_at(None, replicas)?;
+        if access != Access::Read {
+            let readers = segments.within(&self.tracked()).iter().flat_map(|segment| &segment.readers);
+            readers.for_each(|reader| dependencies.follow(reader));
         }
         Ok(Prepared { replica: Arc::clone(&replicas[index]), index })
     }

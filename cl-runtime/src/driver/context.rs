@@ -83,6 +83,30 @@ impl Context {
         unsafe { create!(clCreateBuffer(self.raw(), flags, bytes, null_mut())) }.map(Mem)
     }
 
+    /// A buffer that lies in the host's memory. The driver drops `owner` once the buffer and its commands are gone.
+    ///
+    /// # Safety
+    ///
+    /// `start` must point to `bytes` bytes, which last as long as `owner`.
+    pub(crate) unsafe fn allocate_over(&self, start: *mut u8, bytes: usize, owner: Box<dyn Send>) -> Result<Mem> {
+        extern "C" fn release(_: *mut c_void, owner: *mut c_void) {
+            // SAFETY: the driver calls this once, with the box that it was given.
+            drop(unsafe { Box::<Box<dyn Send>>::from_raw(owner.cast()) });
+        }
+        let flags = ffi::CL_MEM_READ_WRITE | ffi::CL_MEM_USE_HOST_PTR;
+        // SAFETY: the caller vouches for the memory.
+        let mem = unsafe { create!(clCreateBuffer(self.raw(), flags, bytes, start.cast())) }.map(Mem)?;
+        let owner = Box::into_raw(Box::new(owner));
+        // SAFETY: the buffer is valid, and `release` takes what it is given here.
+        if let Err(error) = unsafe { call!(clSetMemObjectDestructorCallback(mem.raw(), Some(release), owner.cast())) } {
+            // No command has used the buffer.
+            drop(mem);
+            release(null_mut(), owner.cast());
+            return Err(error);
+        }
+        Ok(mem)
+    }
+
     /// Device memory that starts as a copy of `data`.
     pub(crate) fn allocate_copy<T: Copy>(&self, data: &[T]) -> Result<Mem> {
         let flags = ffi::CL_MEM_READ_WRITE | ffi::CL_MEM_COPY_HOST_PTR;

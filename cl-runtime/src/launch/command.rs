@@ -3,6 +3,7 @@
 use super::range::volume;
 use crate::Result;
 use crate::driver::{Kernel, Mem};
+use crate::profiler::{Activity, Work};
 use crate::schedule::{Completion, Dependencies, FaultSource, Record, Slot, Stream, Task};
 use crate::site::{Built, exit};
 use crate::sync::lock;
@@ -13,6 +14,8 @@ const BRIEF_WORK_ITEMS: u64 = 1 << 18;
 
 /// A kernel and the work-items that run it, which the device's limits allow.
 pub(super) struct Command<'a> {
+    /// For a profiler.
+    pub(super) name: &'a dyn Fn() -> String,
     pub(super) built: &'a Built,
     pub(super) may_loop: bool,
     pub(super) rank: usize,
@@ -34,10 +37,11 @@ impl Command<'_> {
         faults: Option<FaultSource>,
         set_arguments: impl FnOnce(&mut Kernel, Option<&Record>) -> Result<Vec<Mem>>,
     ) -> Result<Arc<Task>> {
-        let Self { built, may_loop, rank, global, local } = *self;
+        let Self { name, built, may_loop, rank, global, local } = *self;
         let is_brief = !may_loop && volume(global) <= BRIEF_WORK_ITEMS;
         let turn = built.turns.as_ref().map(|turns| turns.take(&stream.queue));
-        let task = stream.submit(dependencies, faults, is_brief, |Slot { after, record, marker }| {
+        let work = || Work::new(Activity::Kernel, 0, name);
+        let task = stream.submit(dependencies, faults, is_brief, work, |Slot { after, record, marker }| {
             let kernel = &mut *lock(&built.kernel);
             let _temporaries = set_arguments(kernel, record)?;
             let (queue, global, local) = (&stream.queue, &global[..rank], &local[..rank]);

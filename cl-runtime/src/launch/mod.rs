@@ -32,7 +32,7 @@ use crate::buffer::Home;
 use crate::schedule::{Executor, Task};
 use crate::{Device, Error, Event, Profile, Resource, Result};
 use arguments::{Bindings, Supplied};
-use cl_codegen::{DeviceProfile, KernelDef};
+use cl_codegen::{DeviceProfile, KernelDef, Module};
 use cl_lang::host::Body;
 use command::Command;
 use compiled::{Compiled, Define};
@@ -112,6 +112,12 @@ fn run(
         Executor::OpenCl(stream) => Launcher { home, stream, trust }.launch(&compiled, &grid, arguments, None),
         Executor::Host(host) => host::launch(host, &compiled, &grid, body, arguments),
     }
+}
+
+/// What a profiler calls a kernel.
+fn label(module: &Module) -> String {
+    let (file, line) = module.place();
+    if module.name == "lambda" { format!("lambda at {file}:{line}") } else { module.name.into() }
 }
 
 fn check_grid(device: &Device, grid: &Grid) -> Result<()> {

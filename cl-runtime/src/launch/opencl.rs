@@ -91,7 +91,8 @@ impl Resolved<'_> {
             }
             Ok(temporaries)
         };
-        let command = Command { built: &variant.built, may_loop: program.loops, rank: grid.rank, global, local };
+        let name = &|| super::label(module);
+        let command = Command { name, built: &variant.built, may_loop: program.loops, rank: grid.rank, global, local };
         // SAFETY: generated code checks each access, unless its plan proves it in bounds for these very arguments.
         let task = unsafe { command.submit(stream, dependencies, faults, set_arguments) }?;
         bindings.commit(&task);

@@ -82,7 +82,14 @@ impl Sums {
             }
             Ok(Vec::new())
         };
-        let command = Command { built, may_loop: true, rank: 1, global: group, local: group };
+        let command = Command {
+            name: &|| "collect_partial_sums".into(),
+            built,
+            may_loop: true,
+            rank: 1,
+            global: group,
+            local: group,
+        };
         // SAFETY: the block holds `len` sums, and a single group adds to the one element of the target alone.
         let task = unsafe { command.submit(stream, dependencies, None, set_arguments) }?;
         self.block.give_back(stream);

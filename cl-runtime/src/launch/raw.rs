@@ -84,7 +84,8 @@ impl Kernel {
                  pass the whole buffer, and the offset as an argument of its own"
             ));
         }
-        let command = Command { built: &self.built, may_loop: true, rank: grid.rank, global: grid.global, local };
+        let name = &|| self.name.to_string();
+        let command = Command { name, built: &self.built, may_loop: true, rank: grid.rank, global: grid.global, local };
         // SAFETY: the caller vouches for the arguments and the kernel.
         let task = unsafe {
             command.submit(stream, dependencies, None, |kernel, _| set_arguments(kernel, &arguments, &bindings))

@@ -1,8 +1,8 @@
 //! What `closure!` can capture: values, which it copies, and buffers, views and arenas, which it reads.
 
-use super::{Inputs, Many, Param, Shaped, Whole};
+use super::{Cut, Inputs, Many, Param, Shaped, Whole};
 use crate::launch::Arguments;
-use crate::{Arena, ArenaRef, DeviceType, Slice, View};
+use crate::{Arena, ArenaRef, DeviceType, Slice, Strided, View};
 use cl_codegen::Adt;
 use cl_codegen::definition::Parameter;
 use cl_lang::__private::Slot;
@@ -47,33 +47,34 @@ impl<T: DeviceType> Capture for T {
 pub struct Lent<A>(A);
 
 macro_rules! lent {
-    ($([$($generics:tt)*] $argument:ty => $seen:ty;)*) => {$(
+    ($([$($generics:tt)*] $argument:ty => $seen:ty, $form:ident;)*) => {$(
         impl<'a, T: DeviceType, $($generics)*> Capture for Lent<$argument> {
             type Seen = $seen;
 
             fn parameter() -> Parameter {
-                <$seen as Param<Many>>::parameter()
+                <$seen as Param<$form>>::parameter()
             }
 
             fn bind<'k>(self, arguments: &mut Arguments<'k>)
             where
                 Self: 'k,
             {
-                <$seen as Param<Many>>::bind(self.0, arguments);
+                <$seen as Param<$form>>::bind(self.0, arguments);
             }
 
             fn on_host(inputs: &mut Inputs) -> $seen {
                 // SAFETY: only the kernel gets the closure, and device code has nowhere to keep it past the launch.
-                <$seen as Param<Many>>::on_host(unsafe { inputs.unbounded() })
+                <$seen as Param<$form>>::on_host(unsafe { inputs.unbounded() })
             }
         }
     )*};
 }
 
 lent! {
-    [] &'a Slice<T> => &'a [T];
-    [const D: usize] Shaped<&'a Slice<T>, D> => View<'a, T, D>;
-    [] &'a Arena<T> => ArenaRef<'a, T>;
+    [] &'a Slice<T> => &'a [T], Many;
+    [const D: usize] Shaped<&'a Slice<T>, D> => View<'a, T, D>, Many;
+    [const D: usize] Cut<&'a Slice<T>, D> => Strided<'a, T, D>, Whole;
+    [] &'a Arena<T> => ArenaRef<'a, T>, Many;
 }
 
 /// A tuple of all that a closure captures. Its items are those of `Capture`, for each in turn.
@@ -142,6 +143,7 @@ pub mod capturing {
 
     impl<T: Deref> LeadsToMemory for T {}
     impl<S, const D: usize> LeadsToMemory for Shaped<S, D> {}
+    impl<S, const D: usize> LeadsToMemory for Cut<S, D> {}
     impl<T: DeviceType> LeadsToMemory for Arena<T> {}
 
     pub trait MemoryVariable<'a, T> {
@@ -193,6 +195,16 @@ pub mod capturing {
 
     impl<T> CaptureMemory for Slice<T> {}
     impl<T: DeviceType> CaptureMemory for Arena<T> {}
+
+    pub trait CaptureCut<T, const D: usize> {
+        fn lend_to_closure(&self) -> Lent<Cut<&Slice<T>, D>>;
+    }
+
+    impl<T, S: Deref<Target = Slice<T>>, const D: usize> CaptureCut<T, D> for Cut<S, D> {
+        fn lend_to_closure(&self) -> Lent<Cut<&Slice<T>, D>> {
+            Lent(self.shared())
+        }
+    }
 
     pub trait CaptureView<T, const D: usize> {
         fn lend_to_closure(&self) -> Lent<Shaped<&Slice<T>, D>>;

@@ -23,9 +23,16 @@ impl<T> Slice<T> {
     }
 }
 
+/// What is wrong with a shape for that many elements, if anything.
+pub(super) fn misfit<const D: usize>(shape: [usize; D], len: usize) -> Option<String> {
+    let elements = shape.iter().fold(1usize, |product, extent| product.saturating_mul(*extent));
+    (elements != len || len == usize::MAX)
+        .then(|| format!("a view of shape {shape:?} does not fit a buffer of {len} elements"))
+}
+
 fn bind_shape<const D: usize>(shape: [usize; D], len: usize, arguments: &mut Arguments) {
-    if shape.iter().fold(1usize, |product, extent| product.saturating_mul(*extent)) != len || len == usize::MAX {
-        arguments.reject(format!("a view of shape {shape:?} does not fit a buffer of {len} elements"));
+    if let Some(problem) = misfit(shape, len) {
+        arguments.reject(problem);
     }
     arguments.value(shape);
 }
@@ -42,7 +49,7 @@ unsafe impl<T: DeviceType, const D: usize> Param<Many> for View<'_, T, D> {
         )
     }
 
-    fn bind<'k>(Shaped(slice, shape): Self::Argument<'k>, arguments: &mut Arguments<'k>) {
+    fn bind<'k: 'launch, 'launch>(Shaped(slice, shape): Self::Argument<'k>, arguments: &mut Arguments<'launch>) {
         arguments.read(slice);
         bind_shape(shape, slice.len(), arguments);
     }
@@ -65,7 +72,7 @@ unsafe impl<T: DeviceType, const D: usize> Param<Many> for ViewMut<'_, T, D> {
         )
     }
 
-    fn bind<'k>(Shaped(slice, shape): Self::Argument<'k>, arguments: &mut Arguments<'k>) {
+    fn bind<'k: 'launch, 'launch>(Shaped(slice, shape): Self::Argument<'k>, arguments: &mut Arguments<'launch>) {
         let len = slice.len();
         arguments.write(slice);
         bind_shape(shape, len, arguments);
@@ -91,7 +98,7 @@ unsafe impl<T: AtomicNumber> Param<Atomics> for &[Atomic<T>] {
         Parameter::Slice { element: Atomic::<T>::element_type(), writable: true }
     }
 
-    fn bind<'k>(slice: &'k mut Slice<T>, arguments: &mut Arguments<'k>) {
+    fn bind<'k: 'launch, 'launch>(slice: &'k mut Slice<T>, arguments: &mut Arguments<'launch>) {
         arguments.write(slice);
     }
 
@@ -110,7 +117,7 @@ unsafe impl<T: AtomicNumber> Param<SingleAtomic> for &Atomic<T> {
         Parameter::Single { ty: Atomic::<T>::element_type(), writable: true }
     }
 
-    fn bind<'k>(slice: &'k mut Slice<T>, arguments: &mut Arguments<'k>) {
+    fn bind<'k: 'launch, 'launch>(slice: &'k mut Slice<T>, arguments: &mut Arguments<'launch>) {
         arguments.write(slice);
     }
 
@@ -128,7 +135,7 @@ unsafe impl<T: DeviceType, Op: Combine<T>> Param<Many> for Reducer<'_, T, Op> {
         Self::parameter()
     }
 
-    fn bind<'k>(slice: &'k mut Slice<T>, arguments: &mut Arguments<'k>) {
+    fn bind<'k: 'launch, 'launch>(slice: &'k mut Slice<T>, arguments: &mut Arguments<'launch>) {
         arguments.reduce::<T, Op>(slice);
     }
 
@@ -150,7 +157,7 @@ unsafe impl<T: DeviceType> Param<Many> for ArenaRef<'_, T> {
         Parameter::Struct(Self::ADT, vec![<&[T] as Param<Many>>::parameter(), <&u32 as Param<Single>>::parameter()])
     }
 
-    fn bind<'k>(arena: &'k Arena<T>, arguments: &mut Arguments<'k>) {
+    fn bind<'k: 'launch, 'launch>(arena: &'k Arena<T>, arguments: &mut Arguments<'launch>) {
         arguments.read(&arena.slots);
         arguments.read(&arena.used);
     }
@@ -170,7 +177,7 @@ unsafe impl<T: DeviceType> Param<Many> for ArenaMut<'_, T> {
         Parameter::Struct(Self::ADT, vec![<&mut [T] as Param<Many>>::parameter(), used])
     }
 
-    fn bind<'k>(arena: &'k mut Arena<T>, arguments: &mut Arguments<'k>) {
+    fn bind<'k: 'launch, 'launch>(arena: &'k mut Arena<T>, arguments: &mut Arguments<'launch>) {
         arguments.write(&mut arena.slots);
         arguments.write(&mut arena.used);
     }

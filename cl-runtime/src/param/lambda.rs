@@ -1,8 +1,9 @@
 //! What `lambda!` expands to.
 
-use super::{Atomics, Inputs, Many, Param, Shaped};
+use super::{Atomics, Cut, Inputs, Many, Param, Shaped, Whole};
 use crate::launch::Arguments;
 use crate::{Arena, ArenaMut, ArenaRef, Atomic, AtomicNumber, DeviceType, Item, Launch, Slice, View, ViewMut};
+use crate::{Strided, StridedMut};
 use cl_codegen::definition::{FloatMode, Inlining, KernelDef, Parameter};
 use cl_lang::__private::{Slot, Thunk, callee, conjure};
 use std::ops::Deref;
@@ -67,6 +68,26 @@ pub mod lending {
     impl<T: DeviceType, const D: usize> LendViewMut<T, D> for Shaped<&mut Slice<T>, D> {
         fn lend_to_lambda_for_writing<'k>(&'k mut self, arguments: &mut Arguments<'k>) -> Slot<ViewMut<'k, T, D>> {
             lend::<ViewMut<'k, T, D>, Many>(self.0.shaped_mut(self.1), arguments)
+        }
+    }
+
+    pub trait LendCut<T, const D: usize> {
+        fn lend_to_lambda<'k>(&'k self, arguments: &mut Arguments<'k>) -> Slot<Strided<'k, T, D>>;
+    }
+
+    impl<T: DeviceType, S: Deref<Target = Slice<T>>, const D: usize> LendCut<T, D> for Cut<S, D> {
+        fn lend_to_lambda<'k>(&'k self, arguments: &mut Arguments<'k>) -> Slot<Strided<'k, T, D>> {
+            lend::<Strided<'k, T, D>, Whole>(self.shared(), arguments)
+        }
+    }
+
+    pub trait LendCutMut<T, const D: usize> {
+        fn lend_to_lambda_for_writing<'k>(&'k mut self, arguments: &mut Arguments<'k>) -> Slot<StridedMut<'k, T, D>>;
+    }
+
+    impl<T: DeviceType, const D: usize> LendCutMut<T, D> for Cut<&mut Slice<T>, D> {
+        fn lend_to_lambda_for_writing<'k>(&'k mut self, arguments: &mut Arguments<'k>) -> Slot<StridedMut<'k, T, D>> {
+            lend::<StridedMut<'k, T, D>, Whole>(self.reborrow(), arguments)
         }
     }
 

@@ -4,6 +4,7 @@
 
 mod capture;
 mod closure;
+mod cut;
 mod handles;
 mod lambda;
 #[cfg(test)]
@@ -11,6 +12,7 @@ mod tests;
 
 pub use capture::{Captures, Variable, capturing};
 pub use closure::{Closure, DeviceClosure, KernelClosure, Outliving, closure};
+pub use cut::Cut;
 pub use handles::Shaped;
 pub use lambda::{host_body, lambda, lending, on_host, parameter_of};
 
@@ -91,7 +93,8 @@ pub unsafe trait Param<Form>: Sized {
 
     fn parameter() -> Parameter;
 
-    fn bind<'k>(argument: Self::Argument<'k>, arguments: &mut Arguments<'k>);
+    /// The argument may outlive the launch. rustc would not shorten it by itself, since its type is a projection.
+    fn bind<'k: 'launch, 'launch>(argument: Self::Argument<'k>, arguments: &mut Arguments<'launch>);
 
     fn on_host<'a>(inputs: &mut Inputs<'a>) -> Self::Borrowed<'a>;
 
@@ -113,7 +116,7 @@ unsafe impl<T: DeviceType> Param<Whole> for T {
         Parameter::Value(T::device_type())
     }
 
-    fn bind(value: T, arguments: &mut Arguments) {
+    fn bind<'k: 'launch, 'launch>(value: T, arguments: &mut Arguments<'launch>) {
         arguments.value(value);
     }
 
@@ -132,7 +135,7 @@ unsafe impl<T: DeviceType> Param<Many> for &[T] {
         Parameter::Slice { element: T::device_type(), writable: false }
     }
 
-    fn bind<'k>(slice: &'k Slice<T>, arguments: &mut Arguments<'k>) {
+    fn bind<'k: 'launch, 'launch>(slice: &'k Slice<T>, arguments: &mut Arguments<'launch>) {
         arguments.read(slice);
     }
 
@@ -151,7 +154,7 @@ unsafe impl<T: DeviceType> Param<Many> for &mut [T] {
         Parameter::Slice { element: T::device_type(), writable: true }
     }
 
-    fn bind<'k>(slice: &'k mut Slice<T>, arguments: &mut Arguments<'k>) {
+    fn bind<'k: 'launch, 'launch>(slice: &'k mut Slice<T>, arguments: &mut Arguments<'launch>) {
         arguments.write(slice);
     }
 
@@ -178,7 +181,7 @@ unsafe impl<T: DeviceType> Param<Single> for &T {
         Parameter::Single { ty: T::device_type(), writable: false }
     }
 
-    fn bind<'k>(slice: &'k Slice<T>, arguments: &mut Arguments<'k>) {
+    fn bind<'k: 'launch, 'launch>(slice: &'k Slice<T>, arguments: &mut Arguments<'launch>) {
         arguments.read(slice);
     }
 
@@ -196,7 +199,7 @@ unsafe impl<T: DeviceType> Param<Single> for &mut T {
         Parameter::Single { ty: T::device_type(), writable: true }
     }
 
-    fn bind<'k>(slice: &'k mut Slice<T>, arguments: &mut Arguments<'k>) {
+    fn bind<'k: 'launch, 'launch>(slice: &'k mut Slice<T>, arguments: &mut Arguments<'launch>) {
         arguments.write(slice);
     }
 
@@ -229,7 +232,7 @@ unsafe impl<T: Element, const N: usize> Param<Many> for Local<[T; N]> {
         local::<T>(Some(N))
     }
 
-    fn bind((): (), arguments: &mut Arguments) {
+    fn bind<'k: 'launch, 'launch>((): (), arguments: &mut Arguments<'launch>) {
         arguments.local::<T::Stored>(N);
     }
 
@@ -247,7 +250,7 @@ unsafe impl<T: Element> Param<Many> for Local<[T]> {
         local::<T>(None)
     }
 
-    fn bind(len: usize, arguments: &mut Arguments) {
+    fn bind<'k: 'launch, 'launch>(len: usize, arguments: &mut Arguments<'launch>) {
         arguments.local::<T::Stored>(len);
     }
 

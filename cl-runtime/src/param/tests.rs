@@ -41,7 +41,7 @@ unsafe impl<T: DeviceType> Param<Whole> for Fragment<'_, T> {
         Parameter::Struct(Self::ADT, vec![<ViewMut<T, 2> as Param<Many>>::parameter(), usize::parameter()])
     }
 
-    fn bind<'k>(argument: FragmentOf<'k, T>, arguments: &mut Arguments<'k>) {
+    fn bind<'k: 'launch, 'launch>(argument: FragmentOf<'k, T>, arguments: &mut Arguments<'launch>) {
         <ViewMut<T, 2> as Param<Many>>::bind(argument.elements.shaped_mut(argument.shape), arguments);
         arguments.value(argument.row);
     }
@@ -70,7 +70,7 @@ unsafe impl Param<Whole> for Extent {
         Parameter::Struct(Self::ADT, vec![usize::parameter()])
     }
 
-    fn bind(range: Range<usize>, arguments: &mut Arguments) {
+    fn bind<'k: 'launch, 'launch>(range: Range<usize>, arguments: &mut Arguments<'launch>) {
         arguments.value(range.len());
     }
 

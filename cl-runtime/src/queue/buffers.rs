@@ -9,6 +9,14 @@ impl Queue {
         Buffer::copy_of(&self.home, values)
     }
 
+    /// A buffer that takes over the vector.
+    ///
+    /// On the host executor it uses the vector's memory. So it does on a device with [`Aspect::UnifiedMemory`](crate::Aspect),
+    /// for [`Plain`] elements. Otherwise it copies them, and frees the vector.
+    pub fn buffer_from_vec<T: DeviceType>(&self, values: Vec<T>) -> Result<Buffer<T>> {
+        Buffer::from_vec(&self.home, values)
+    }
+
     /// A buffer of `len` copies of `value`.
     pub fn filled<T: DeviceType>(&self, len: usize, value: T) -> Result<Buffer<T>> {
         Buffer::filled_with(&self.home, len, value)

@@ -1,7 +1,7 @@
 //! Making a queue.
 
 use crate::schedule::{Executor, HostExecutor, Stream};
-use crate::{Context, Device, Error, Queue, Result};
+use crate::{Context, Device, Error, Queue, Result, profiler};
 use std::sync::Arc;
 
 /// The device, context and properties of a new [`Queue`].
@@ -44,10 +44,12 @@ impl QueueBuilder {
         if !context.devices().contains(&device) {
             return Err(Error::unsupported("a queue's device must be one of its context's devices"));
         }
+        profiler::start_if_asked();
         let executor = match context.site(&device) {
             Some(site) => {
-                let queue = site.context.queue(site.id, self.profiling)?;
-                Executor::OpenCl(Stream::new(Arc::clone(site), queue, self.profiling))
+                let profiling = self.profiling || profiler::is_on();
+                let queue = site.context.queue(site.id, profiling)?;
+                Executor::OpenCl(Stream::new(Arc::clone(site), queue, profiling))
             }
             None => Executor::Host(HostExecutor::new(self.profiling)),
         };

@@ -2,7 +2,9 @@
 
 mod buffers;
 mod builder;
+mod host_tasks;
 mod launches;
+mod rectangles;
 mod self_check;
 mod tune;
 
@@ -44,6 +46,7 @@ impl Queue {
     ///
     /// Debuggers and `RUST_BACKTRACE` work there. A launch is over when [`parallel_for`](Self::parallel_for) returns.
     pub fn host() -> Self {
+        crate::profiler::start_if_asked();
         Self::on(Context::host(), Executor::Host(HostExecutor::new(false)))
     }
 
@@ -66,9 +69,10 @@ impl Queue {
         &self.context
     }
 
-    /// Waits for every launch so far. It is an `Err` with the first failure since the last call, if there was one.
+    /// Waits for every launch and host task so far. It is an `Err` with the first failure since the last call, if there was one.
     pub fn finish(&self) -> Result<()> {
-        self.executor().finish()
+        let on_host = self.home.worker.finish();
+        self.executor().finish().and(on_host)
     }
 
     pub(crate) fn executor(&self) -> &Executor {

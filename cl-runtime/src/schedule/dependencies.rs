@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 #[derive(Default)]
 pub(crate) struct Dependencies {
-    /// The last task on each stream that must end first.
+    /// The last task on each stream that must end first, and any such on the host.
     pub(super) after: Tasks,
     /// The tasks whose faults the command inherits.
     pub(super) causes: Tasks,
@@ -16,7 +16,9 @@ pub(crate) struct Dependencies {
 impl Dependencies {
     /// Orders the command after `task`.
     pub(crate) fn follow(&mut self, task: &Arc<Task>) {
-        let Some(new) = task.in_flight() else { return };
+        let Some(new) = task.in_flight() else {
+            return self.after.extend(task.is_pending().then(|| Arc::clone(task)));
+        };
         for known in &mut self.after {
             if let Some(old) = known.queued().filter(|old| Arc::ptr_eq(&old.stream, &new.stream)) {
                 if old.sequence < new.sequence {

@@ -14,6 +14,7 @@ mod records;
 mod stream;
 mod task;
 mod wakers;
+mod worker;
 mod zeroed;
 
 pub(crate) use completion::Completion;
@@ -23,4 +24,5 @@ pub use profile::Profile;
 pub(crate) use records::{FaultSource, Record};
 pub(crate) use stream::{Slot, Stream};
 pub(crate) use task::Task;
+pub(crate) use worker::Worker;
 pub(crate) use zeroed::ZeroedBlock;

@@ -7,11 +7,13 @@ use super::wakers::Wakers;
 use super::zeroed::ZeroedBlock;
 use super::{Completion, Dependencies};
 use crate::driver::{self, CommandQueue, WaitList};
+use crate::profiler::{self, Activity, Recorded, Track, Work};
 use crate::site::{Site, exit};
 use crate::sync::lock;
 use crate::{Error, Result};
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
 
 /// A submission beyond this many waits for the older half, which keeps memory flat and the device busy.
 pub(super) const MAX_IN_FLIGHT: usize = 1024;
@@ -43,6 +45,8 @@ struct State {
 struct Entry {
     task: Arc<Task>,
     record: Option<Record>,
+    /// What a profiler is to be told.
+    work: Option<Work>,
 }
 
 /// What a command is enqueued with.
@@ -67,23 +71,28 @@ impl Stream {
             batches,
             unreported: None,
         };
-        Arc::new(Self {
+        let stream = Arc::new(Self {
             queue,
             site,
             profiling,
             zeroed_blocks: Mutex::default(),
             wakers: Mutex::default(),
             state: Mutex::new(state),
-        })
+        });
+        profiler::watch(Arc::<Self>::downgrade(&stream));
+        stream
     }
 
     /// Enqueues a fill or a copy after its dependencies.
     pub(crate) fn submit_transfer(
         self: &Arc<Self>,
         dependencies: Dependencies,
+        name: &str,
+        bytes: usize,
         enqueue: impl FnOnce(&WaitList) -> Result<driver::Event>,
     ) -> Result<Arc<Task>> {
-        self.submit(dependencies, None, false, |slot| enqueue(slot.after).map(Completion::Own))
+        let work = || Work::new(Activity::Transfer, bytes, || name.into());
+        self.submit(dependencies, None, false, work, |slot| enqueue(slot.after).map(Completion::Own))
     }
 
     /// Enqueues a command after its dependencies. Its slot has a record if there are `faults`, and may have a marker if
@@ -93,6 +102,7 @@ impl Stream {
         dependencies: Dependencies,
         faults: Option<FaultSource>,
         is_brief: bool,
+        work: impl FnOnce() -> Option<Work>,
         enqueue: impl FnOnce(Slot) -> Result<Completion>,
     ) -> Result<Arc<Task>> {
         let Dependencies { after, causes } = dependencies;
@@ -117,13 +127,14 @@ impl Stream {
         let record = faults.map(|source| state.ring.peek(&self.site, source)).transpose()?;
         // A launch that waits for another queue may take as long as that does.
         let marker = state.batches.admit(&self.queue, is_brief && wait_list.is_empty());
+        let work = work();
         let completion = enqueue(Slot { after: &wait_list, record: record.as_ref(), marker })?;
         if record.is_some() {
             state.ring.advance();
         }
         let sequence = state.first + state.entries.len() as u64;
         let task = Task::new(Queued { completion, stream: Arc::clone(self), sequence }, causes);
-        state.entries.push_back(Entry { task: Arc::clone(&task), record });
+        state.entries.push_back(Entry { task: Arc::clone(&task), record, work });
         drop(state);
 
         if !self.site.device.profile().workarounds.skip_flush {
@@ -195,16 +206,26 @@ impl Stream {
         let records: Vec<_> = entries.range(ended.clone()).filter_map(|entry| entry.record.as_ref()).collect();
         let mut faults = ring.read(&self.site, &records).into_iter();
         let all_ran = self.have_run(entries.range(ended.clone()).filter_map(|entry| entry.task.queued()));
-        for Entry { task, record } in entries.range_mut(ended) {
+        for Entry { task, record, work } in entries.range_mut(ended) {
             let fault = record.take().and_then(|_| faults.next()).unwrap_or(Ok(()));
             let ran = task.queued().filter(|_| !all_ran).map_or(Ok(()), |it| self.outcome(it));
             let outcome = ran.and(fault);
             if let Err(error) = &outcome {
                 unreported.get_or_insert_with(|| error.clone());
             }
+            if let Some((work, queued)) = work.take().zip(task.queued()) {
+                self.tell_profiler(&work, queued);
+            }
             task.end(outcome);
         }
         *collected = last.sequence + 1;
+    }
+
+    fn tell_profiler(&self, work: &Work, ended: &Queued) {
+        let times = self.profiling.then(|| ended.completion.event()?.times()).and_then(Result::ok);
+        let times = times
+            .map(|[queued, started, ended]| [started, ended].map(|at| Duration::from_nanos(at.saturating_sub(queued))));
+        work.record(self.site.device.name(), Track::Queue(std::ptr::from_ref(self).addr()), times);
     }
 
     /// One call for all costs less than asking about each, which is then needed only to place a failure.
@@ -220,5 +241,11 @@ impl Stream {
     /// Its batch, if it has one, must be closed.
     fn outcome(&self, ended: &Queued) -> Result<()> {
         self.queue.outcome(ended.completion.event()?, WORK)
+    }
+}
+
+impl Recorded for Stream {
+    fn wait_for_commands(&self) {
+        self.retire(usize::MAX);
     }
 }

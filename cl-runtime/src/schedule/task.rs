@@ -6,6 +6,7 @@ use crate::sync::lock;
 use crate::{Error, Result, driver};
 use smallvec::{SmallVec, smallvec};
 use std::sync::{Arc, Mutex, OnceLock};
+use std::task::Waker;
 
 pub(crate) type Tasks = SmallVec<[Arc<Task>; 4]>;
 
@@ -24,6 +25,8 @@ enum Origin {
     Queued(Queued),
     /// Work that was over by the time its call returned.
     Immediate(Option<Profile>),
+    /// A user's function on another thread, with those who await it. It settles as it ends.
+    Host(Mutex<Vec<Waker>>),
 }
 
 pub(crate) struct Queued {
@@ -44,26 +47,48 @@ impl Queued {
 }
 
 impl Task {
+    fn pending(origin: Origin, causes: Tasks) -> Arc<Self> {
+        let (outcome, inherited, kernel) = (OnceLock::new(), OnceLock::new(), OnceLock::new());
+        Arc::new(Self { origin, outcome, inherited, causes: Mutex::new(causes), kernel })
+    }
+
     pub(super) fn new(queued: Queued, causes: Tasks) -> Arc<Self> {
-        let (outcome, inherited) = (OnceLock::new(), OnceLock::new());
-        Arc::new(Self {
-            origin: Origin::Queued(queued),
-            outcome,
-            inherited,
-            causes: Mutex::new(causes),
-            kernel: OnceLock::new(),
-        })
+        Self::pending(Origin::Queued(queued), causes)
     }
 
     pub(crate) fn immediate(outcome: Result<()>, inherited: Result<()>, profile: Option<Profile>) -> Arc<Self> {
-        let (outcome, inherited) = (outcome.into(), inherited.into());
-        Arc::new(Self {
-            origin: Origin::Immediate(profile),
-            outcome,
-            inherited,
-            causes: Mutex::default(),
-            kernel: OnceLock::new(),
-        })
+        let task = Self::pending(Origin::Immediate(profile), Tasks::new());
+        task.end_and_settle(outcome, inherited);
+        task
+    }
+
+    /// Whoever runs it must call [`end_and_settle`](Self::end_and_settle).
+    pub(crate) fn on_host() -> Arc<Self> {
+        Self::pending(Origin::Host(Mutex::default()), Tasks::new())
+    }
+
+    pub(crate) fn end_and_settle(&self, outcome: Result<()>, inherited: Result<()>) {
+        // In this order, or a waiter could settle it with nothing inherited.
+        self.inherited.get_or_init(|| inherited);
+        self.end(outcome);
+        if let Origin::Host(wakers) = &self.origin {
+            let wakers = std::mem::take(&mut *lock(wakers));
+            wakers.into_iter().for_each(Waker::wake);
+        }
+    }
+
+    /// For a task that is on no stream.
+    pub(super) fn wake_when_ended(&self, waker: &Waker) {
+        if let Origin::Host(wakers) = &self.origin {
+            let mut wakers = lock(wakers);
+            if self.is_pending() {
+                if !wakers.iter().any(|known| known.will_wake(waker)) {
+                    wakers.push(waker.clone());
+                }
+                return;
+            }
+        }
+        waker.wake_by_ref();
     }
 
     /// Makes this task a later part of the launch that `kernel` began.
@@ -79,13 +104,18 @@ impl Task {
     pub(crate) fn queued(&self) -> Option<&Queued> {
         match &self.origin {
             Origin::Queued(queued) => Some(queued),
-            Origin::Immediate(_) => None,
+            Origin::Immediate(_) | Origin::Host(_) => None,
         }
     }
 
-    /// The command, unless it is known to have ended.
+    /// Whether it is not yet known to have ended.
+    pub(crate) fn is_pending(&self) -> bool {
+        self.outcome.get().is_none()
+    }
+
+    /// The command, if it is pending on a stream.
     pub(crate) fn in_flight(&self) -> Option<&Queued> {
-        self.queued().filter(|_| self.outcome.get().is_none())
+        self.queued().filter(|_| self.is_pending())
     }
 
     /// The driver's event for the command. If the driver refused to make one, the command ends badly but may still be
@@ -156,6 +186,7 @@ impl Task {
                 self.wait();
                 queued.event()?.times().map(Profile::from_times)
             }
+            Origin::Host(_) => Err(Error::unsupported("a host task has no times of its own; `Profiler` records them")),
             _ => Err(Error::unsupported(
                 "this queue does not time its launches; make it with `Queue::builder().profiling(true)`",
             )),

@@ -19,7 +19,7 @@ pub(super) struct Wakers {
 impl Task {
     /// Wakes `waker` once the task has settled.
     pub(crate) fn wake_when_settled(self: &Arc<Self>, waker: &Waker) {
-        let Some(queued) = self.queued() else { return waker.wake_by_ref() };
+        let Some(queued) = self.queued() else { return self.wake_when_ended(waker) };
         let waker = waker.clone();
         let mut wakers = lock(&queued.stream.wakers);
         let (_, known) = wakers.waiting.entry(queued.sequence).or_insert_with(|| (Arc::clone(self), Vec::new()));

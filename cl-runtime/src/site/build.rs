@@ -4,6 +4,7 @@ use super::disk_cache::DiskCache;
 use super::turns::Turns;
 use super::{Site, dump, exit};
 use crate::driver::{Kernel, Program};
+use crate::profiler::{Activity, Stopwatch};
 use crate::quirks::Specialisation;
 use crate::sync::Memo;
 use crate::{Error, Result, info};
@@ -47,6 +48,8 @@ impl Site {
 
     fn load_or_compile(&self, source: &str, options: &str, entry: &str, turns: Option<&Turns>) -> Result<Program> {
         dump::source(entry, source, options);
+        let name = || entry.strip_prefix("k_").unwrap_or(entry).into();
+        let _timed = Stopwatch::start(Activity::Build, self.device.name(), 0, name);
         let start = Instant::now();
         // The key cannot tell whether an included file has changed.
         let cache = DiskCache::configured().filter(|_| !source.contains("include") && !options.contains("include"));

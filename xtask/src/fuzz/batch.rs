@@ -3,7 +3,7 @@
 use super::random::Random;
 use super::scope::Writer;
 use super::types::{Universe, list};
-use super::{slices, teams};
+use super::{slices, smooth, teams};
 
 /// Drivers take more than linear time in the size of a kernel, but also a fixed time for each.
 const FUNCTIONS_PER_KERNEL: usize = 50;
@@ -16,6 +16,7 @@ pub struct Batch {
     pub functions: usize,
     pub slice_kernels: usize,
     pub team_kernels: usize,
+    pub smooth_functions: usize,
     /// Leaves out every function and kernel but the one of this name.
     pub only: Option<String>,
 }
@@ -59,6 +60,13 @@ impl Batch {
             teams += &format!("TeamKernel {{ launch: {launch}, source: {source:?} }},\n");
         }
 
+        let mut smooth_functions = String::new();
+        for (name, random) in self.names("smooth", self.smooth_functions, random.fork()) {
+            let (source, fields) = smooth::function(&name, random);
+            text += &source;
+            smooth_functions += &format!("SmoothFunction {{ {fields}, source: {source:?} }},\n");
+        }
+
         let (seed, inputs) = (self.seed, inputs.concat());
         text + &format!(
             "const BATCH: Batch<State> = Batch {{
@@ -67,6 +75,7 @@ inputs: &[\n{inputs}],
 programs: &[\n{programs}],
 slice_kernels: &[\n{kernels}],
 team_kernels: &[\n{teams}],
+smooth_functions: &[\n{smooth_functions}],
 }};
 fn main() -> std::process::ExitCode {{ BATCH.run() }}
 "

@@ -118,7 +118,24 @@ impl Writer<'_> {
         };
         for _ in 0..self.random.below(3) {
             let count = self.index(4);
-            match self.random.below(7) {
+            match self.random.below(9) {
+                7 => {
+                    items += &format!(
+                        ".scan({count}, |left: &mut usize, item| {{ *left = left.checked_sub(1)?; Some(item) }})"
+                    );
+                    (reversible, sized) = (false, false);
+                }
+                8 => {
+                    let (name, step) = (
+                        self.fresh(&format!("{}_adapter", self.name)),
+                        self.random.pick(&["peek()", "next_if(|_| true)"]),
+                    );
+                    let iterator = format!("impl Iterator<Item = {item}>");
+                    self.helpers += &format!(
+                        "#[device]\nfn {name}(items: {iterator}) -> {iterator} {{\nlet mut items = items.peekable();\nitems.{step};\nitems\n}}\n"
+                    );
+                    (items, reversible, sized) = (format!("{name}({items})"), false, false);
+                }
                 0 | 1 if reversible => items += ".rev()",
                 2 => (items, reversible) = (format!("{items}.skip({count})"), reversible && sized),
                 3 => (items, reversible) = (format!("{items}.take({count})"), reversible && sized),

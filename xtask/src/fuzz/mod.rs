@@ -9,6 +9,7 @@ mod random;
 mod scalars;
 mod scope;
 mod slices;
+mod smooth;
 mod statements;
 mod teams;
 mod types;
@@ -40,7 +41,10 @@ pub struct Options {
     /// How many kernels with loops and barriers a batch has
     #[arg(long, default_value_t = 3)]
     team_kernels: usize,
-    /// Keep only the function or kernel of this name, such as function17, kernel2 or team0
+    /// How many functions a batch checks the derivatives of
+    #[arg(long, default_value_t = 3)]
+    smooth_functions: usize,
+    /// Keep only the function or kernel of this name, such as function17, kernel2, team0 or smooth1
     #[arg(long)]
     only: Option<String>,
     /// Do not run the batches, but leave them in this folder as programs that need no cargo
@@ -50,15 +54,23 @@ pub struct Options {
 
 impl Options {
     /// What `cargo xtask test` runs.
-    pub const QUICK: Self =
-        Self { seed: 0, batches: 2, functions: 75, slice_kernels: 4, team_kernels: 2, only: None, export: None };
+    pub const QUICK: Self = Self {
+        seed: 0,
+        batches: 2,
+        functions: 75,
+        slice_kernels: 4,
+        team_kernels: 2,
+        smooth_functions: 2,
+        only: None,
+        export: None,
+    };
 }
 
 pub fn run(options: &Options, device: &str) -> Result<()> {
     let libraries = Libraries::build()?;
     let mut failed = Vec::new();
     for seed in (options.seed..).take(options.batches as usize) {
-        let Options { functions, slice_kernels, team_kernels, .. } = *options;
+        let Options { functions, slice_kernels, team_kernels, smooth_functions, .. } = *options;
         let folder = libraries.folder.with_file_name("fuzz").join(seed.to_string());
         let program =
             options.export.as_ref().unwrap_or(&folder).join(format!("batch{seed}{}", env::consts::EXE_SUFFIX));
@@ -66,7 +78,8 @@ pub fn run(options: &Options, device: &str) -> Result<()> {
         options.export.iter().chain([&folder]).try_for_each(fs::create_dir_all)?;
         fs::write(
             &source,
-            Batch { seed, functions, slice_kernels, team_kernels, only: options.only.clone() }.source(),
+            Batch { seed, functions, slice_kernels, team_kernels, smooth_functions, only: options.only.clone() }
+                .source(),
         )?;
 
         let built = libraries.rustc(seed % 2 == 0).arg(&source).arg("-o").arg(&program).status();

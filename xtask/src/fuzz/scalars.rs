@@ -79,8 +79,19 @@ impl Writer<'_> {
             return format!("({} as {ty})", self.expression(&from, depth));
         }
         let a = self.expression(ty, depth);
-        match self.random.below(12) {
+        match self.random.below(14) {
             0..=6 => format!("({a} {} {})", self.random.pick(&["+", "-", "*", "/"]), self.expression(ty, depth)),
+            12 => match self.random.below(4) {
+                0 => format!("cl_runtime::math::ldexp({a}, {} as i32)", self.any_integer(depth)),
+                1 => format!("cl_runtime::math::frexp({a}).0"),
+                2 => format!("cl_runtime::math::next_after({a}, {})", self.leaf(ty)),
+                _ => format!("cl_runtime::math::remainder({a}, {})", self.leaf(ty)),
+            },
+            13 => {
+                let (half, operator) = (self.random.pick(&["f16", "bf16"]), self.random.pick(&["+", "-", "*", "/"]));
+                let [a, b] = [a, self.leaf(ty)].map(|value| format!("<{half}>::from_f32({value} as f32)"));
+                format!("(({a} {operator} {b}).to_f32() as {ty})")
+            }
             7 => format!("(-{a})"),
             8 => format!("{a}.mul_add({}, {})", self.leaf(ty), self.leaf(ty)),
             // Either zero may be the lesser, and adding 0.0 makes them one.
@@ -94,7 +105,12 @@ impl Writer<'_> {
 
     pub fn condition(&mut self, depth: usize) -> String {
         let (boolean, comparison) = (&Type::Bool, self.random.pick(&COMPARISONS));
-        match self.random.below(14) {
+        match self.random.below(15) {
+            14 => {
+                let ty = self.type_where(|ty| matches!(ty, Type::Float { .. }));
+                let category = self.random.pick(&["Nan", "Infinite", "Zero", "Subnormal", "Normal"]);
+                format!("matches!({}.classify(), std::num::FpCategory::{category})", self.expression(&ty, depth))
+            }
             0..=2 => {
                 let operator = self.random.pick(&["&&", "||", "&&", "||", "&", "|", "^"]);
                 format!("({} {operator} {})", self.expression(boolean, depth), self.expression(boolean, depth))

@@ -184,7 +184,14 @@ impl Writer<'_> {
             _ => format!("({start}) / 2..({end})"),
         };
         let slice = format!("({whole})[{range}]");
-        Some(match self.random.below(6) {
+        Some(match self.random.below(8) {
+            6 | 7 if matches!(element, Type::Int(_)) => {
+                let (sort, key) =
+                    (self.random.pick(&["sort()", "sort_by_key(|e| *e % 3)", "sort_unstable()"]), self.leaf(&element));
+                let search =
+                    "if part.is_sorted() && let Err(at @ 1..) = part.binary_search(&key) { part[at - 1] = key; }";
+                format!("let key = {key};\nlet part = &mut {slice};\npart.{sort};\n{search}")
+            }
             0 => format!("{slice}.reverse();"),
             1 => format!("{slice}.fill({});", self.leaf(&element)),
             2 => format!("{slice}.swap(0, {});", self.index(2)),

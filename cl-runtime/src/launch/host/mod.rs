@@ -5,7 +5,7 @@
 
 mod group;
 mod inputs;
-mod panics;
+pub(crate) mod panics;
 mod stacks;
 mod totals;
 
@@ -14,6 +14,7 @@ pub(crate) use totals::{NewTotal, new_total};
 
 use super::limits::{check_group, check_local_memory};
 use super::{Arguments, Compiled, Grid};
+use crate::profiler::{Activity, Stopwatch};
 use crate::schedule::{HostExecutor, Task};
 use crate::{Device, Error, Event, Fault, Item, NdItem, Profile, Resource, Result};
 use cl_codegen::{InputKind, Program};
@@ -71,6 +72,7 @@ pub(super) fn launch(
     let stacks = Stacks::for_kernel(footprint.private_bytes, module.native_bytes);
     let inherited = dependencies.wait();
 
+    let _timed = Stopwatch::start(Activity::Kernel, executor.device.name(), 0, || super::label(module));
     let started = now();
     let current = Cell::new([0; 3]);
     // SAFETY: `Launch::new` promises that the inputs match the body. The launch borrows them, every earlier user has

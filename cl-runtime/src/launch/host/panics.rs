@@ -4,10 +4,10 @@ use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
-pub(super) struct Panic {
-    pub(super) message: String,
-    pub(super) file: String,
-    pub(super) line: u32,
+pub(crate) struct Panic {
+    pub(crate) message: String,
+    pub(crate) file: String,
+    pub(crate) line: u32,
 }
 
 thread_local! {
@@ -15,7 +15,7 @@ thread_local! {
     static PLACE: Cell<Option<(String, u32)>> = const { Cell::new(None) };
 }
 
-pub(super) fn catch<R>(kernel: impl FnOnce() -> R) -> Result<R, Panic> {
+pub(crate) fn catch<R>(kernel: impl FnOnce() -> R) -> Result<R, Panic> {
     static HOOK: Once = Once::new();
     // Setting a hook during a panic is itself a panic.
     if !std::thread::panicking() {

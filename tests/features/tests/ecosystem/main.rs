@@ -2,7 +2,11 @@
 
 pub extern crate cl_runtime as gpu;
 
+#[macro_use]
+mod support;
+
 mod arrays;
+mod matrices;
 /// The code of `cl-test-renamed`, in edition 2024.
 #[path = "../../../renamed/src/strict.rs"]
 pub mod strict;

@@ -189,3 +189,10 @@ fn many_shared_loads_pay_for_pairs_in_a_longer_loop() {
     case(&shared).gains(&["#[merged(2, 1, 1)]"]);
     case(&format!("sum = sum + y[k]; {}", "sum = (sum * sum) - 1.0f32;".repeat(12))).lacks(&["merged"]);
 }
+
+#[test]
+fn items_with_a_fence_keep_work_items_of_their_own() {
+    let case = |fence: &str| Case::new("items", &COPY.replacen("out[", &format!("{fence} out["), 1)).items(64);
+    case("").gains(&["merged"]);
+    case("fence(AcqRel);").lacks(&["merged"]);
+}

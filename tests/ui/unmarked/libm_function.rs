@@ -1,0 +1,8 @@
+use cl_runtime::prelude::*;
+
+#[device]
+fn cdf(x: f32) -> f32 {
+    libm::erff(x)
+}
+
+fn main() {}
