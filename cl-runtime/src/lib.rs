@@ -29,8 +29,9 @@
 //! | use your own types | [`DeviceType`](trait@DeviceType), [`KernelParam`] |
 //! | be generic over numbers | [`DeviceFloat`], [`DeviceInt`], [`DeviceNum`] |
 //! | use special functions, or get derivatives | [`math`], [`Dual`] |
-//! | hold data | [`Buffer`] and its [`Slice`]; [`View`] for grids; [`Arena`] for linked structures |
-//! | launch and wait | [`Queue::parallel_for`], [`Event`], [`Launch::explain`] |
+//! | hold data | [`Buffer`] and its [`Slice`]; [`View`] and [`Strided`] for grids; [`Arena`] for linked structures |
+//! | launch and wait | [`Queue::parallel_for`], [`Event`], [`Queue::host_task`] |
+//! | find what takes time | [`Profiler`], [`Launch::explain`] |
 //! | let work-items cooperate | [`NdItem`], [`NdRange`], [`Local`], [`Atomic`], [`reduce`] |
 //! | choose a device | [`Device`], [`QueueBuilder`], [`info`]; [`Queue::host`] to debug |
 //! | use several devices or machines | [`distributed`] |
@@ -50,7 +51,8 @@
 //! `CL_RUNTIME_DEVICE` overrides [the choice of device](Device::best). `CL_RUNTIME_CACHE` is the folder for built
 //! programs, or `off`. `CL_RUNTIME_DUMP` is a folder that gets the OpenCL C of each program, and `CL_RUNTIME_DUMP_IR`
 //! one that gets its IR after each pass. `CL_RUNTIME_OPTIMISE` is `0` to keep every check that only a launch could
-//! prove, or `gpu`, `nvidia`, `cpu` or `pocl` to tune the code as for such a device.
+//! prove, or `gpu`, `nvidia`, `cpu` or `pocl` to tune the code as for such a device. `CL_RUNTIME_PROFILE` is `1` for
+//! [the profiler's](Profiler) table at the exit, or the path of a trace to write as well.
 
 // The macros name this crate so, also in its own kernels.
 extern crate self as cl_runtime;

@@ -7,6 +7,7 @@ use std::fs;
 use std::path::Path;
 
 const ARCHITECTURE: &str = include_str!("../../docs/architecture.md");
+const ECOSYSTEM: &str = include_str!("../../docs/ecosystem.md");
 
 #[allow(clippy::needless_range_loop, reason = "the manual follows this index through the compiler")]
 #[kernel]
@@ -47,15 +48,50 @@ fn the_kernel_in_the_manual_is_compiled_as_shown() {
     }
 }
 
+fn between(page: &'static str, start: &str, end: &str) -> &'static str {
+    page.split_once(start).and_then(|(_, rest)| rest.split_once(end)).unwrap().0
+}
+
+fn std_table() -> &'static str {
+    between(include_str!("../../docs/language.md"), "### Methods of std", "## Kernel parameters")
+}
+
+fn nalgebra_table() -> &'static str {
+    between(ECOSYSTEM, "| Matrices | Their operators", "The results are nalgebra's")
+}
+
+#[test]
+fn the_manual_lists_every_method_that_the_library_has() {
+    // The library's own helpers, operators, and what the manual gives as "the constants of `Float`" or as a range of names.
+    let unlisted = "convert ends fields fits index item next_stepping select select_checked \
+        variant field_types device_type encode decode \
+        add sub mul div neg add_assign sub_assign mul_assign div_assign eq from \
+        abs_sub epsilon infinity min_positive_value nan neg_infinity neg_zero is_gt is_le is_lt is_ne";
+    for (folder, table) in [("library", std_table()), ("nalgebra", nalgebra_table())] {
+        let listed: HashSet<&str> = table.split(['`', ':']).chain(unlisted.split_whitespace()).collect();
+        let is_listed = |name: &str| {
+            let prefixes = ["wrapping_", "checked_", "overflowing_", "saturating_"];
+            let stems = prefixes.iter().filter_map(|prefix| name.strip_prefix(prefix));
+            let stems = stems.chain(["_mut", "_by", "_by_key"].iter().filter_map(|suffix| name.strip_suffix(suffix)));
+            stems.chain([name]).any(|stem| listed.contains(stem))
+        };
+        let source = sources_under(&Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../cl-lang/src")).join(folder));
+        let signatures =
+            source.lines().filter(|line| line.starts_with(' ')).filter_map(|line| line.trim().strip_prefix("fn "));
+        let names = signatures.filter_map(|signature| signature.split(['(', '<']).next());
+        let methods = Vec::from_iter(names.filter(|name| !name.starts_with('$') && !name.ends_with("_on_the_device")));
+        let missing = Vec::from_iter(methods.iter().filter(|name| !is_listed(name)));
+        assert!(methods.len() > 30 && missing.is_empty(), "the manual lacks {missing:?} of `{folder}`");
+    }
+}
+
 #[test]
 fn the_library_has_every_method_that_the_manual_lists() {
     let library = sources_under(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../cl-lang/src")));
     let words: HashSet<&str> = library.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
-    for (page, start, end) in [
-        (include_str!("../../docs/language.md"), "### Methods of std", "## Kernel parameters"),
-        (include_str!("../../docs/ecosystem.md"), "| Types | Operators | Methods |", "Any other method"),
-    ] {
-        let table = page.split_once(start).and_then(|(_, rest)| rest.split_once(end)).unwrap().0;
+    for table in
+        [std_table(), between(ECOSYSTEM, "| Types | Operators | Methods |", "Any other method"), nalgebra_table()]
+    {
         // A name that starts or ends with `_` is only a part of some methods' names.
         let is_method = |name: &&str| {
             name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_')
@@ -64,7 +100,7 @@ fn the_library_has_every_method_that_the_manual_lists() {
         let methods: Vec<_> = table.split('`').skip(1).step_by(2).filter(is_method).collect();
         let exists = |name: &str| words.contains(name) || words.contains(format!("wrapping_{name}").as_str());
         let missing: Vec<_> = methods.iter().filter(|method| !exists(method)).collect();
-        assert!(methods.len() > 100 && missing.is_empty(), "of {} methods, {missing:?} are missing", methods.len());
+        assert!(methods.len() > 30 && missing.is_empty(), "of {} methods, {missing:?} are missing", methods.len());
     }
 }
 

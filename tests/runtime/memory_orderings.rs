@@ -77,7 +77,7 @@ fn misuse<const CASE: u32>(_: Item, cell: &Atomic<u32>) {
         0 => _ = cell.load(Release),
         1 => cell.store(1, Ordering::Acquire),
         2 => _ = cell.compare_exchange(0, 1, Relaxed, AcqRel),
-        _ => fence(Relaxed),
+        _ => fence(std::convert::identity(Relaxed)),
     }
 }
 
