@@ -31,6 +31,16 @@ fn counter(start: i32) -> Option<impl FnMut() -> i32> {
 }
 
 #[device]
+fn wave(height: f32) -> impl Fn(f32) -> f32 {
+    move |x| x.abs() * height
+}
+
+#[device]
+fn head() -> impl Fn(&[i32]) -> i32 {
+    |values| values[0]
+}
+
+#[device]
 trait Shape {
     fn sides(&self) -> impl Iterator<Item = i32>;
 }
@@ -80,4 +90,9 @@ fn closures_and_own_traits_are_returned() {
         },
         each([-3, 0, 7, i32::MAX]),
     );
+}
+
+#[test]
+fn a_returned_closure_takes_its_signature_from_the_bound() {
+    agree!(|x: i32| -> (f32, i32) { (wave(2.0)(x as f32), head()(&[x, 1])) }, each([-3, 7]));
 }

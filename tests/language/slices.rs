@@ -86,3 +86,22 @@ fn a_returned_array_keeps_its_values() {
         [(0,), (1,), (3,), (20,)],
     );
 }
+
+/// Device code lacks std's method of this name, and the host prefers std's.
+#[device(slices)]
+#[allow(dead_code)]
+trait Polyfill {
+    fn starts_with(&self, prefix: &[u32]) -> bool;
+}
+
+#[device]
+impl Polyfill for [u32] {
+    fn starts_with(&self, prefix: &[u32]) -> bool {
+        prefix.len() <= self.len() && prefix.iter().zip(self).all(|(a, b)| a == b)
+    }
+}
+
+#[test]
+fn a_trait_may_supply_a_method_that_is_otherwise_refused() {
+    agree!(|a: u32, b: u32| -> bool { [a, b, 3][..].starts_with(&[1, 2]) }, [(1, 2), (1, 3)]);
+}

@@ -3,6 +3,11 @@
 use crate::kernels::*;
 use crate::support::*;
 use std::sync::mpsc::channel;
+use std::thread::sleep;
+use std::time::Duration;
+
+/// Long enough for another thread to start waiting. The tests pass without it, but would show less.
+const A_WHILE: Duration = Duration::from_millis(200);
 
 #[test]
 fn a_task_is_ordered_by_its_borrows_on_any_queue() {
@@ -62,4 +67,54 @@ fn finish_waits_for_tasks_and_a_task_may_call_it() {
     }
     queue.finish().unwrap();
     assert!(reported.try_iter().eq((0..2000).map(|number| (number, true, false))));
+}
+
+#[test]
+fn a_task_may_launch_the_kernel_that_waits_for_it() {
+    let queue = queue();
+    let (mut x, mut y, inner) = (queue.buffer(&[1u32]).unwrap(), queue.buffer(&[5u32]).unwrap(), queue.clone());
+    let work = move |x: &mut [u32]| {
+        sleep(A_WHILE);
+        inner.parallel_for(1, add(1, &mut y)).unwrap();
+        x[0] = y.get(0).unwrap();
+    };
+    queue.host_task(&mut x, work).unwrap();
+    queue.parallel_for(1, add(10, &mut x)).unwrap();
+    assert_eq!(x.get(0).unwrap(), 16);
+}
+
+#[test]
+fn the_rest_of_a_buffer_stays_usable_while_a_launch_waits_for_a_task() {
+    let (queue, (send, receive)) = (queue(), channel());
+    let mut x = queue.buffer(&[0u32, 7]).unwrap();
+    let (mut front, back) = x.split_at_mut(1).unwrap();
+    queue.host_task(&mut front, move |front| front[0] = receive.recv().unwrap()).unwrap();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            sleep(A_WHILE);
+            send.send(back.get(0).unwrap()).unwrap();
+        });
+        queue.parallel_for(1, add(1, &mut front)).unwrap();
+    });
+    assert_eq!(x.to_vec().unwrap(), [8, 7]);
+}
+
+#[test]
+fn finish_tells_of_a_task_that_did_not_run() {
+    struct Unfinished;
+
+    impl Drop for Unfinished {
+        fn drop(&mut self) {
+            panic!("it was never used");
+        }
+    }
+
+    let (queue, other) = (queue(), queue());
+    let mut x = queue.buffer(&[1u32]).unwrap();
+    queue.parallel_for(2, add(1, &mut x)).unwrap();
+    other.host_task(&x, |_| ()).unwrap();
+    refused(other.finish(), &["`add`", "index out of bounds"]);
+    let unfinished = Unfinished;
+    let task = other.host_task(&x, move |_| std::mem::forget(unfinished)).unwrap();
+    refused(task.wait(), &["it was never used"]);
 }

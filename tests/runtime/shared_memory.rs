@@ -2,6 +2,7 @@
 
 use crate::kernels::*;
 use crate::support::*;
+use cl_runtime::RawArguments;
 use cl_runtime::prelude::*;
 
 #[test]
@@ -44,4 +45,21 @@ fn the_memory_outlives_a_buffer_that_is_dropped_while_in_use() {
     }
     drop(source);
     assert_eq!(out.get(0).unwrap(), 7);
+}
+
+#[test]
+fn hand_written_c_never_gets_a_misaligned_vector() {
+    let queue = opencl_queue();
+    let kernel = queue.build_raw("kernel void k(global float16* x) { x[0] += 1.0f; }", "k", "").unwrap();
+    // The allocator places these at different offsets.
+    for values in Vec::from_iter((16..48).map(|len| vec![1.0f32; len])) {
+        let (address, mut buffer) = (values.as_ptr(), queue.buffer_from_vec(values).unwrap());
+        let is_misaligned = buffer.map().unwrap().as_ptr() == address && !address.addr().is_multiple_of(128);
+        // SAFETY: the buffer has at least sixteen floats.
+        let launch = unsafe { queue.launch_raw(NdRange::new(1, 1), &kernel, RawArguments::new().write(&mut buffer)) };
+        match launch {
+            Ok(_) => assert!(!is_misaligned && buffer.get(15).unwrap() == 2.0),
+            error => _ = refused(error, &["took over a `Vec`", "try_clone"]),
+        }
+    }
 }

@@ -45,7 +45,7 @@ pub mod shadows {
     pub use super::iter::InclusiveRangeMethods as _;
     pub use super::operators::in_scope::*;
     pub use super::option::{BoolMethods as _, OptionMethods as _, OptionOfReference as _, ResultMethods as _};
-    pub use super::refused::{RefusedOnIterators as _, RefusedOnSlices as _};
+    pub use super::refused::{on_iterators::*, on_slices::*};
     pub use super::slice::{ArrayMethods as _, SliceMethods as _};
     pub use super::twin::{
         Clone as _, Default as _, DoubleEndedIterator as _, ExactSizeIterator as _, Float as _, FloatConst as _,

@@ -14,6 +14,7 @@ mod long_expressions;
 mod macros;
 mod operator;
 mod pattern;
+mod returned_closure;
 mod scope;
 
 pub use macros::{matches_arguments, source_text};
@@ -105,7 +106,7 @@ pub fn translate(
         params.push((pat, source));
     }
     let returns = if let ReturnType::Type(_, ty) = &function.signature.output { Some(&**ty) } else { None };
-    let body = translator.block(block);
+    let body = translator.block(returned_closure::annotated(function.signature, block).as_ref().unwrap_or(block));
     let name = &function.signature.ident;
     (preamble, translator.thunk(name, params, Returns::Declared(returns), body))
 }

@@ -43,6 +43,7 @@ impl<T: Plain> Buffer<T> {
     ///
     /// As for [`to_ocl`](Self::to_ocl).
     pub(crate) unsafe fn export(&mut self, site: &Arc<Site>) -> Result<core::Mem> {
+        self.0.check_fit_for_opencl_c()?;
         let mut dependencies = Dependencies::default();
         let prepared = self.0.prepare(Some(site), Access::Modify, &mut dependencies)?;
         dependencies.wait()?;

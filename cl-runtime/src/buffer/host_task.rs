@@ -54,12 +54,21 @@ impl Claim {
         self.sources.iter().filter(|(_, replica)| !replica.is_at(None))
     }
 
+    /// # Safety
+    ///
+    /// The range's writers must have ended, and nothing may use bytes of the host's replica that this changes.
+    unsafe fn bring_to_host(&self) -> Result<()> {
+        // SAFETY: the sources are current, and the caller vouches for the rest.
+        self.elsewhere()
+            .try_for_each(|(part, replica)| unsafe { replica.copy(part.clone(), &self.on_host.replica, part.start) })
+    }
+
     fn start(&self) -> *mut u8 {
         self.on_host.replica.host_pointer(self.view.range.start)
     }
 }
 
-/// Others may bring the range to the host's replica meanwhile, so a range that is elsewhere goes to a copy.
+/// Others may bring the range to the host's replica meanwhile, so a range that is in other memory goes to a copy.
 pub struct Reading<T>(Claim, Vec<T>);
 
 pub struct Writing<T>(Claim, PhantomData<T>);
@@ -74,8 +83,10 @@ impl<T: Plain> Claims for Reading<T> {
     unsafe fn lend(&mut self) -> Result<&[T]> {
         let Self(claim, copy) = self;
         let range = &claim.view.range;
-        if claim.elsewhere().next().is_none() {
-            // SAFETY: the host's replica is current, and writers wait for the task.
+        if claim.elsewhere().all(|(_, replica)| claim.view.shares_with_host(replica)) {
+            // SAFETY: writers wait for the task, and the bytes do not change.
+            unsafe { claim.bring_to_host() }?;
+            // SAFETY: the host's replica has the values, and writers wait for the task.
             return Ok(unsafe { std::slice::from_raw_parts(claim.start().cast(), range.len()) });
         }
         *copy = try_with_capacity(range.len())?;
@@ -98,10 +109,8 @@ impl<T: Plain> Claims for Writing<T> {
 
     unsafe fn lend(&mut self) -> Result<&mut [T]> {
         let claim = &self.0;
-        for (part, replica) in claim.elsewhere() {
-            // SAFETY: the earlier users of the range have ended, and all later ones wait for the task.
-            unsafe { replica.copy(part.clone(), &claim.on_host.replica, part.start) }?;
-        }
+        // SAFETY: the earlier users of the range have ended, and all later ones wait for the task.
+        unsafe { claim.bring_to_host() }?;
         // SAFETY: as above, and the whole range is now on the host.
         Ok(unsafe { std::slice::from_raw_parts_mut(claim.start().cast(), claim.view.range.len()) })
     }
@@ -174,11 +183,11 @@ tuples! {
     (0 A, 1 B, 2 C, 3 D, 4 E, 5 F, 6 G) (0 A, 1 B, 2 C, 3 D, 4 E, 5 F, 6 G, 7 H)
 }
 
-/// `work` must not panic. It does not run if an input carries a fault.
+/// `work` must not panic. It gets `None` if an input carries a fault or cannot be brought to the host.
 pub(crate) fn submit_host_task<A: HostArguments>(
     home: &Arc<Home>,
     arguments: A,
-    work: impl FnOnce(<A::Claims as Claims>::Lent<'_>) -> Result<()> + Send + 'static,
+    work: impl FnOnce(Option<<A::Claims as Claims>::Lent<'_>>) -> Result<()> + Send + 'static,
 ) -> Result<Arc<Task>> {
     let thread = home.worker.start()?;
     let mut waits = Waits(Dependencies::default());
@@ -190,7 +199,10 @@ pub(crate) fn submit_host_task<A: HostArguments>(
     let job = move || {
         let inherited = dependencies.wait();
         // SAFETY: its dependencies have ended, and it ends below. A marked range is lent too, so that it can be read later.
-        let outcome = unsafe { claims.lend() }.and_then(|lent| if inherited.is_ok() { work(lent) } else { Ok(()) });
+        let outcome = match unsafe { claims.lend() } {
+            Ok(lent) => work(inherited.is_ok().then_some(lent)),
+            Err(error) => work(None).and(Err(error)),
+        };
         running.end_and_settle(outcome, inherited);
     };
     home.worker.run(&thread, &task, Box::new(job));

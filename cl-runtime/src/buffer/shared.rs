@@ -1,7 +1,9 @@
 //! Buffers whose device works in the host's own memory.
 //!
 //! Such a buffer has two replicas over the same bytes. A transfer between them names the place that the bytes are in
-//! already. OpenCL allows just that: a driver that keeps a copy of its own brings it up to date, and any other does nothing.
+//! already, so a driver that keeps a copy of its own brings that up to date, and any other does nothing. OpenCL promises
+//! this only while no other command uses the buffer. The drivers that we have tried also allow it beside commands that
+//! read, or that use other ranges.
 
 use super::replica::{Memory, Replica};
 use super::{Buffer, Element, Home, HostArray, View};
@@ -13,7 +15,7 @@ use std::sync::Arc;
 const PAGE_BYTES: usize = 4096;
 
 /// That of OpenCL's widest vector.
-const CPU_ALIGNMENT: usize = 128;
+pub(super) const CPU_ALIGNMENT: usize = 128;
 
 /// Generated code counts on a buffer's start being this well aligned.
 const LEAST_ALIGNMENT: usize = 16;

@@ -12,7 +12,7 @@ use crate::sync::lock;
 use crate::{Error, Result};
 use std::ops::Range;
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 /// What a command does with a range.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,8 +29,19 @@ struct Storage {
     state: Mutex<State>,
     /// That of the queue that made the buffer.
     home: Arc<Home>,
-    /// Whether the first replica goes back to the spares of `home`.
-    borrowed: bool,
+    origin: Origin,
+}
+
+/// Where the memory of the first replica is from.
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    Own,
+    /// It goes back to the spares of the home.
+    Spares,
+    /// It is the host's replica too. One that was a `Vec` may be less well aligned than OpenCL's buffers are.
+    Shared {
+        is_well_aligned: bool,
+    },
 }
 
 struct State {
@@ -74,26 +85,27 @@ impl View {
         array: HostArray,
         len: usize,
     ) -> Result<Self> {
+        let origin = Origin::Shared { is_well_aligned: array.at(0).addr().is_multiple_of(shared::CPU_ALIGNMENT) };
         let [on_device, on_host] = shared::replicas(site, element, array, len)?;
-        let view = Self::adopt(home, on_device, len);
+        let view = Self::whole(home, on_device, Segment::new(0..len, 0, None), len, origin);
         lock(&view.storage.state).replicas.push(Arc::new(on_host));
         Ok(view)
     }
 
     pub(super) fn adopt(home: &Arc<Home>, replica: Replica, len: usize) -> Self {
-        Self::whole(home, replica, Segment::new(0..len.max(1), 0, None), len, false)
+        Self::whole(home, replica, Segment::new(0..len.max(1), 0, None), len, Origin::Own)
     }
 
     /// The block's earlier `users` count as readers: writes wait for them, and their faults are not inherited.
     pub(super) fn borrow_block(home: &Arc<Home>, replica: Replica, len: usize, users: Vec<Arc<Task>>) -> Self {
         let mut segment = Segment::new(0..len, 0, None);
         users.iter().for_each(|task| segment.add_reader(task));
-        Self::whole(home, replica, segment, len, true)
+        Self::whole(home, replica, segment, len, Origin::Spares)
     }
 
-    fn whole(home: &Arc<Home>, replica: Replica, segment: Segment, len: usize, borrowed: bool) -> Self {
+    fn whole(home: &Arc<Home>, replica: Replica, segment: Segment, len: usize, origin: Origin) -> Self {
         let state = Mutex::new(State { replicas: vec![Arc::new(replica)], segments: Segments::new(segment) });
-        Self { storage: Arc::new(Storage { len, state, home: Arc::clone(home), borrowed }), range: 0..len }
+        Self { storage: Arc::new(Storage { len, state, home: Arc::clone(home), origin }), range: 0..len }
     }
 
     pub(super) fn narrow(&self, range: Range<usize>) -> Result<Self> {
@@ -108,6 +120,21 @@ impl View {
         &self.storage.home
     }
 
+    /// Whether the replica has the very bytes of the host's.
+    pub(super) fn shares_with_host(&self, replica: &Replica) -> bool {
+        matches!(self.storage.origin, Origin::Shared { .. }) && replica.is_at(self.home().executor.place())
+    }
+
+    /// Hand-written OpenCL C may take a buffer to be aligned for any vector.
+    pub(crate) fn check_fit_for_opencl_c(&self) -> Result<()> {
+        if self.storage.origin == (Origin::Shared { is_well_aligned: false }) {
+            let reason =
+                "a buffer that took over a `Vec` is not aligned for hand-written OpenCL C; copy it with `try_clone`";
+            return Err(Error::unsupported(reason));
+        }
+        Ok(())
+    }
+
     /// An empty buffer tracks one imaginary element, so that it can carry a mark like any other.
     fn tracked(&self) -> Range<usize> {
         if self.storage.len == 0 { 0..1 } else { self.range.clone() }
@@ -119,7 +146,7 @@ impl View {
 
     /// Brings the range to `place`, and adds what the access must wait for to `dependencies`.
     pub(crate) fn prepare(&self, place: Place, access: Access, dependencies: &mut Dependencies) -> Result<Prepared> {
-        let State { replicas, segments } = &mut *lock(&self.storage.state);
+        let State { replicas, segments } = &mut *self.lock_after_host_writers();
         let index = self.replica_at(place, replicas)?;
         for segment in segments.within(&self.tracked()) {
             if access != Access::Overwrite && !segment.current.contains(&index) {
@@ -143,6 +170,17 @@ impl View {
             }
         }
         Ok(Prepared { replica: Arc::clone(&replicas[index]), index })
+    }
+
+    /// The caller's borrow keeps new writers away while the lock is not held.
+    fn lock_after_host_writers(&self) -> MutexGuard<'_, State> {
+        loop {
+            let mut state = lock(&self.storage.state);
+            let mut writers = state.segments.within(&self.tracked()).iter().filter_map(|it| it.writer.as_ref());
+            let Some(writer) = writers.find(|writer| writer.is_pending_on_host()).cloned() else { return state };
+            drop(state);
+            writer.wait();
+        }
     }
 
     /// The index of the replica at `place`, which is made if there is none.
@@ -218,7 +256,7 @@ impl Drop for Storage {
     fn drop(&mut self) {
         let State { replicas, segments } = &mut *lock(&self.state);
         let tasks = || segments.all().iter().flat_map(|segment| segment.writer.iter().chain(&segment.readers));
-        if self.borrowed
+        if self.origin == Origin::Spares
             && let Some(block) = Arc::into_inner(replicas.swap_remove(0))
         {
             self.home.spares.keep(block, tasks().filter(|task| task.in_flight().is_some()).cloned().collect());

@@ -39,6 +39,8 @@ impl Command<'_> {
     ) -> Result<Arc<Task>> {
         let Self { name, built, may_loop, rank, global, local } = *self;
         let is_brief = !may_loop && volume(global) <= BRIEF_WORK_ITEMS;
+        // A host task may want this kernel's turn too.
+        dependencies.wait_for_host_tasks();
         let turn = built.turns.as_ref().map(|turns| turns.take(&stream.queue));
         let work = || Work::new(Activity::Kernel, 0, name);
         let task = stream.submit(dependencies, faults, is_brief, work, |Slot { after, record, marker }| {

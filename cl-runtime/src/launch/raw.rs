@@ -66,6 +66,11 @@ impl Kernel {
         if wanted != given {
             return refuse(format!("it takes {wanted} arguments, but was given {given}"));
         }
+        for supplied in &arguments.supplied {
+            if let Supplied::Memory { view, .. } = supplied {
+                view.check_fit_for_opencl_c()?;
+            }
+        }
         check_grid(&site.device, &grid)?;
         if grid.items() == 0 {
             return Ok(nothing_to_do(executor));

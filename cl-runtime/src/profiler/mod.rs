@@ -47,7 +47,7 @@ impl Profiler {
         Self(timings)
     }
 
-    /// Waits for the commands in flight on every queue, and gives what was recorded.
+    /// Waits for the commands in flight on every queue, and gives what was recorded. It does not wait for host tasks.
     pub fn stop(self) -> Timings {
         let streams: Vec<_> = lock(&STREAMS).iter().filter_map(Weak::upgrade).collect();
         streams.iter().for_each(|stream| stream.wait_for_commands());

@@ -13,6 +13,9 @@ impl Queue {
     ///
     /// On the host executor it uses the vector's memory. So it does on a device with [`Aspect::UnifiedMemory`](crate::Aspect),
     /// for [`Plain`] elements. Otherwise it copies them, and frees the vector.
+    ///
+    /// A vector is seldom as well aligned as hand-written OpenCL C may assume, and [`launch_raw`](Self::launch_raw) and
+    /// `to_ocl` refuse a buffer that works in such a one.
     pub fn buffer_from_vec<T: DeviceType>(&self, values: Vec<T>) -> Result<Buffer<T>> {
         Buffer::from_vec(&self.home, values)
     }

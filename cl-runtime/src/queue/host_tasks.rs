@@ -40,7 +40,8 @@ impl Queue {
         let task = submit_host_task(&self.home, buffers, move |lent| {
             let _timed =
                 Stopwatch::start(Activity::HostTask, "host", 0, || format!("{}:{}", place.file(), place.line()));
-            panics::catch(|| work(lent)).map_err(|panic| {
+            // Dropping a function that is not called may panic too.
+            panics::catch(|| _ = lent.map(work)).map_err(|panic| {
                 Error::Fault(Fault::new(Fault::HOST_TASK, panic.message, &panic.file, panic.line, &[]))
             })
         });

@@ -38,6 +38,10 @@ impl Dependencies {
         }
     }
 
+    pub(crate) fn wait_for_host_tasks(&self) {
+        self.after.iter().filter(|task| task.is_pending_on_host()).for_each(|task| _ = task.wait());
+    }
+
     /// Blocks until the host may do the work itself, and returns the first failure among its inputs.
     pub(crate) fn wait(self) -> Result<()> {
         for task in &self.after {

@@ -113,6 +113,11 @@ impl Task {
         self.outcome.get().is_none()
     }
 
+    /// Such a task runs a user's code, which may want any lock. So nobody may hold one while waiting for it.
+    pub(crate) fn is_pending_on_host(&self) -> bool {
+        matches!(self.origin, Origin::Host(_)) && self.is_pending()
+    }
+
     /// The command, if it is pending on a stream.
     pub(crate) fn in_flight(&self) -> Option<&Queued> {
         self.queued().filter(|_| self.is_pending())

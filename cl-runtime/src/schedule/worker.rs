@@ -5,6 +5,7 @@ use super::stream::MAX_IN_FLIGHT;
 use crate::sync::lock;
 use crate::{Error, Result};
 use std::mem::replace;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, ThreadId};
@@ -33,7 +34,8 @@ impl Worker {
             Some(running) => running,
             none => {
                 let (jobs, queue) = sync_channel::<Job>(MAX_IN_FLIGHT);
-                let serve = move || queue.into_iter().for_each(|job| job());
+                // A waker may panic, and later tasks must run all the same.
+                let serve = move || queue.into_iter().for_each(|job| _ = catch_unwind(AssertUnwindSafe(job)));
                 let handle = thread::Builder::new().name("cl-runtime host tasks".into()).spawn(serve);
                 let handle =
                     handle.map_err(|_| Error::unsupported("the system cannot start a thread for host tasks"))?;
@@ -50,7 +52,7 @@ impl Worker {
     pub(crate) fn run(&self, thread: &Thread, task: &Arc<Task>, job: Job) {
         let mut unreported = lock(&self.unreported);
         let mut has_failure = false;
-        unreported.retain(|task| task.is_pending() || (task.wait().is_err() && !replace(&mut has_failure, true)));
+        unreported.retain(|task| task.is_pending() || (task.mark().is_err() && !replace(&mut has_failure, true)));
         unreported.push(Arc::clone(task));
         drop(unreported);
         if let Err(unsent) = thread.jobs.send(job) {
@@ -58,14 +60,15 @@ impl Worker {
         }
     }
 
-    /// Waits for every task, and returns the first failure that no earlier call has. A task cannot wait for itself.
+    /// Waits for every task, and returns the first failure that no earlier call has. That includes a fault that kept a
+    /// task from running. A task cannot wait for itself.
     pub(crate) fn finish(&self) -> Result<()> {
         if lock(&self.thread).as_ref().is_some_and(|thread| thread.id == thread::current().id()) {
             return Ok(());
         }
         let tasks = lock(&self.unreported).clone();
-        let outcome = tasks.iter().fold(Ok(()), |first, task| first.and(task.wait().clone()));
+        let outcomes = Vec::from_iter(tasks.iter().map(Task::mark));
         lock(&self.unreported).retain(|task| !tasks.iter().any(|waited| Arc::ptr_eq(waited, task)));
-        outcome
+        outcomes.into_iter().collect()
     }
 }

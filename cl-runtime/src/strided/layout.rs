@@ -62,6 +62,7 @@ impl<const D: usize> Layout<D> {
 
     #[track_caller]
     pub(super) fn position(&self, index: [usize; D]) -> usize {
+        #[allow(clippy::needless_range_loop, reason = "proofs follow a counter more easily than two iterators")]
         for axis in 0..D {
             check_axis(axis, index[axis], self.shape[axis]);
         }
