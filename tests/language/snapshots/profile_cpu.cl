@@ -101,15 +101,16 @@ kernel void k_quads(
     if (t1 == 0UL) {
         uint t3 = atomic_add((volatile global uint*)&v_total[0].f_bits, 0u);
         float v_old = as_float(t3);
+        float v2_old = v_old;
         for (;;) {
-            float v_self = v_old + t2;
+            float v_self = v2_old + t2;
             uint t4 = as_uint(v_self);
-            uint t5 = as_uint(v_old);
+            uint t5 = as_uint(v2_old);
             if (t4 == t5) return;
             uint t6 = atomic_cmpxchg((volatile global uint*)&v_total[0].f_bits, t5, t4);
-            float v_found = as_float(t6);
-            if (as_uint(v_found) == t5) return;
-            v_old = v_found;
+            float v3_old = as_float(t6);
+            if (as_uint(v3_old) == t5) return;
+            v2_old = v3_old;
         }
     }
 }

@@ -190,15 +190,16 @@ kernel void k_quads(
     if (t1 == 0) {
         uint t6 = atomic_add((volatile global uint*)&v_total[0].f_bits, 0u);
         float v_old = as_float(t6);
+        float v2_old = v_old;
         for (;;) {
-            float v_self = v_old + t5;
+            float v_self = v2_old + t5;
             uint t7 = as_uint(v_self);
-            uint t8 = as_uint(v_old);
+            uint t8 = as_uint(v2_old);
             if (t7 == t8) return;
             uint t9 = atomic_cmpxchg((volatile global uint*)&v_total[0].f_bits, t8, t7);
-            float v_found = as_float(t9);
-            if (as_uint(v_found) == t8) return;
-            v_old = v_found;
+            float v3_old = as_float(t9);
+            if (as_uint(v3_old) == t8) return;
+            v2_old = v3_old;
         }
     }
 }

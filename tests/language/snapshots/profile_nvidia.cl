@@ -230,15 +230,16 @@ kernel void k_quads(
         }
         uint t9 = atomic_add((volatile global uint*)&v_total[0].f_bits, 0u);
         float v_old = as_float(t9);
+        float v2_old = v_old;
         for (;;) {
-            float v_self = v_old + t7;
+            float v_self = v2_old + t7;
             uint t10 = as_uint(v_self);
-            uint t11 = as_uint(v_old);
+            uint t11 = as_uint(v2_old);
             if (t10 == t11) return;
             uint t12 = atomic_cmpxchg((volatile global uint*)&v_total[0].f_bits, t11, t10);
-            float v_found = as_float(t12);
-            if (as_uint(v_found) == t11) return;
-            v_old = v_found;
+            float v3_old = as_float(t12);
+            if (as_uint(v3_old) == t11) return;
+            v2_old = v3_old;
         }
     }
 }

@@ -200,16 +200,17 @@ kernel void k_quads(
         if (t7) {
             uint t8 = *(volatile global uint*)&v_total[0].f_bits;
             float v_old = as_float(t8);
+            float v2_old = v_old;
             for (;;) {
                 __atomic_signal_fence(__ATOMIC_SEQ_CST);
-                float v_self = v_old + t6;
+                float v_self = v2_old + t6;
                 uint t9 = as_uint(v_self);
-                uint t10 = as_uint(v_old);
+                uint t10 = as_uint(v2_old);
                 if (t9 == t10) break;
                 uint t11 = atomic_cmpxchg((volatile global uint*)&v_total[0].f_bits, t10, t9);
-                float v_found = as_float(t11);
-                if (as_uint(v_found) == t10) break;
-                v_old = v_found;
+                float v3_old = as_float(t11);
+                if (as_uint(v3_old) == t10) break;
+                v2_old = v3_old;
             }
         }
     }
