@@ -571,3 +571,36 @@ fn signed_bytes_can_be_chosen_between() {
         assert_eq!(out.to_vec().unwrap(), inputs.map(|(byte, x)| choose_bytes(byte, x)));
     }
 }
+
+/// NVIDIA, `order_small_integers_as_words`.
+#[test]
+fn a_small_integer_is_compared_beside_its_minimum() {
+    macro_rules! check {
+        ($($ty:ident)*) => {$({
+            let values: [$ty; 7] = [$ty::MIN, 0, 1, 4, 5, 6, $ty::MAX];
+            agree!(
+                |a: $ty, b: $ty| -> ([$ty; 4], [bool; 3], i64) {
+                    let (low, high, is_less) = (a.min(5), b.max(4), a < b);
+                    let chosen = [10, 11, 12, 13, 14, 15].map(|base| base * b as i64)[a.clamp(0, 5) as usize];
+                    ([low, high, if is_less { a } else { b }, a.max(b)], [low == 5, high == 4, is_less], chosen)
+                },
+                crate::support::pairs(&values, &values),
+            );
+        })*};
+    }
+    check!(u8 i8 u16 i16);
+}
+
+#[test]
+fn only_nvidia_orders_small_integers_as_words() {
+    #[kernel]
+    fn limit(it: Item, values: &mut [u16]) {
+        values[it.global_id(0)] = values[it.global_id(0)].min(5);
+    }
+
+    let mut values = queue().zeroed(8).unwrap();
+    for (name, profile) in DeviceProfile::samples() {
+        let source = limit(&mut values).source_for(8, &profile).unwrap();
+        assert_eq!(source.contains("min(word("), name == "nvidia", "{source}");
+    }
+}

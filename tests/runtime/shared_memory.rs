@@ -54,7 +54,9 @@ fn hand_written_c_never_gets_a_misaligned_vector() {
     // The allocator places these at different offsets.
     for values in Vec::from_iter((16..48).map(|len| vec![1.0f32; len])) {
         let (address, mut buffer) = (values.as_ptr(), queue.buffer_from_vec(values).unwrap());
-        let is_misaligned = buffer.map().unwrap().as_ptr() == address && !address.addr().is_multiple_of(128);
+        let is_misaligned = queue.device().has(Aspect::UnifiedMemory)
+            && address.addr().is_multiple_of(16)
+            && !address.addr().is_multiple_of(128);
         // SAFETY: the buffer has at least sixteen floats.
         let launch = unsafe { queue.launch_raw(NdRange::new(1, 1), &kernel, RawArguments::new().write(&mut buffer)) };
         match launch {

@@ -189,7 +189,21 @@ impl Emitter<'_> {
     /// Puts a constant on the right, where people expect it.
     fn comparison(&mut self, a: Operand, [forward, backward]: [&str; 2], b: Operand) -> Text {
         let (a, operator, b) = if a.constant().is_some() { (b, backward, a) } else { (a, forward, b) };
+        // The driver makes a minimum of a comparison and a choice.
+        if !matches!(operator, "==" | "!=") && self.orders_as_words(a) {
+            return self.opaque_word(a).infix(operator, self.opaque_word(b));
+        }
         self.operand(a).infix(operator, self.operand(b))
+    }
+
+    fn orders_as_words(&self, operand: Operand) -> bool {
+        self.profile.workarounds.order_small_integers_as_words
+            && self.profile.capabilities.inline_ptx
+            && matches!(self.symbols.type_of(operand), Scalar::U8 | Scalar::I8 | Scalar::U16 | Scalar::I16)
+    }
+
+    fn opaque_word(&mut self, operand: Operand) -> Text {
+        self.helper(Helper::Word, &[operand])
     }
 
     fn unary(&mut self, op: Unary, operand: Operand) -> Text {
@@ -236,6 +250,12 @@ impl Emitter<'_> {
             Lt => return self.comparison(a, ["<", ">"], b),
             Le => return self.comparison(a, ["<=", ">="], b),
             MulHigh => return Text::call("mul_hi", [self.argument(a), self.argument(b)]),
+            Min if self.orders_as_words(a) => {
+                return Text::call("min", [self.opaque_word(a), self.opaque_word(b)]).cast(ty);
+            }
+            Max if self.orders_as_words(a) => {
+                return Text::call("max", [self.opaque_word(a), self.opaque_word(b)]).cast(ty);
+            }
             Min => return Text::call("min", [self.argument(a), self.argument(b)]),
             Max => return Text::call("max", [self.argument(a), self.argument(b)]),
             Rem if ty.is_float() => return Text::call("fmod", [self.operand(a), self.operand(b)]),

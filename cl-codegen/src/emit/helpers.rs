@@ -22,6 +22,8 @@ pub enum Helper {
     BoundKeepingNan(&'static str),
     /// A float zero that the driver's compiler cannot see to be one.
     Zero(Scalar),
+    /// An `int` that NVIDIA's compiler cannot see to have fewer bits.
+    Word,
     Fault(Record),
     Print(Record),
     FromHalf,
@@ -65,6 +67,7 @@ impl Helper {
             Self::Rounding(function, ty) => format!("{function}_{}", ty.rust_name()),
             Self::BoundKeepingNan(instruction) => format!("{instruction}_keeping_nan"),
             Self::Zero(ty) => format!("zero_{}", ty.rust_name()),
+            Self::Word => "word".into(),
             Self::Fault(record) => format!("fault{}", record.suffix()),
             Self::Print(record) => format!("print{}", record.suffix()),
             Self::FromHalf => "f16_to_f32".into(),
@@ -97,6 +100,10 @@ impl Helper {
                 let to = scalar_name(to);
                 // NVIDIA's saturating conversions do not give 0 for NaN when either side has 64 bits.
                 (format!("{to} {name}({from} x)"), vec![format!("return isnan(x) ? ({to})0 : convert_{to}_sat(x);")])
+            }
+            Self::Word => {
+                let body = [r#"__asm__("mov.b32 %0, %0;" : "+r"(x));"#, "return x;"];
+                (format!("int {name}(int x)"), body.map(String::from).into())
             }
             Self::FloatToByte(from) => {
                 let body = "return convert_char_sat(isnan(x) ? 0 : x);";

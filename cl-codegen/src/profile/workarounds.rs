@@ -63,6 +63,9 @@ pub struct Workarounds {
     /// NVIDIA 580's assembler may keep a function's argument, or half of one, in a register that a whole warp shares, and
     /// let a call on the other side of a branch overwrite it. Its first level of optimisation has not shown that.
     pub optimise_calls_less: bool,
+    /// NVIDIA 580's assembler for Hopper joins a 16-bit minimum or maximum with a comparison of the same numbers, and may
+    /// take the comparison's result from the wrong half of a register.
+    pub order_small_integers_as_words: bool,
     /// NVIDIA 580 reports a limit of 256 work-items for every kernel. It runs larger groups when the registers allow,
     /// and refuses them cleanly when not.
     pub ignore_kernel_group_limit: bool,
@@ -118,6 +121,7 @@ impl Workarounds {
             pass_local_memory_as_vectors: !matches!(driver, Driver::Oclgrind | Driver::Pocl),
             find_carries_from_bits: driver == Driver::Nvidia,
             optimise_calls_less: driver == Driver::Nvidia,
+            order_small_integers_as_words: driver == Driver::Nvidia,
             ignore_kernel_group_limit: driver == Driver::Nvidia,
             hide_float_zeros: driver == Driver::Mesa,
             select_bytes_as_unsigned: driver == Driver::Mesa,

@@ -25,7 +25,9 @@ pub(super) fn choose(device: &Device, variant: &Variant, grid: &Grid) -> [usize;
         GroupShape::Tiles { size, row } => {
             let (size, row) = if program.mapping.has_uneven_items {
                 // A group waits for its slowest item. Fewer items in a row, or a squarer tile in a plane, differ less.
-                if grid.global[1] > 1 { (size, row / 2) } else { (size / 4, row) }
+                // A reducer has work for each group, and so wants fewer of them.
+                let in_a_row = if program.has_barriers { size / 2 } else { size / 4 };
+                if grid.global[1] > 1 { (size, row / 2) } else { (in_a_row, row) }
             } else if program.loops && spreads_better_in_halves(grid.items(), size, properties.compute_units) {
                 (size / 2, row)
             } else {
