@@ -1,6 +1,6 @@
 //! Functions and kernels as rustc has resolved them: a syntax tree, with the answers to its probes.
 
-pub use crate::ir::{AtomicOp, Axis, Binary, Fence, Math, Unary};
+pub use crate::ir::{AtomicOp, Axis, Binary, FRAGMENT_SHARE, FRAGMENT_SIDE, Factors, Fence, Math, Unary};
 pub use crate::rust_type::RustType;
 use crate::syntax::{BinaryOp, Function, UnaryOp};
 use crate::{Adt, AdtKind, Scalar, Type, TypeKind};
@@ -81,6 +81,8 @@ pub enum Intrinsic {
     /// The same along a fixed dimension, without tying the kernel to a number of dimensions.
     FixedAxis(Axis, u8),
     Barrier,
+    /// A barrier that the asynchronous copies since this many barriers before need not be complete at.
+    BarrierExceptCopies(usize),
     /// A barrier that no work-item may miss, not even by having returned.
     Collective,
     /// Whether the device takes inline PTX, as `AtomicOp::AddFloat` needs.
@@ -93,6 +95,14 @@ pub enum Intrinsic {
     Ballot,
     /// A barrier for the lanes of a sub-group.
     WarpBarrier,
+    /// Whether the program can use the next one.
+    HasMatrixUnits(Factors),
+    /// `(left, right, sums)`, each an array with this lane's share of a fragment. It gives the new sums.
+    MultiplyAdd(Factors),
+    /// `(&mut words, &first, stride, by_lines)`, unchecked. It gives whether it has loaded a factor's words.
+    TryLoadFragment,
+    /// `(&mut to, &from, count)`, unchecked. It gives whether it has started a copy of that many elements.
+    TryCopyAsync,
     /// A reference to the given element of local memory that has one of this type for each work-item.
     Scratch(fn() -> Type),
     /// Acts on the first field of the struct behind the first argument.

@@ -4,7 +4,7 @@
 //! same order everywhere.
 
 use crate::library::intrinsics as i;
-use crate::{DeviceInt, DeviceType, NdItem};
+use crate::{DeviceInt, DeviceType, NdItem, host};
 use cl_macros::{device, library};
 use std::any::Any;
 use std::cell::{Cell, RefCell};
@@ -35,10 +35,16 @@ impl NdItem {
         self.local_linear_id() % SUB_GROUP
     }
 
+    /// The index of this item's sub-group in its group.
+    #[track_caller]
+    pub fn sub_group_id(self) -> usize {
+        self.local_linear_id() / SUB_GROUP
+    }
+
     /// The number of items in this sub-group: 32, or fewer in a group's last.
     #[track_caller]
     pub fn sub_group_size(self) -> usize {
-        self.local_linear_size().wrapping_sub(self.local_linear_id() / SUB_GROUP * SUB_GROUP).min(SUB_GROUP)
+        self.local_linear_size().wrapping_sub(self.sub_group_id() * SUB_GROUP).min(SUB_GROUP)
     }
 
     /// The value of the item whose [`local_linear_id`](Self::local_linear_id) is `from`.
@@ -68,7 +74,7 @@ impl NdItem {
         let own = self.sub_group_inclusive_scan(value, &op);
         self.publish(own);
         let earlier =
-            (0..self.local_linear_id() / SUB_GROUP).map(|index| self.read_slot(index * SUB_GROUP + SUB_GROUP - 1));
+            (0..self.sub_group_id()).map(|index| self.read_slot(index * SUB_GROUP + SUB_GROUP - 1));
         let result = earlier.reduce(&op).map_or(own, |before| op(before, own));
         self.barrier();
         result
@@ -142,7 +148,7 @@ impl NdItem {
             return self.native_shuffle(total, 0);
         }
         // Without shuffles, one item building the same tree saves two barriers for each level.
-        let first = self.local_linear_id() / SUB_GROUP * SUB_GROUP;
+        let first = self.sub_group_id() * SUB_GROUP;
         self.publish(value);
         for step in (0..if lane == 0 { SUB_GROUP.ilog2() } else { 0 }).map(|level| 1 << level) {
             for at in (0..size.saturating_sub(step)).step_by(2 * step).map(|offset| first + offset) {
@@ -198,7 +204,7 @@ impl NdItem {
 
     #[track_caller]
     fn lanes_with<T: DeviceType + PartialEq>(self, own: T, wanted: T) -> u32 {
-        let (first, mut lanes) = (self.local_linear_id() / SUB_GROUP * SUB_GROUP, 0);
+        let (first, mut lanes) = (self.sub_group_id() * SUB_GROUP, 0);
         self.publish(own);
         for lane in 0..self.sub_group_size() {
             lanes |= u32::from(self.read_slot::<T>(first + lane) == wanted) << lane;
@@ -213,11 +219,11 @@ impl NdItem {
             return self.native_shuffle(value, from);
         }
         self.publish(value);
-        self.take(self.local_linear_id() / SUB_GROUP * SUB_GROUP + from)
+        self.take(self.sub_group_id() * SUB_GROUP + from)
     }
 
     #[track_caller]
-    fn publish<T: DeviceType>(self, value: T) {
+    pub(crate) fn publish<T: DeviceType>(self, value: T) {
         self.write_slot(self.local_linear_id(), value);
         self.meet();
     }
@@ -325,11 +331,11 @@ impl NdItem {
 
     /// Counts who comes, since the executor lets a barrier pass without those that have returned.
     #[track_caller]
-    fn meet(self) {
+    pub(crate) fn meet(self) {
         ARRIVED.set(0);
-        self.barrier();
+        host::barrier();
         ARRIVED.set(ARRIVED.get() + 1);
-        self.barrier();
+        host::barrier();
         assert!(ARRIVED.get() == self.local_linear_size(), "{SOME_MISSING}");
     }
 
@@ -341,7 +347,7 @@ impl NdItem {
     }
 
     #[track_caller]
-    fn read_slot<T: DeviceType>(self, item: usize) -> T {
+    pub(crate) fn read_slot<T: DeviceType>(self, item: usize) -> T {
         SLOTS.with_borrow(|slots| slots.get(item)?.as_ref()?.downcast_ref().copied()).expect(SOME_MISSING)
     }
 }

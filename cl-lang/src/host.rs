@@ -59,7 +59,9 @@ pub fn run_launch<R>(launch: impl FnOnce() -> R) -> R {
 pub fn run_work_item(group: &(dyn Group + 'static), work_item: impl FnOnce()) {
     let _none = Restore(None);
     RUNNING.set(Some(Running { group: group.into(), serial: STARTED.replace(STARTED.get() + 1) }));
+    let copies = crate::async_copy::InFlight::of_running_item();
     work_item();
+    copies.land_all();
 }
 
 /// The serial number of the running work-item, if it has a group.

@@ -113,6 +113,7 @@ impl NdItem {
     /// Waits for the rest of the group, and makes its writes visible.
     #[track_caller]
     pub fn barrier(self) {
+        crate::async_copy::land(0);
         host::barrier();
     }
 }

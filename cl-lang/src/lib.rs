@@ -2,9 +2,11 @@
 //! promises no stable interface of its own.
 
 mod arena;
+mod async_copy;
 mod atomic;
 mod device_type;
 mod dual;
+pub mod fragment;
 #[cfg(feature = "glam-0_34")]
 mod glam;
 mod group;

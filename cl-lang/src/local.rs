@@ -61,6 +61,11 @@ impl<T> Local<[T]> {
         self.len == 0
     }
 
+    /// Whether this is the memory of the running work-item's group, which lasts until that item ends.
+    pub(crate) fn is_at_home(&self) -> bool {
+        self.owner.is_some() && self.owner == running_item()
+    }
+
     fn elements(&self) -> NonNull<[T]> {
         let Self { owner, first, len, allocate, .. } = *self;
         let first = if owner == running_item() { first } else { memory_of_its_own(owner, first, len, allocate) };
@@ -126,7 +131,7 @@ impl<T: ?Sized> fmt::Debug for Local<T> {
 
 /// On the device, a `Local` is a struct around a reference to the memory.
 #[library]
-fn contents<'a, L: ?Sized, T>(local: &'a L) -> &'a mut [T] {
+pub(crate) fn contents<'a, L: ?Sized, T>(local: &'a L) -> &'a mut [T] {
     *first_field::<L, &mut [T]>(local)
 }
 

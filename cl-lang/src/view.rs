@@ -65,6 +65,37 @@ impl<'a, T, const D: usize> ViewMut<'a, T, D> {
     }
 }
 
+#[device(crate = crate)]
+impl<'a, T, const D: usize> View<'a, T, D> {
+    /// Sees a slice, such as a part of a `Local`, as a grid. It panics unless the shape has as many elements.
+    #[track_caller]
+    pub fn new(elements: &'a [T], shape: [usize; D]) -> Self {
+        check_shape(shape, elements.len());
+        Self { elements, shape }
+    }
+}
+
+#[device(crate = crate)]
+impl<'a, T, const D: usize> ViewMut<'a, T, D> {
+    /// Like [`View::new`], for writing.
+    #[track_caller]
+    pub fn new(elements: &'a mut [T], shape: [usize; D]) -> Self {
+        check_shape(shape, elements.len());
+        Self { elements, shape }
+    }
+}
+
+#[device(crate = crate)]
+#[track_caller]
+fn check_shape<const D: usize>(shape: [usize; D], len: usize) {
+    let volume = if const { D == 2 } {
+        shape[0].saturating_mul(shape[1])
+    } else {
+        (0..D).fold(1usize, |volume, axis| volume.saturating_mul(shape[axis]))
+    };
+    assert!(volume == len, "the shape has {volume} elements, but the slice has {len}");
+}
+
 /// The elements, with the first axis varying fastest.
 #[device(crate = crate)]
 pub fn elements_of<'a, T, const D: usize>(view: View<'a, T, D>) -> &'a [T] {

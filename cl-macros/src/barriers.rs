@@ -18,7 +18,7 @@ use syn::visit_mut::VisitMut;
 use syn::{Block, Expr, FnArg, Ident, Pat, Signature, Token, Type, parse_quote, parse_quote_spanned};
 
 /// The methods of `NdItem` that do not wait for the group.
-const QUERIES: [&str; 13] = [
+const QUERIES: [&str; 19] = [
     "global_id",
     "global_ids",
     "global_size",
@@ -31,7 +31,13 @@ const QUERIES: [&str; 13] = [
     "local_linear_id",
     "local_linear_size",
     "sub_group_size",
+    "sub_group_id",
     "lane",
+    "fragment_from_fn",
+    "load_fragment",
+    "load_transposed_fragment",
+    "store_fragment",
+    "visit_fragment",
 ];
 
 /// A parameter through which shared memory can be written.

@@ -93,7 +93,7 @@ pub use cl_lang::{ArenaMut, ArenaRef, Atomic, AtomicNumber, Dual, Handle, Specia
 pub use cl_lang::{
     Complex, DeviceFloat, DeviceInt, DeviceNum, DevicePartialOrd, DeviceType, Item, Local, NdItem, Plain,
 };
-pub use cl_lang::{math, reduce};
+pub use cl_lang::{fragment, math, reduce};
 pub use context::{Context, ContextBuilder};
 pub use device::{Aspect, Device, DeviceKind, Platform, Problem, Selector};
 pub use error::{Error, Resource, Result};

@@ -4,7 +4,7 @@
 //! as whole numbers, which a comparison needs.
 
 use crate::Scalar;
-use crate::ir::{Binary, Kernel, Operand, Rvalue, Stmt, Symbols, Unary, Var, WIDE_BYTES, statements};
+use crate::ir::{Address, Binary, Kernel, Operand, Rvalue, Step, Stmt, Symbols, Unary, Var, WIDE_BYTES, statements};
 use std::collections::{BTreeMap, HashMap};
 
 /// No alignment needs more low bits than this to be zero. Every integer type has more.
@@ -61,6 +61,22 @@ pub fn low_zeros(kernel: &Kernel) -> Vec<u32> {
     let mut zeros: Vec<_> = kernel.symbols.vars.iter().map(|var| at_most(var.ty)).collect();
     while lower_estimates(&kernel.body, &mut zeros) {}
     zeros
+}
+
+/// The largest power of two, up to [`WIDE_BYTES`], that always divides an address's offset in its memory.
+pub fn alignment(symbols: &Symbols, zeros: &[u32], address: &Address) -> usize {
+    let (mut least_zeros, mut fixed_offset) = (MAX_ZEROS, 0usize);
+    for (depth, step) in address.path.iter().enumerate() {
+        let Some(outer) = symbols[address.memory].ty.at(&address.path[..depth]) else { return 1 };
+        let size = outer.element().map_or(0, |element| element.size());
+        match *step {
+            Step::Index(Operand::Var(var)) => least_zeros = least_zeros.min(zeros[var.0] + size.trailing_zeros()),
+            Step::Index(Operand::Const(index)) => fixed_offset = fixed_offset.wrapping_add(size.wrapping_mul(index.bits as usize)),
+            Step::Field { variant, index } => fixed_offset = fixed_offset.wrapping_add(outer.fields(variant)[index].offset),
+            Step::Tag => {}
+        }
+    }
+    1 << least_zeros.min(fixed_offset.trailing_zeros())
 }
 
 /// Returns whether any assignment showed an estimate to be too high.

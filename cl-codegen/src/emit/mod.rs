@@ -7,6 +7,7 @@ mod helpers;
 mod inlining;
 mod memory_order;
 mod names;
+mod native;
 mod scopes;
 mod signature;
 mod statement;
@@ -58,6 +59,7 @@ struct Emitter<'a> {
     loop_depth: usize,
     /// Whether the next loop without barriers must go behind a branch on the local id.
     hides_next_loop: bool,
+    has_async_copies: bool,
 }
 
 pub fn emit(kernel: &Kernel, profile: &DeviceProfile, plan: &Plan) -> Program {
@@ -145,6 +147,7 @@ impl<'a> Emitter<'a> {
             gotos: Vec::new(),
             loop_depth: 0,
             hides_next_loop: profile.workarounds.hide_loops_between_barriers && kernel.has_barrier(),
+            has_async_copies: native::has_async_copies(kernel),
         }
     }
 

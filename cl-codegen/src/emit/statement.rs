@@ -3,7 +3,7 @@
 use super::Emitter;
 use super::fences::FENCE;
 use super::helpers::{Helper, Record};
-use super::memory_order;
+use super::{memory_order, native};
 use super::sub_groups::Operation;
 use super::types::scalar_name;
 use crate::analysis::loops::CounterStep;
@@ -101,6 +101,12 @@ impl<'a> Emitter<'a> {
         if self.fences.goes_before(stmt) {
             self.line(depth, FENCE);
         }
+        if let Stmt::Barrier(barrier) = stmt
+            && self.has_async_copies
+            && let Some(wait) = native::wait_for_copies(*barrier)
+        {
+            self.line(depth, wait);
+        }
         match stmt {
             _ if self.vector_stmt(stmt, depth) => {}
             Stmt::Assign(var, value) => {
@@ -164,6 +170,11 @@ impl<'a> Emitter<'a> {
                     self.line(depth, self.end_of_item());
                 }
             }
+            Stmt::Native(native) => {
+                for line in self.native(native) {
+                    self.line(depth, line);
+                }
+            }
             Stmt::Call(call) => {
                 let text = self.call(call);
                 self.line(depth, text);
@@ -179,7 +190,7 @@ impl<'a> Emitter<'a> {
                 let call = self.sub_group_call(Operation::Barrier, &[]);
                 self.line(depth, call + ";");
             }
-            Stmt::Barrier(Barrier::Inserted | Barrier::Group(_) | Barrier::Collective(_)) => {
+            Stmt::Barrier(Barrier::Inserted | Barrier::Group(_) | Barrier::ExceptCopies(..) | Barrier::Collective(_)) => {
                 self.line(depth, "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);");
             }
         }

@@ -44,6 +44,13 @@ impl Stmt {
             Self::Shuffle(var, ..) | Self::Ballot(var, _) => {
                 Effects { assigns: Some(*var), communicates: true, ..none }
             }
+            Self::Native(native) => Effects {
+                assigns: native.done,
+                loads: native.addresses.last().map(|address| address.memory),
+                stores: native.addresses.first().map(|address| address.memory),
+                communicates: true,
+                ..none
+            },
             Self::Barrier(_) | Self::Fence(_) => Effects { communicates: true, ..none },
             Self::Call(_) => Effects { communicates: true, reports: true, ..none },
             Self::Break(label) => Effects { jump: Some(Jump::Break(*label)), ..none },
@@ -88,7 +95,7 @@ pub struct Summary {
     pub statements: usize,
     pub loops: usize,
     pub barriers: usize,
-    /// Barriers, fences, atomic operations, shuffles, ballots and calls.
+    /// Barriers, fences, atomic operations, shuffles, ballots, native instructions and calls.
     pub communications: usize,
     pub stores: usize,
     pub breaks: usize,

@@ -1,6 +1,6 @@
 //! A whole kernel, and how far it has come on its way to a device.
 
-use super::{Block, Parameters, Space, Stmt, Symbols, memories_in, statements};
+use super::{Block, Native, Parameters, Space, Stmt, Symbols, memories_in, statements};
 use crate::Mapping;
 use crate::definition::FloatMode;
 use crate::message::Site;
@@ -61,6 +61,10 @@ impl Kernel {
 
     pub fn has_fence(&self) -> bool {
         statements(&self.body).any(|stmt| matches!(stmt, Stmt::Fence(_)))
+    }
+
+    pub fn natives(&self) -> impl Iterator<Item = &Native> {
+        statements(&self.body).filter_map(|stmt| if let Stmt::Native(native) = stmt { Some(native) } else { None })
     }
 
     pub fn has_loop(&self) -> bool {

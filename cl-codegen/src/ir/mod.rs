@@ -15,6 +15,7 @@ mod constant;
 mod effects;
 mod functions;
 mod kernel;
+mod native;
 mod op;
 mod rewrite;
 mod symbols;
@@ -23,8 +24,9 @@ mod walk;
 pub use builder::Builder;
 pub use constant::{Const, fold};
 pub use effects::{Jump, Summary};
-pub use functions::{Atomics, Call, Parameters, calls};
+pub use functions::{Atomics, Call, Parameters};
 pub use kernel::{Kernel, Phase};
+pub use native::{FRAGMENT_SHARE, FRAGMENT_SIDE, Factors, Native, NativeOp};
 pub use op::{AtomicOp, Axis, Binary, Fence, Math, Unary};
 pub use rewrite::{redirect_exits, rename, rename_temporaries, replace_reads, retarget, rewrite};
 pub use symbols::{Memory, MemoryId, Space, Symbols, Var};
@@ -146,6 +148,8 @@ pub enum Feature {
     Ptx,
     /// [`Stmt::Shuffle`], [`Stmt::Ballot`] and [`Barrier::Warp`].
     Shuffles,
+    /// [`NativeOp::MultiplyAdd`] for these factors.
+    MatrixUnits(Factors),
 }
 
 /// A computation without effects. It cannot fault, but it may need a check before it: see [`Rvalue::unguarded`].
@@ -206,6 +210,7 @@ pub enum Stmt {
     Shuffle(Var, Operand, Operand),
     /// The variable gets a bit for each lane whose operand, a `u32`, is not 0. It may stand where a shuffle may.
     Ballot(Var, Operand),
+    Native(Native),
     Call(Call),
 }
 
@@ -241,6 +246,8 @@ pub enum Barrier {
     Lockstep,
     /// All that have not finished.
     Group(usize),
+    /// The same, but the asynchronous copies since this many barriers before may go on.
+    ExceptCopies(usize, usize),
     /// All, since each contributes a value.
     Collective(usize),
     /// All, but nothing goes through memory, so no instruction is needed.
@@ -253,7 +260,8 @@ impl Barrier {
     pub fn site(self) -> Option<usize> {
         match self {
             Self::Inserted | Self::Lockstep => None,
-            Self::Group(site) | Self::Collective(site) | Self::Shuffle(site) | Self::Warp(site) => Some(site),
+            Self::Group(site) | Self::ExceptCopies(site, _) => Some(site),
+            Self::Collective(site) | Self::Shuffle(site) | Self::Warp(site) => Some(site),
         }
     }
 }

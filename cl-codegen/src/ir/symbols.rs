@@ -70,6 +70,11 @@ impl Space {
         matches!(self, Self::Global { .. })
     }
 
+    /// Whether it is a kernel's `Local` parameter.
+    pub fn is_local(&self) -> bool {
+        matches!(self, Self::Local | Self::LocalSizedAtLaunch(_))
+    }
+
     /// The input that supplies the memory, or its length.
     pub fn input(&self) -> Option<usize> {
         match *self {
@@ -185,6 +190,15 @@ impl Type {
             (TypeKind::Adt { tag: Tag::Zero, .. }, [Step::Tag]) => Some(Scalar::U32),
             _ => None,
         }
+    }
+
+    /// The part that a path of indices and fields leads to.
+    pub(crate) fn at(&self, path: &[Step]) -> Option<&Self> {
+        path.iter().try_fold(self, |ty, step| match *step {
+            Step::Index(_) => ty.element(),
+            Step::Field { variant, index } => ty.fields(variant).get(index).map(|field| &field.ty),
+            Step::Tag => None,
+        })
     }
 
     /// Where a path leads, in bytes, if its indices are constants inside their arrays.

@@ -89,6 +89,10 @@ macro_rules! accessors {
                         IntoIterator::into_iter(&$($mutable)? call.arguments).for_each(&mut *visit);
                         IntoIterator::into_iter(&$($mutable)? call.memories).for_each(|it| it.$operands(visit));
                     }
+                    Self::Native(native) => {
+                        IntoIterator::into_iter(&$($mutable)? native.operands).for_each(&mut *visit);
+                        IntoIterator::into_iter(&$($mutable)? native.addresses).for_each(|it| it.$operands(visit));
+                    }
                     Self::If(condition, ..) | Self::Ballot(_, condition) => visit(condition),
                     Self::Shuffle(_, value, lane) => [value, lane].into_iter().for_each(visit),
                     Self::Fault(report) | Self::Report(report) => {
@@ -104,7 +108,7 @@ macro_rules! accessors {
                     Self::Loop(body, _) | Self::Labelled(_, body) => [Some(body), None],
                     Self::Assign(..) | Self::Store(..) | Self::Wide(..) | Self::Atomic(..) | Self::Break(_)
                     | Self::Fault(_) | Self::Report(_) | Self::Barrier(_) | Self::Shuffle(..) | Self::Ballot(..)
-                    | Self::Call(_) | Self::Fence(_) => [None, None],
+                    | Self::Call(_) | Self::Fence(_) | Self::Native(_) => [None, None],
                 };
                 blocks.into_iter().flatten()
             }
@@ -118,14 +122,15 @@ macro_rules! accessors {
                     | Self::Atomic(_, _, address, _) => Some(address),
                     Self::Assign(..) | Self::If(..) | Self::Loop(..) | Self::Labelled(..) | Self::Break(_)
                     | Self::Fault(_) | Self::Report(_) | Self::Barrier(_) | Self::Shuffle(..) | Self::Ballot(..)
-                    | Self::Call(_) | Self::Fence(_) => None,
+                    | Self::Call(_) | Self::Fence(_) | Self::Native(_) => None,
                 }
             }
 
-            /// That address, or the memories that a call passes.
+            /// That address, or the memories that a call passes, or those of a native instruction.
             pub fn $addresses(&$($mutable)? self) -> impl Iterator<Item = &$($mutable)? Address> {
                 let (own, passed) = match self {
                     Self::Call(call) => (None, Some(&$($mutable)? call.memories)),
+                    Self::Native(native) => (None, Some(&$($mutable)? native.addresses)),
                     other => (other.$address(), None),
                 };
                 own.into_iter().chain(passed.into_iter().flatten())
@@ -170,6 +175,7 @@ impl Stmt {
     pub fn target_mut(&mut self) -> Option<&mut Var> {
         match self {
             Self::Assign(var, _) | Self::Atomic(var, ..) | Self::Shuffle(var, ..) | Self::Ballot(var, _) => Some(var),
+            Self::Native(native) => native.done.as_mut(),
             Self::Store(..)
             | Self::Fence(_)
             | Self::Wide(..)

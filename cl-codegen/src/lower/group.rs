@@ -74,7 +74,7 @@ impl Lowering {
         if ty.is_float() { self.compute(Rvalue::Unary(Unary::Reinterpret(ty), whole)) } else { self.cast(whole, ty) }
     }
 
-    pub(super) fn barrier(&mut self, kind: fn(usize) -> Barrier) -> Flow<Value> {
+    pub(super) fn barrier(&mut self, kind: impl FnOnce(usize) -> Barrier) -> Flow<Value> {
         // The macros have the borrow checker enforce this; here is the backstop for what they cannot see.
         let holder =
             self.frames.iter().skip(1).find(|frame| frame.arguments.iter().any(|arg| self.borrows_shared(arg)));

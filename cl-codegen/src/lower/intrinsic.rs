@@ -23,11 +23,25 @@ impl Lowering {
                 return Ok(Value::unit());
             }
             (Intrinsic::Barrier, _) => return self.barrier(Barrier::Group),
+            (Intrinsic::BarrierExceptCopies(batches), _) => {
+                return self.barrier(|site| Barrier::ExceptCopies(site, batches));
+            }
             (Intrinsic::Collective, _) => return self.barrier(Barrier::Collective),
             (Intrinsic::Shuffle, [value, Value::Scalar(lane)]) => return self.shuffle(value, *lane),
             (Intrinsic::Ballot, [Value::Scalar(vote)]) => return self.ballot(*vote),
             (Intrinsic::WarpBarrier, _) => return self.barrier(Barrier::Warp),
             (Intrinsic::Scratch(element), [Value::Scalar(index)]) => return Ok(self.scratch(element(), *index)),
+            (Intrinsic::MultiplyAdd(factors), [left, right, sums]) => {
+                return self.multiply_add(factors, [left, right, sums]);
+            }
+            (Intrinsic::TryLoadFragment, [Value::Ref(words), Value::Ref(first), Value::Scalar(stride), by_lines]) => {
+                let Some(by_lines) = self.scalar(by_lines.clone())?.integer() else { return self.expected("a constant") };
+                return self.try_load_fragment(words, first, *stride, by_lines != 0);
+            }
+            (Intrinsic::TryCopyAsync, [Value::Ref(to), Value::Ref(from), Value::Scalar(count)]) => {
+                return self.try_copy_async(to, from, *count);
+            }
+            (Intrinsic::HasMatrixUnits(factors), []) => self.has(Feature::MatrixUnits(factors)),
             (Intrinsic::HasPtx, []) => self.has(Feature::Ptx),
             (Intrinsic::HasShuffles, []) => self.has(Feature::Shuffles),
             (Intrinsic::OverflowChecks, []) => {

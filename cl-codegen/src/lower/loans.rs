@@ -169,6 +169,7 @@ impl Search<'_> {
             Stmt::Wide(..)
             | Stmt::Atomic(..)
             | Stmt::Fence(_)
+            | Stmt::Native(_)
             | Stmt::Call(_)
             | Stmt::Report(_)
             | Stmt::Shuffle(..)

@@ -21,6 +21,7 @@ mod loans;
 mod loops;
 mod memory;
 mod names;
+mod native;
 mod native_size;
 mod operator;
 mod parameters;

@@ -8,7 +8,7 @@ use crate::DeviceProfile;
 use crate::ir::{Kernel, Phase};
 use crate::passes::mapping::{converge, group_shape, groups, items, simd};
 use crate::passes::optimise::{
-    batch_loads, call_atomics, counters, dead_code, flatten_loops, float_bounds, hoist_fields, merge_branches, narrow,
+    attempts, batch_loads, call_atomics, counters, dead_code, flatten_loops, float_bounds, hoist_fields, merge_branches, narrow,
     offsets, peel, reciprocals, scalarise, select_elements, simplify, sink_stores, specialise, structure, unroll,
     vectorise, versions, wide,
 };
@@ -152,6 +152,22 @@ pub const PIPELINE: &[Stage] = &[
             STRUCTURE,
             FLATTEN_LOOPS,
             COUNTERS,
+            SIMPLIFY,
+            DEAD_CODE,
+            STRUCTURE,
+        ],
+    },
+    // After `specialise`, which removes the checks that would part the lanes. Before `narrow`, whose casts hide the ids.
+    Stage {
+        name: "attempts",
+        takes: Bodies::All,
+        applies: |kernel, _| attempts::has_work(kernel),
+        phase: Phase::Specialised,
+        passes: &[
+            Pass {
+                name: "attempts",
+                run: |kernel, context| attempts::run(kernel, &context.profile.capabilities, context.plan.class),
+            },
             SIMPLIFY,
             DEAD_CODE,
             STRUCTURE,

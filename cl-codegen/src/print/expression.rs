@@ -120,6 +120,7 @@ impl Printer<'_> {
         let (axis, dimension) = match query {
             Query::Axis(axis, dimension) => (axis, dimension),
             Query::Has(Feature::Ptx) => return "has_ptx()".into(),
+            Query::Has(Feature::MatrixUnits(_)) => return "has_matrix_units()".into(),
             Query::Has(Feature::Shuffles) => return "has_shuffles()".into(),
             Query::Parameter(number, _) => return format!("p{number}"),
             Query::Len(input) => {

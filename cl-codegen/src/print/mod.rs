@@ -25,7 +25,7 @@ mod expression;
 mod names;
 
 use crate::analysis::uses::Uses;
-use crate::ir::{Barrier, Direction, Kernel, Label, LoopHint, Memory, MemoryId, Operand, Report, Space, Stmt, Var};
+use crate::ir::{NativeOp, Barrier, Direction, Kernel, Label, LoopHint, Memory, MemoryId, Operand, Report, Space, Stmt, Var};
 use crate::ir::{Parameters, memories_in, statements};
 use expression::{Text, constant, type_name};
 use names::Names;
@@ -235,6 +235,7 @@ impl<'a> Printer<'a> {
             Stmt::Barrier(Barrier::Inserted) => "barrier()".into(),
             Stmt::Barrier(Barrier::Lockstep) => "lockstep()".into(),
             Stmt::Barrier(Barrier::Group(site)) => format!("barrier({site})"),
+            Stmt::Barrier(Barrier::ExceptCopies(site, batches)) => format!("barrier_except_copies({site}, {batches})"),
             Stmt::Barrier(Barrier::Collective(site)) => format!("collective({site})"),
             Stmt::Barrier(Barrier::Shuffle(site)) => format!("before_shuffle({site})"),
             Stmt::Barrier(Barrier::Warp(site)) => format!("warp_barrier({site})"),
@@ -245,6 +246,19 @@ impl<'a> Printer<'a> {
             Stmt::Ballot(var, vote) => {
                 let call = self.call("ballot", &[*vote]).bare();
                 self.assignment(*var, call)
+            }
+            Stmt::Native(native) => {
+                let name = match native.op {
+                    NativeOp::MultiplyAdd(factors) => format!("multiply_add({factors:?}"),
+                    NativeOp::LoadFragment { by_lines } => format!("load_fragment({by_lines}"),
+                    NativeOp::CopyAsync { piece } => format!("copy_async({piece}"),
+                };
+                let addresses: String = native.addresses.iter().map(|it| format!(", {}", self.address(it))).collect();
+                let call = format!("{name}{addresses}{})", self.further_arguments(&native.operands));
+                match native.done {
+                    Some(done) => self.assignment(done, call),
+                    None => call,
+                }
             }
             Stmt::Call(call) => {
                 let numbers = self.further_arguments(&call.arguments);

@@ -6,6 +6,7 @@
 mod tuning;
 mod workarounds;
 
+use crate::ir::Factors;
 pub use tuning::{GroupShape, MergeStyle, Merging, Parallelism, Preferences, Simd, Tuning, Unrolling};
 pub use workarounds::Workarounds;
 
@@ -89,6 +90,10 @@ pub struct Capabilities {
     pub ptx_adds_f64: bool,
     /// Its PTX has a minimum and a maximum that keep NaN, as it does from compute capability 8.0 on.
     pub ptx_bounds_keep_nan: bool,
+    /// Its PTX has matrix units and asynchronous copies, as it does from compute capability 8.0 on.
+    pub matrix_units: bool,
+    /// Those units take whole fragments of `f64`, as they do from compute capability 9.0 on.
+    pub f64_matrix_units: bool,
     /// `CL_DEVICE_MAX_PARAMETER_SIZE`.
     pub max_parameter_bytes: usize,
     /// `CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE`, which all the tables of a kernel may have to share.
@@ -102,6 +107,10 @@ pub struct Capabilities {
 }
 
 impl Capabilities {
+    pub(crate) fn multiplies(&self, factors: Factors) -> bool {
+        if factors == Factors::F64 { self.f64_matrix_units } else { self.matrix_units }
+    }
+
     /// Whether the device's own sub-groups can stand for ours, in groups of this size or of one that is not known.
     pub(crate) fn has_shuffles(&self, group_size: Option<[usize; 3]>) -> bool {
         match self.sub_groups {
@@ -185,6 +194,7 @@ impl DeviceProfile {
             _ => None,
         };
         let is_pocl_on_cpu = hardware == Hardware::Cpu && driver == Driver::Pocl;
+        let is_nvidia = hardware == Hardware::Gpu && driver == Driver::Nvidia;
         let fences = match (hardware, driver) {
             (Hardware::Gpu, Driver::Nvidia) => FenceDialect::Ptx,
             _ if is_pocl_on_cpu => FenceDialect::Clang,
@@ -196,12 +206,14 @@ impl DeviceProfile {
             extended_atomic64: true,
             fences: Some(fences),
             exact_divide_sqrt: true,
-            inline_ptx: hardware == Hardware::Gpu && driver == Driver::Nvidia,
+            inline_ptx: is_nvidia,
             sub_groups,
             clang_builtins: is_pocl_on_cpu,
-            volatile_loads_are_atomic: is_pocl_on_cpu && usize::BITS == 64,
+            volatile_loads_are_atomic: is_nvidia || (is_pocl_on_cpu && usize::BITS == 64),
             ptx_adds_f64: true,
             ptx_bounds_keep_nan: true,
+            matrix_units: is_nvidia,
+            f64_matrix_units: is_nvidia,
             // These three are the least that OpenCL's full profile allows.
             max_parameter_bytes: 1024,
             max_constant_bytes: 64 << 10,

@@ -13,7 +13,7 @@
 //! By [`Phase`]:
 //! - Before `Converged`, every path to a read of a temporary passes its assignment. Later, the two may stand under
 //!   separate guards, and only the interpreter can tell.
-//! - From `Specialised` on, nothing asks about the device, and PTX and shuffles are used only where it has them.
+//! - From `Specialised` on, nothing asks about the device, and PTX, shuffles and native instructions are used only where it has them.
 //! - Before `Mapped`, a work-item runs one item.
 //! - From `Converged` on, no fault comes before the last barrier.
 //! - Before `Vectorised`, there is no wide access.
@@ -210,6 +210,10 @@ impl Verifier<'_> {
             Stmt::Atomic(_, AtomicOp::AddFloat, ..) => {
                 require(phase < Phase::Specialised || self.capabilities.inline_ptx, "the device does not take PTX")
             }
+            Stmt::Native(native) if native.done.is_none() => {
+                require(phase < Phase::Specialised || self.capabilities.matrix_units, "the device has no matrix units")
+            }
+            Stmt::Native(_) => require(phase < Phase::Mapped, "an attempt is not settled"),
             Stmt::Wide(..) => require(phase >= Phase::Vectorised, "a wide access comes too early"),
             _ => Ok(()),
         }

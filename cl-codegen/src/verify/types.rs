@@ -3,8 +3,8 @@
 #![deny(clippy::wildcard_enum_match_arm)]
 
 use super::{Checked, require};
-use crate::Scalar;
-use crate::ir::{
+use crate::{Scalar, Type};
+use crate::ir::{FRAGMENT_SHARE, Factors, Native, NativeOp, 
     Address, Binary, Call, Kernel, MemoryId, Operand, Query, Rvalue, Space, Step, Stmt, Symbols, Unary, WIDE_BYTES,
 };
 
@@ -40,6 +40,7 @@ pub fn check(symbols: &Symbols, stmt: &Stmt) -> Checked {
             stmt.operands(&mut |operand| all_words &= has_type(*operand, Scalar::U32));
             require(all_words, "a shuffle or a ballot is not of `u32`s")
         }
+        Stmt::Native(native) => check_native(symbols, native),
         Stmt::Loop(..)
         | Stmt::Labelled(..)
         | Stmt::Call(_)
@@ -63,6 +64,29 @@ pub fn check_call(symbols: &Symbols, call: &Call, function: &Kernel) -> Checked 
     };
     let all_fit = call.memories.iter().zip(&parameters.memories).all(fits);
     require(all_fit && call.memories.len() == parameters.memories.len(), "a call passes the wrong memories")
+}
+
+fn check_native(symbols: &Symbols, native: &Native) -> Checked {
+    let part = |address: &Address| symbols[address.memory].ty.at(&address.path);
+    let is_array = |address: &Address, ty: Scalar, len: usize| {
+        *symbols.space_of(address) == Space::Private && part(address) == Some(&Type::array(Type::scalar(ty), len))
+    };
+    let fits = match (native.op, &native.addresses[..], &native.operands[..]) {
+        (NativeOp::MultiplyAdd(factors), [sums], words) => {
+            let are_words = words.iter().all(|word| symbols.type_of(*word) == factors.word_type());
+            are_words && words.len() == 2 * factors.words() && is_array(sums, factors.sum_type(), FRAGMENT_SHARE)
+        }
+        (NativeOp::LoadFragment { .. }, [words, first], &[stride]) => {
+            let is_local_half = symbols.space_of(first).is_local() && part(first).is_some_and(|ty| ty.size() == 2);
+            is_local_half && is_array(words, Scalar::U32, Factors::F16.words()) && is_integer(symbols.type_of(stride))
+        }
+        (NativeOp::CopyAsync { .. }, [to, from], &[count]) => {
+            let is_inward = symbols.space_of(to).is_local() && symbols.space_of(from).is_global();
+            is_inward && part(to).is_some() && part(to) == part(from) && is_integer(symbols.type_of(count))
+        }
+        _ => false,
+    };
+    require(fits, "a native instruction has the wrong operands")
 }
 
 fn is_integer(ty: Scalar) -> bool {

@@ -2,6 +2,7 @@
 
 #![allow(non_camel_case_types, dead_code)]
 
+use crate::fragment::Factor;
 use crate::probe::{Primitive, Shared, Sig, Thunk, any};
 use cl_codegen::definition::{AtomicOp, Axis, Binary, Fence, FnDef, Intrinsic, Math, Unary};
 
@@ -59,6 +60,11 @@ declare! {
     window['a, T](&[T], usize, usize) -> &'a mut [T] = Intrinsic::Window;
     blank_array[T, const N: usize]() -> [T; N] = Intrinsic::BlankArray(N);
     barrier[]() -> () = Intrinsic::Barrier;
+    barrier_except_copies[const BATCHES: usize]() -> () = Intrinsic::BarrierExceptCopies(BATCHES);
+    try_copy_async[T](&mut T, &T, usize) -> bool = Intrinsic::TryCopyAsync;
+    try_load_fragment[W, T](&mut W, &T, usize, bool) -> bool = Intrinsic::TryLoadFragment;
+    has_matrix_units[T: Factor]() -> bool = Intrinsic::HasMatrixUnits(T::FACTORS);
+    multiply_add[T: Factor, W, S](W, W, S) -> S = Intrinsic::MultiplyAdd(T::FACTORS);
     collective[]() -> () = Intrinsic::Collective;
     has_ptx[]() -> bool = Intrinsic::HasPtx;
     has_shuffles[]() -> bool = Intrinsic::HasShuffles;

@@ -53,7 +53,9 @@ pub mod shadows {
         PartialOrd as _, ToPrimitive as _, Zero as _,
     };
     pub use crate::arena::HandleMethods as _;
+    pub use crate::async_copy::{BarrierMethods as _, CopyMethods as _};
     pub use crate::atomic::AtomicMethods as _;
+    pub use crate::fragment::primitives::FragmentPrimitives as _;
     #[cfg(feature = "glam-0_34")]
     pub use crate::glam::in_scope::*;
     pub use crate::group::GroupPrimitives as _;

@@ -104,7 +104,7 @@ impl Device {
         self.properties().max_allocation
     }
 
-    /// The bytes of local memory for one work-group.
+    /// The bytes of local memory for one work-group. It is more than the driver says where more is known to work.
     pub fn local_memory(&self) -> u64 {
         self.properties().local_memory
     }

@@ -17,6 +17,8 @@ pub(super) fn of(report: &Report, kind: DeviceKind, aspects: &[Aspect]) -> Resul
     capabilities.exact_divide_sqrt = aspects.contains(&Aspect::ExactDivideSqrt);
     capabilities.ptx_adds_f64 = report.nvidia_generation().is_some_and(|generation| generation >= 6);
     capabilities.ptx_bounds_keep_nan = report.nvidia_generation().is_some_and(|generation| generation >= 8);
+    capabilities.matrix_units = aspects.contains(&Aspect::MatrixUnits);
+    capabilities.f64_matrix_units = aspects.contains(&Aspect::Fp64MatrixUnits);
     if capabilities.sub_groups == Some(SubGroupDialect::Intel) && !report.has_intel_sub_groups() {
         capabilities.sub_groups = None;
     }

@@ -55,6 +55,11 @@ pub enum Aspect {
     UnifiedMemory,
     /// Atomics with orderings other than `Relaxed`, and fences.
     AtomicOrderings,
+    /// Hardware that multiplies [fragments](crate::fragment) of `f16`, `bf16`, `Tf32` and `i8`, and that copies to
+    /// local memory in the background.
+    MatrixUnits,
+    /// Hardware that multiplies fragments of `f64`.
+    Fp64MatrixUnits,
 }
 
 #[derive(Clone)]
@@ -97,7 +102,7 @@ impl Properties {
             global_memory: report.ask(info::GlobalMemSize)?,
             max_allocation: report.ask(info::MaxMemAllocSize)?,
             sub_buffer_alignment: (report.ask(info::MemBaseAddrAlign)? as usize / 8).max(1),
-            local_memory: report.ask(info::LocalMemSize)?,
+            local_memory: report.local_memory()?,
             max_group_size: report.max_group_size()?,
             max_group_extent: std::array::from_fn(|axis| extents.get(axis).map_or(1, |&most| most.max(1))),
             max_work_items: if report.ask(info::AddressBits)? < 64 { u32::MAX.into() } else { isize::MAX as u64 },
@@ -157,6 +162,7 @@ fn aspects(report: &Report, kind: DeviceKind) -> Result<Vec<Aspect>> {
         || report.driver == Driver::Nvidia
         || report.ask(info::MaxNumSubGroups).is_ok_and(|count| count > 0);
     let exact = report.ask(info::SingleFpConfig)?.contains(FloatFlags::CORRECTLY_ROUNDED_DIVIDE_SQRT);
+    let nvidia_generation = report.nvidia_generation().filter(|_| report.driver == Driver::Nvidia);
     let aspects = [
         (Aspect::Fp64, has("cl_khr_fp64")),
         (Aspect::Fp16, honest && has("cl_khr_fp16")),
@@ -165,6 +171,8 @@ fn aspects(report: &Report, kind: DeviceKind) -> Result<Vec<Aspect>> {
         (Aspect::ExactDivideSqrt, exact),
         (Aspect::UnifiedMemory, report.ask(info::HostUnifiedMemory).unwrap_or(false)),
         (Aspect::AtomicOrderings, report.fences(kind == DeviceKind::Cpu).is_some()),
+        (Aspect::MatrixUnits, nvidia_generation >= Some(8)),
+        (Aspect::Fp64MatrixUnits, nvidia_generation >= Some(9)),
     ];
     Ok(aspects.into_iter().filter_map(|(aspect, present)| present.then_some(aspect)).collect())
 }

@@ -61,6 +61,15 @@ impl<'a> Report<'a> {
         Ok(self.ask(info::MaxWorkGroupSize)?.max(amd_limit.unwrap_or(1)))
     }
 
+    /// NVIDIA answers 48 KB for every card. Only these have been seen to run kernels with more.
+    pub(super) fn local_memory(&self) -> Result<u64> {
+        let is_hopper = self.driver == Driver::Nvidia && self.nvidia_generation() == Some(9);
+        if is_hopper && self.driver_major_version()? >= Some(580) {
+            return Ok(226 << 10);
+        }
+        self.ask(info::LocalMemSize)
+    }
+
     /// The form of a driver's version is its own, but most start with a number.
     pub(super) fn driver_major_version(&self) -> Result<Option<u32>> {
         Ok(self.ask(info::DriverVersion)?.split_once('.').and_then(|(major, _)| major.parse().ok()))

@@ -15,6 +15,8 @@ fn profiles() -> [(&'static str, DeviceProfile); 3] {
     let mut maxwell = DeviceProfile::new(Hardware::Gpu, Driver::Nvidia);
     maxwell.capabilities.ptx_adds_f64 = false;
     maxwell.capabilities.ptx_bounds_keep_nan = false;
+    maxwell.capabilities.matrix_units = false;
+    maxwell.capabilities.f64_matrix_units = false;
     [
         ("gpu", DeviceProfile::new(Hardware::Gpu, Driver::Other)),
         ("amd", DeviceProfile::new(Hardware::Gpu, Driver::Amd)),

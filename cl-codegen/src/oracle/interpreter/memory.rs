@@ -37,6 +37,13 @@ pub struct Place {
     pub is_private: bool,
 }
 
+impl Place {
+    /// A scalar this many bytes further on, which is not checked.
+    pub fn advanced(self, bytes: usize, ty: Scalar) -> Self {
+        Self { offset: self.offset + bytes, ty, ..self }
+    }
+}
+
 impl Memories {
     pub fn new(kernel: &Kernel, launch: &Launch, items_in_group: usize) -> Self {
         let mut is_used = vec![false; kernel.symbols.memories.len()];

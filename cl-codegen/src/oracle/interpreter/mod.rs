@@ -12,10 +12,11 @@ mod arithmetic;
 mod calls;
 mod code;
 mod memory;
+mod native;
 mod work_item;
 
 use super::{Execution, Launch};
-use crate::ir::{Barrier, Const, Kernel, Phase, Stmt};
+use crate::ir::{Barrier, Const, Kernel, Native, NativeOp, Phase, Stmt};
 use crate::{SUB_GROUP_SIZE, Scalar};
 use code::Code;
 use memory::Memories;
@@ -106,6 +107,11 @@ impl<'a> Machine<'a> {
             self.execution.may_miss_barrier |= waiting.iter().any(|work_item| !work_item.is_in_step_with(&waiting[0]));
             self.furthest_statement = 0;
             self.exchange(stmt, &mut waiting);
+            if let Stmt::Native(native @ Native { op: NativeOp::MultiplyAdd(factors), .. }) = stmt {
+                for lanes in waiting.chunks_mut(SUB_GROUP_SIZE) {
+                    self.multiply_add(*factors, native, lanes).map_err(Stop::Undefined)?;
+                }
+            }
             for work_item in std::mem::take(&mut waiting) {
                 self.resume(work_item, &mut waiting)?;
             }
@@ -135,7 +141,7 @@ impl<'a> Machine<'a> {
         let first = waiting[0].waits_at;
         let stmt = first.and_then(|at| self.code.stmt(at));
         let is_converged = self.kernel.phase >= Phase::Converged;
-        let excuses_finished = !is_converged && matches!(stmt, Some(Stmt::Barrier(Barrier::Group(_))));
+        let excuses_finished = !is_converged && matches!(stmt, Some(Stmt::Barrier(Barrier::Group(_) | Barrier::ExceptCopies(..))));
         let has_enough = excuses_finished || waiting.len() == self.group.iter().product();
         if has_enough && waiting.iter().all(|work_item| work_item.waits_at == first) {
             Ok(stmt)

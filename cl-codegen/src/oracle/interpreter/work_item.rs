@@ -3,7 +3,7 @@
 use super::code::{Code, Instruction};
 use super::memory::{Memories, Place, Private};
 use super::{Machine, Stop, Value, arithmetic};
-use crate::ir::WIDE_BYTES;
+use crate::ir::{Native, NativeOp, WIDE_BYTES};
 use crate::ir::{Address, AtomicOp, Axis, Const, Direction, MemoryId, Operand, Query, Report, Rvalue, Stmt, Var};
 use crate::message::SiteKind;
 use crate::oracle::Message;
@@ -28,7 +28,7 @@ pub struct WorkItem {
     /// How often it has gone round each loop since its last barrier, by the loop's first and last instructions.
     rounds: BTreeMap<(usize, usize), u64>,
     registers: Vec<Value>,
-    private: Private,
+    pub private: Private,
 }
 
 impl WorkItem {
@@ -48,6 +48,11 @@ impl WorkItem {
         self.registers.resize(code.register_count, None);
         self.private.clear();
         self.private.resize(memories.private_bytes, None);
+    }
+
+    /// In a group whose rows are whole sub-groups.
+    pub fn lane(&self) -> usize {
+        self.position.local_id[0] % crate::SUB_GROUP_SIZE
     }
 
     pub fn value(&self, code: &Code, operand: Operand) -> Value {
@@ -75,7 +80,7 @@ impl Machine<'_> {
             }
             item.next += 1;
             match *instruction {
-                Instruction::Run(Stmt::Barrier(_) | Stmt::Shuffle(..) | Stmt::Ballot(..)) => {
+                Instruction::Run(Stmt::Barrier(_) | Stmt::Shuffle(..) | Stmt::Ballot(..) | Stmt::Native(Native { op: NativeOp::MultiplyAdd(_), .. })) => {
                     item.waits_at = Some(item.next - 1);
                     return Ok(());
                 }
@@ -120,6 +125,7 @@ impl Machine<'_> {
             }
             Stmt::Wide(direction, address, array) => self.wide(*direction, address, *array, item)?,
             Stmt::Atomic(var, op, address, values) => self.atomic(*var, *op, address, values, item)?,
+            Stmt::Native(native) => self.native(native, item)?,
             // One item runs at a time, so all see one order already.
             Stmt::Fence(_) => {}
             Stmt::Fault(report) | Stmt::Report(report) => self.report(report, item),
@@ -135,7 +141,7 @@ impl Machine<'_> {
         Ok(())
     }
 
-    fn locate(&self, address: &Address, item: &WorkItem) -> Result<Place, String> {
+    pub(super) fn locate(&self, address: &Address, item: &WorkItem) -> Result<Place, String> {
         self.memories.locate(self.kernel, address, |index| item.value(self.code, index))
     }
 
@@ -159,7 +165,7 @@ impl Machine<'_> {
         let (axis, dimension) = match query {
             Query::Axis(axis, dimension) => (axis, usize::from(dimension)),
             Query::Len(input) => return self.launch.len(input),
-            // Either answer about shuffles must give the same result, so NVIDIA's stands for all that have them.
+            // Either answer about shuffles or matrix units must give the same result, so NVIDIA's stands for all that have them.
             Query::Has(_) => return self.has_ptx.into(),
             Query::Parameter(..) => unreachable!("calls have been inlined"),
         };

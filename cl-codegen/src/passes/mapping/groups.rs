@@ -31,7 +31,7 @@ pub fn run(kernel: &mut Kernel, profile: &DeviceProfile, class: LaunchClass) {
 /// The kernel for groups of `size`, unless it gains nothing or would need more than `room` bytes of private memory.
 fn serialised(kernel: &Kernel, size: [usize; 3], room: u64) -> Option<Kernel> {
     // These exchange values between real work-items.
-    if statements(&kernel.body).any(|stmt| matches!(stmt, Stmt::Shuffle(..) | Stmt::Ballot(..))) {
+    if statements(&kernel.body).any(|stmt| matches!(stmt, Stmt::Shuffle(..) | Stmt::Ballot(..) | Stmt::Native(_))) {
         return None;
     }
     let mut kernel = kernel.clone();

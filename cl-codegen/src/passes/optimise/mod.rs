@@ -1,5 +1,6 @@
 //! Passes that make a kernel faster or plainer. Leaving one out changes no result.
 
+pub mod attempts;
 pub mod batch_loads;
 pub mod call_atomics;
 pub mod counters;

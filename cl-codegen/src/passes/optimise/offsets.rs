@@ -39,12 +39,13 @@ impl Offsets<'_> {
             for inner in stmt.blocks_mut() {
                 self.block(inner, in_rolled_loop || is_rolled_loop);
             }
-            if let Some(address) = stmt.address_mut()
-                && self.symbols.space_of(address).is_global()
-                && let Some(Step::Index(index)) = address.path.first_mut()
-                && let Some(widened) = self.widened.get(index)
-            {
-                *index = *widened;
+            for address in stmt.addresses_mut() {
+                if self.symbols.space_of(address).is_global()
+                    && let Some(Step::Index(index)) = address.path.first_mut()
+                    && let Some(widened) = self.widened.get(index)
+                {
+                    *index = *widened;
+                }
             }
             if in_rolled_loop
                 && let Stmt::Assign(var, value) = &stmt

@@ -7,13 +7,13 @@
 //! out[at[0]] = at[1];         out[at] = at_2;
 //! ```
 
-use crate::ir::{Address, Kernel, Rvalue, Space, Stmt, Symbols, calls, for_each_stmt_mut, statements};
+use crate::ir::{Address, Kernel, Rvalue, Space, Stmt, Symbols, for_each_stmt_mut, statements};
 use std::collections::{HashMap, HashSet};
 
 pub fn run(Kernel { symbols, body, .. }: &mut Kernel) {
     let addresses = statements(body).filter_map(Stmt::address);
     let computed = addresses.filter(|address| !is_fixed_place(symbols, address));
-    let passed = calls(body).flat_map(|call| &call.memories);
+    let passed = statements(body).filter(|stmt| stmt.address().is_none()).flat_map(Stmt::addresses);
     let stay_arrays: HashSet<_> = computed.chain(passed).map(|address| address.memory).collect();
     let mut variables = HashMap::new();
     for_each_stmt_mut(body, &mut |stmt| {

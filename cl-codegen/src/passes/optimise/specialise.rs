@@ -45,6 +45,7 @@ fn specialised(var: Var, value: Rvalue, capabilities: &Capabilities, plan: &Plan
             let is_available = match feature {
                 Feature::Ptx => capabilities.inline_ptx,
                 Feature::Shuffles => capabilities.has_shuffles(plan.group_size()),
+                Feature::MatrixUnits(factors) => capabilities.multiplies(factors),
             };
             Rvalue::Use(Operand::usize(is_available.into()))
         }

@@ -2,7 +2,7 @@
 
 mod expression;
 
-use crate::ir::{
+use crate::ir::{Native, NativeOp, 
     Address, AtomicOp, Barrier, Block, Direction, Fence, Kernel, Label, LoopHint, MemoryId, Operand, Report,
 };
 use crate::ir::{Space, Stmt, Symbols, Var};
@@ -162,6 +162,14 @@ impl Parser {
                 let operands = self.operands(&args[2..]);
                 let var = target(self, self.symbols.type_at(&address));
                 Stmt::Atomic(var, atomic_op(&name_of(args[0])), address, operands)
+            }
+            "copy_async" | "load_fragment" => {
+                let op = match function.as_str() {
+                    "copy_async" => NativeOp::CopyAsync { piece: 0 },
+                    _ => NativeOp::LoadFragment { by_lines: self.operand(args[0]) == Operand::TRUE },
+                };
+                let (addresses, operands) = (vec![self.address(args[1]), self.address(args[2])], self.operands(&args[3..]));
+                Stmt::Native(Native { op, done: Some(target(self, Scalar::Bool)), addresses, operands })
             }
             "shuffle" | "ballot" => match self.operands(&args)[..] {
                 [value, lane] => Stmt::Shuffle(target(self, Scalar::U32), value, lane),

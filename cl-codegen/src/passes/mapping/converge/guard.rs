@@ -99,7 +99,7 @@ impl Guard<'_> {
     fn push_skeleton(&mut self, stmt: Stmt, control: Control, out: &mut Block) {
         let inside = self.skeleton.uniformity.inside(&stmt, control);
         match stmt {
-            Stmt::Barrier(Barrier::Group(site)) if control.is_divergent => {
+            Stmt::Barrier(Barrier::Group(site) | Barrier::ExceptCopies(site, _)) if control.is_divergent => {
                 self.push_checked_barrier(site, State::Finished, out);
             }
             Stmt::Barrier(Barrier::Collective(site) | Barrier::Shuffle(site) | Barrier::Warp(site))
