@@ -2,6 +2,7 @@
 
 use crate::clblast::ClBlast;
 use crate::limits::Limits;
+use crate::openblas::OpenBlas;
 use crate::opencl::RawDevice;
 use crate::peer_process::Library;
 use crate::{cub, pytorch};
@@ -15,6 +16,7 @@ pub struct Bench {
     pub pytorch: Library,
     pub cub: Library,
     pub clblast: ClBlast,
+    pub openblas: OpenBlas,
     pub limits: Limits,
 }
 
@@ -23,6 +25,7 @@ impl Bench {
         let queue = Queue::new()?;
         let raw = RawDevice::new(queue.device())?;
         let (pytorch, cub) = (Library::new("PyTorch", &raw, pytorch::start), Library::new("CUB", &raw, cub::start));
-        Ok(Self { limits: Limits::measure(&raw)?, pytorch, cub, clblast: ClBlast::default(), queue, raw })
+        let (clblast, openblas) = Default::default();
+        Ok(Self { limits: Limits::measure(&raw)?, pytorch, cub, clblast, openblas, queue, raw })
     }
 }

@@ -9,9 +9,9 @@ use ocl::ffi::{cl_command_queue, cl_event, cl_mem};
 use std::cell::OnceCell;
 use std::ffi::c_int;
 
-const ROW_MAJOR: c_int = 101;
-const PLAIN: c_int = 111;
-const TRANSPOSED: c_int = 112;
+pub const ROW_MAJOR: c_int = 101;
+pub const PLAIN: c_int = 111;
+pub const TRANSPOSED: c_int = 112;
 
 /// The layout and two transposes; three sizes; alpha; two matrices with offset and stride; beta; a third matrix.
 #[rustfmt::skip]

@@ -4,7 +4,9 @@
 #include <cmath>
 #include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
+#include <cub/device/device_select.cuh>
 #include <cub/version.cuh>
 #include <functional>
 #include <iostream>
@@ -118,11 +120,56 @@ static double sort_by(int n) {
     return seconds;
 }
 
-// An inclusive sum of floats from 0 to 1.
-static double scan(int n) {
+// From 0 to 1.
+static std::vector<float> random_floats(int n) {
     std::vector<float> values(n);
     std::minstd_rand generator(std::random_device{}());
     for (float& value : values) value = float(generator()) / float(generator.max());
+    return values;
+}
+
+// Runs of equal keys, four long on average.
+static std::vector<uint32_t> random_runs(int n) {
+    auto keys = random_words(n);
+    uint32_t key = 0;
+    for (uint32_t& word : keys) word = key += word % 4 == 0;
+    return keys;
+}
+
+static double unique(int n) {
+    auto keys = random_runs(n);
+    Buffer<uint32_t> in(keys), out(n);
+    Buffer<int> count(1);
+    double seconds = time_call([&](void* temporary, size_t& bytes) {
+        return cub::DeviceSelect::Unique(temporary, bytes, in.data, out.data, count.data, n);
+    });
+    auto kept = out.to_vector();
+    kept.resize(count.to_vector()[0]);
+    keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+    require(kept == keys);
+    return seconds;
+}
+
+static double reduce_by_key(int n) {
+    auto keys = random_runs(n);
+    auto values = random_floats(n);
+    Buffer<uint32_t> keys_in(keys), keys_out(n);
+    Buffer<float> values_in(values), sums_out(n);
+    Buffer<int> count(1);
+    double seconds = time_call([&](void* temporary, size_t& bytes) {
+        return cub::DeviceReduce::ReduceByKey(temporary, bytes, keys_in.data, keys_out.data, values_in.data,
+                                              sums_out.data, count.data, cuda::std::plus<>(), n);
+    });
+    auto sums = sums_out.to_vector();
+    for (int i = 0; i < n; i++) sums[keys[i] - keys[0]] -= values[i];
+    sums.resize(count.to_vector()[0]);
+    require(sums.size() == keys.back() - keys[0] + 1);
+    require(std::all_of(sums.begin(), sums.end(), [](float rest) { return std::abs(rest) < 1e-3; }));
+    return seconds;
+}
+
+static double scan(int n) {
+    auto values = random_floats(n);
     Buffer<float> in(values), out(n);
     double seconds = time_call([&](void* temporary, size_t& bytes) {
         return cub::DeviceScan::InclusiveSum(temporary, bytes, in.data, out.data, n);
@@ -141,6 +188,8 @@ static double run(const std::string& function, int n) {
     if (function == "sort_pairs") return sort_pairs(n);
     if (function == "sort_by") return sort_by(n);
     if (function == "scan") return scan(n);
+    if (function == "unique") return unique(n);
+    if (function == "reduce_by_key") return reduce_by_key(n);
     throw std::runtime_error("it has no function " + function);
 }
 

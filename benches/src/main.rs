@@ -5,6 +5,7 @@ mod clblast;
 mod cub;
 mod data;
 mod limits;
+mod openblas;
 mod opencl;
 mod peer_process;
 mod pytorch;

@@ -102,6 +102,30 @@ impl RawDevice {
         Ok(unsafe { core::create_buffer(&self.context, flags, bytes.len(), Some(bytes)) }?)
     }
 
+    /// A copy in memory that the driver has pinned. It is never freed.
+    pub fn pinned<T: Pod>(&self, values: &[T]) -> Result<&'static [T]> {
+        let (flags, len) = (MemFlags::READ_WRITE | MemFlags::ALLOC_HOST_PTR, size_of_val(values));
+        // SAFETY: no pointer is given.
+        let buffer = Box::leak(Box::new(unsafe { core::create_buffer::<_, u8>(&self.context, flags, len, None) }?));
+        // SAFETY: the call blocks, and the buffer stays mapped for ever.
+        let bytes = unsafe {
+            let access = core::MapFlags::READ | core::MapFlags::WRITE;
+            let mut map = core::enqueue_map_buffer::<u8, _, _, _>(
+                &self.queue,
+                &*buffer,
+                true,
+                access,
+                0,
+                len,
+                None::<Event>,
+                None::<&mut Event>,
+            )?;
+            std::slice::from_raw_parts_mut(map.as_mut_ptr(), len)
+        };
+        bytes.copy_from_slice(bytemuck::cast_slice(values));
+        Ok(bytemuck::cast_slice(bytes))
+    }
+
     pub fn read<T: Pod>(&self, buffer: &Mem, values: &mut [T]) -> Result<()> {
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(values);
         // SAFETY: the read blocks, so `bytes` outlives it.

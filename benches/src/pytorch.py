@@ -52,7 +52,7 @@ def gemm(dtype, transpose_a=False, transpose_b=False):
         a, b, c = (torch.rand(n, n, dtype=dtype) for _ in range(3))
         a, b = a.T if transpose_a else a, b.T if transpose_b else b
         exact = a[:64].cdouble() @ b.cdouble()
-        torch.testing.assert_close(torch.mm(a, b, out=c)[:64].cdouble(), exact, rtol=1e-5, atol=0)
+        torch.testing.assert_close(torch.mm(a, b, out=c)[:64].cdouble(), exact, rtol=max(1e-5, torch.finfo(dtype).eps), atol=0)
         return lambda: torch.mm(a, b, out=c)
 
     return prepare
@@ -68,6 +68,29 @@ def fft(n, dtype, shape):
 
     torch.testing.assert_close(torch.fft.ifftn(work(), dim=dims), x, rtol=0, atol=1e-4)
     return work
+
+
+def rfft(rows, width):
+    x = torch.rand(rows, int(width))
+    torch.testing.assert_close(torch.fft.irfft(torch.fft.rfft(x)), x, rtol=0, atol=1e-4)
+    return lambda: torch.fft.rfft(x)
+
+
+def bmm(count, side):
+    torch.backends.cuda.matmul.allow_tf32 = False
+    a, b, c = (torch.rand(count, int(side), int(side)) for _ in range(3))
+    torch.testing.assert_close(torch.bmm(a, b, out=c).double(), a.double() @ b.double(), rtol=1e-5, atol=0)
+    return lambda: torch.bmm(a, b, out=c)
+
+
+def gemv(transposed):
+    def prepare(n):
+        a, x, y = torch.rand(n, n), torch.rand(n), torch.rand(n)
+        a = a.T if transposed else a
+        torch.testing.assert_close(torch.mv(a, x, out=y).double(), a.double() @ x.double(), rtol=1e-5, atol=0)
+        return lambda: torch.mv(a, x, out=y)
+
+    return prepare
 
 
 FUNCTIONS = {
@@ -88,7 +111,13 @@ FUNCTIONS = {
     "dgemm": gemm(torch.float64),
     "cgemm": gemm(torch.complex64),
     "zgemm": gemm(torch.complex128),
+    "gemm-f16": gemm(torch.float16),
+    "gemm-bf16": gemm(torch.bfloat16),
+    "bmm": bmm,
+    "gemv": gemv(False),
+    "gemv-t": gemv(True),
     "fft": fft,
+    "rfft": rfft,
 }
 
 

@@ -68,7 +68,9 @@ pub fn print_row(bench: &Bench, subject: Subject, ours: f64, peers: &[(&str, f64
 
 pub fn print_footnotes(bench: &Bench) {
     println!("\nTimes are medians. Speed is the peer's time over ours, so more than 1 means that ours is faster.");
-    for footnote in [bench.pytorch.footnote(), bench.cub.footnote(), bench.clblast.footnote()].into_iter().flatten() {
+    let footnotes =
+        [bench.pytorch.footnote(), bench.cub.footnote(), bench.clblast.footnote(), bench.openblas.footnote()];
+    for footnote in footnotes.into_iter().flatten() {
         println!("{footnote}");
     }
 }

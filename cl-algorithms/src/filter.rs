@@ -1,9 +1,9 @@
-//! Stable compaction: a count for each tile, a scan of those, and then each tile is written to its place.
+//! Stable selections. Each tile counts what it keeps, and writes that from the place that its [carry](crate::chain) says.
 
 use crate::refusal::with_largest_group;
-use crate::tile::{Tile, fold_in_any_order, stage};
+use crate::tile::{Tile, fold_in_any_order, put, scan_in_group, stage};
 use crate::tiling::Tiling;
-use crate::{exclusive_scan, lengths};
+use crate::{chain, inclusive_scan, lengths};
 use cl_runtime::prelude::*;
 use cl_runtime::{KernelClosure, Result};
 
@@ -27,24 +27,103 @@ pub fn filter<T: DeviceType>(
     keep: impl KernelClosure<Native: Fn(T) -> bool>,
 ) -> Result<Buffer<usize>> {
     lengths::same("filter", ("input", input.len()), ("output", output.len()))?;
+    select(queue, input, output, closure!(|_before: Option<T>, element: T| passes(element, keep)), false)
+}
+
+/// Like [`filter()`], but the other elements follow those that are kept, also in order.
+pub fn partition<T: DeviceType>(
+    queue: &Queue,
+    input: &Slice<T>,
+    output: &mut Slice<T>,
+    keep: impl KernelClosure<Native: Fn(T) -> bool>,
+) -> Result<Buffer<usize>> {
+    lengths::same("partition", ("input", input.len()), ("output", output.len()))?;
+    select(queue, input, output, closure!(|_before: Option<T>, element: T| passes(element, keep)), true)
+}
+
+/// Like [`filter()`], and keeps each element that differs from the one before it. Of sorted input, that leaves each value once.
+///
+/// ```
+/// let queue = cl_runtime::Queue::new()?;
+/// let (input, mut output) = (queue.buffer(&[1, 1, 4, 4, 4, 1])?, queue.scratch(6)?);
+/// let kept = cl_algorithms::unique(&queue, &input, &mut output)?.get(0)?;
+/// assert_eq!(output.slice(..kept)?.to_vec()?, [1, 4, 1]);
+/// # Ok::<(), cl_runtime::Error>(())
+/// ```
+pub fn unique<T: DevicePartialOrd>(queue: &Queue, input: &Slice<T>, output: &mut Slice<T>) -> Result<Buffer<usize>> {
+    unique_by(queue, input, output, closure!(|before: T, element: T| before == element))
+}
+
+/// Like [`unique`], and drops each element for which `same(before, element)` holds. `before` is its neighbour in `input`.
+pub fn unique_by<T: DeviceType>(
+    queue: &Queue,
+    input: &Slice<T>,
+    output: &mut Slice<T>,
+    same: impl KernelClosure<Native: Fn(T, T) -> bool>,
+) -> Result<Buffer<usize>> {
+    lengths::same("unique", ("input", input.len()), ("output", output.len()))?;
+    let keep = closure!(|before: Option<T>, element: T| differs(before, element, same));
+    select(queue, input, output, keep, false)
+}
+
+#[device]
+fn passes<T>(element: T, keep: impl Fn(T) -> bool) -> bool {
+    keep(element)
+}
+
+#[device]
+fn differs<T>(before: Option<T>, element: T, same: impl Fn(T, T) -> bool) -> bool {
+    before.is_none_or(|before| !same(before, element))
+}
+
+/// What is compiled into the program.
+#[derive(Clone, Copy, DeviceType)]
+struct Shape {
+    run: usize,
+    is_chained: bool,
+    /// The other elements follow.
+    partitions: bool,
+}
+
+/// `keep` gets each element after the one before it.
+fn select<T: DeviceType>(
+    queue: &Queue,
+    input: &Slice<T>,
+    output: &mut Slice<T>,
+    keep: impl KernelClosure<Native: Fn(Option<T>, T) -> bool>,
+    partitions: bool,
+) -> Result<Buffer<usize>> {
     if input.is_empty() {
         return queue.zeroed(1);
     }
     with_largest_group(queue, |largest_group| {
-        let tiling = Tiling::staged::<T>(queue, largest_group);
+        let tiling = Tiling::for_scan::<T>(queue, largest_group);
         let (tiles, run, staging) = (tiling.tiles(input.len()), tiling.run(), tiling.staging());
-        let (mut counts, mut starts, mut kept) = (queue.scratch(tiles)?, queue.scratch(tiles)?, queue.scratch(1)?);
-        queue.parallel_for(tiling.range(tiles), count_tiles(run, input, keep, &mut counts))?;
-        add_counts(queue, &counts, &mut starts)?;
-        let compact = compact_tiles(run, input, keep, &starts, output, &mut kept, staging, staging);
+        // The other elements have no places until all have been counted.
+        let is_chained = !partitions && chain::suits::<usize>(queue, tiling, tiles);
+        let mut ends = queue.scratch(if is_chained { 0 } else { tiles })?;
+        if !is_chained {
+            let mut counts = queue.scratch(tiles)?;
+            queue.parallel_for(tiling.range(tiles), count_tiles(run, input, keep, &mut counts))?;
+            add_counts(queue, &counts, &mut ends)?;
+        }
+        let (mut words, mut kept) = (chain::words::<usize>(queue, tiles, is_chained)?, queue.scratch(1)?);
+        let (shape, sub_groups) = (Specialized(Shape { run: run.0, is_chained, partitions }), tiling.sub_groups());
+        let compact =
+            compact_tiles(shape, input, keep, &mut words, &ends, output, &mut kept, staging, staging, sub_groups);
         queue.parallel_for(tiling.range(tiles), compact)?;
         Ok(kept)
     })
 }
 
-/// Not generic, so that every `filter` shares its programs.
-fn add_counts(queue: &Queue, counts: &Slice<usize>, starts: &mut Slice<usize>) -> Result<()> {
-    exclusive_scan(queue, counts, starts, 0, closure!(|a: usize, b: usize| a.wrapping_add(b)))
+/// Not generic, so that every selection shares its programs.
+fn add_counts(queue: &Queue, counts: &Slice<usize>, ends: &mut Slice<usize>) -> Result<()> {
+    inclusive_scan(queue, counts, ends, closure!(|a: usize, b: usize| a.wrapping_add(b)))
+}
+
+#[device]
+fn is_kept<T: Copy>(input: &[T], index: usize, keep: impl Fn(Option<T>, T) -> bool) -> bool {
+    keep((index > 0).then_some(input[index.saturating_sub(1)]), input[index])
 }
 
 #[kernel]
@@ -52,66 +131,106 @@ fn count_tiles<T: DeviceType>(
     it: NdItem,
     Specialized(run): Specialized<usize>,
     input: &[T],
-    keep: impl Fn(T) -> bool,
+    keep: impl Fn(Option<T>, T) -> bool,
     counts: &mut [usize],
 ) {
     let tile = Tile::new(it, run, input.len());
-    let count = fold_in_any_order(it, tile, 0, |i| u32::from(keep(input[i])), u32::wrapping_add);
+    let count = fold_in_any_order(it, tile, 0, |i| u32::from(is_kept(input, i, &keep)), u32::wrapping_add);
     if it.local_id(0) == 0 {
         counts[it.group_id(0)] = count as usize;
     }
 }
 
 #[kernel]
+#[allow(clippy::too_many_arguments)]
 fn compact_tiles<T: DeviceType>(
     it: NdItem,
-    Specialized(run): Specialized<usize>,
+    Specialized(shape): Specialized<Shape>,
     input: &[T],
-    keep: impl Fn(T) -> bool,
-    starts: &[usize],
+    keep: impl Fn(Option<T>, T) -> bool,
+    words: &[Atomic<u64>],
+    ends: &[usize],
     output: &mut [T],
     kept: &mut usize,
     mut staged: Local<[T]>,
     mut places: Local<[u16]>,
+    mut totals: Local<[Option<u32>]>,
+    mut parts: Local<[Option<usize>; chain::LEVELS]>,
 ) {
-    let (tile, start) = (Tile::new(it, run, input.len()), starts[it.group_id(0)]);
-    let mut count = 0;
+    let number = if shape.is_chained { chain::take_tile(it, words) } else { it.group_id(0) };
+    let tile = Tile::numbered(it, number, shape.run, input.len());
+    let mut start = if shape.is_chained { 0 } else { ends.get(number.wrapping_sub(1)).copied().unwrap_or(0) };
+    // Where the tile's other elements go.
+    let rest = if shape.partitions { ends[ends.len() - 1].wrapping_add(tile.start).wrapping_sub(start) } else { 0 };
+    let count;
     if tile.items == 1 {
-        count = compact_alone(&input[tile.start..][..tile.count], &keep, &mut output[start..]);
+        count = ends[number].wrapping_sub(start);
+        if shape.partitions {
+            partition_alone(tile, input, &keep, output, [start, rest]);
+        } else {
+            compact_alone(tile, input, &keep, &mut output[start..][..count]);
+        }
     } else {
+        let before_tile = (tile.start > 0).then_some(input[tile.start.saturating_sub(1)]);
         stage(it, tile, |i| input[i], &mut staged);
+        let mut before = if tile.item > 0 { Some(staged[tile.blocked(0).saturating_sub(1)]) } else { before_tile };
         let mut chosen = 0u32;
         #[unroll]
-        for step in 0..run {
-            chosen |= u32::from(keep(staged[tile.blocked(step)]) & (tile.blocked(step) < tile.count)) << step;
+        for step in 0..shape.run {
+            let element = staged[tile.blocked(step)];
+            chosen |= u32::from(tile.blocked(step) < tile.count && keep(before, element)) << step;
+            before = Some(element);
         }
-        let end = it.group_inclusive_scan(chosen.count_ones(), u32::wrapping_add);
+        let (earlier, total) = scan_in_group(it, Some(chosen.count_ones()), u32::wrapping_add, &mut totals);
+        let mut rank = earlier.unwrap_or(0) as usize;
+        count = (total.unwrap_or(0) as usize).min(tile.count);
         #[unroll]
-        for step in 0..run {
-            if (chosen >> step) & 1 == 1 {
-                let rank = end.wrapping_sub((chosen >> step).count_ones()) as usize;
-                places[rank.min(tile.items * run - 1)] = tile.blocked(step) as u16;
+        for step in 0..shape.run {
+            let (place, is_chosen) = (tile.blocked(step), (chosen >> step) & 1 == 1);
+            if is_chosen || shape.partitions {
+                let slot = if is_chosen { rank } else { (count + place).wrapping_sub(rank) };
+                places[slot.min(tile.items * shape.run - 1)] = place as u16;
             }
+            rank += usize::from(is_chosen);
         }
-        count += it.group_broadcast(end, tile.items - 1) as usize;
-        for rank in (tile.item..count).step_by(tile.items) {
-            output[start + rank] = staged[usize::from(places[rank])];
+        if shape.is_chained {
+            start = chain::carry(it, words, number, count, usize::wrapping_add, &mut parts).unwrap_or(0);
+        } else {
+            it.barrier();
+        }
+        for slot in (tile.item..if shape.partitions { tile.count } else { count }).step_by(tile.items) {
+            let first = if slot < count { start } else { rest.wrapping_sub(count) };
+            put(output, first.wrapping_add(slot), staged[usize::from(places[slot]).min(tile.items * shape.run - 1)]);
         }
     }
-    if it.local_id(0) == 0 && it.group_id(0) + 1 == starts.len() {
-        *kept = start + count;
+    if tile.item == 0 && number + 1 == it.group_count(0) {
+        *kept = start.wrapping_add(count);
     }
 }
 
-/// Writes every element up to the last that is kept, and advances only past those that are: a branch on `keep` would
+/// Writes every element until `output` is full, and advances only past those that are kept: a branch on `keep` would
 /// often be mispredicted.
 #[device]
-fn compact_alone<T: Copy>(input: &[T], keep: impl Fn(T) -> bool, output: &mut [T]) -> usize {
-    let end = input.iter().rposition(|element| keep(*element)).map_or(0, |last| last + 1);
+fn compact_alone<T: Copy>(tile: Tile, input: &[T], keep: impl Fn(Option<T>, T) -> bool, output: &mut [T]) {
     let mut count = 0;
-    for element in &input[..end] {
-        output[count] = *element;
-        count += usize::from(keep(*element));
+    for index in tile.start..tile.len.min(tile.start + tile.items * tile.run) {
+        let Some(slot) = output.get_mut(count) else { break };
+        *slot = input[index];
+        count += usize::from(is_kept(input, index, &keep));
     }
-    count
+}
+
+#[device]
+fn partition_alone<T: Copy>(
+    tile: Tile,
+    input: &[T],
+    keep: impl Fn(Option<T>, T) -> bool,
+    output: &mut [T],
+    [mut next_kept, mut next_other]: [usize; 2],
+) {
+    for index in (0..tile.count).map(|place| tile.index(place)) {
+        let is_kept = is_kept(input, index, &keep);
+        output[if is_kept { next_kept } else { next_other }] = input[index];
+        (next_kept, next_other) = (next_kept + usize::from(is_kept), next_other + usize::from(!is_kept));
+    }
 }

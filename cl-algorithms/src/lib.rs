@@ -18,10 +18,12 @@
 //! |---|---|
 //! | each element | [`map`], [`zip`], [`gather`], [`scatter`] |
 //! | one result | [`sum()`], [`dot`], [`reduce()`], [`transform_reduce`], [`zip_reduce`], [`min_with_index`], [`max_with_index`] |
-//! | prefixes and selections | [`inclusive_scan`], [`exclusive_scan`], [`filter()`], [`histogram()`] |
+//! | prefixes and selections | [`inclusive_scan`], [`exclusive_scan`], [`filter()`], [`partition`], [`unique`], [`histogram()`] |
+//! | segments | [`reduce_by_key`], [`segmented_reduce`], [`segmented_inclusive_scan`], [`segmented_exclusive_scan`], [`segmented_sort`] |
 //! | stable sorts | [`sort()`], [`sort_by_key`], [`sort_pairs`], [`sort_by`] |
-//! | dense matrices | [`Matrix`], [`gemm`], [`transpose`] |
-//! | Fourier transforms | [`Fft`] |
+//! | sorted arrays | [`merge`], [`lower_bound`] |
+//! | dense matrices | [`Matrix`], [`gemm`], [`gemm_mixed`], [`gemm_map`], [`gemv`], [`transpose`] |
+//! | Fourier transforms | [`Fft`], [`RealFft`], [`Convolution`] |
 //! | random numbers in any kernel | [`random`] |
 //!
 //! Arguments come in one order: the queue, the inputs, the output, and then any closures, which are written with
@@ -30,6 +32,8 @@
 
 #![forbid(unsafe_code)]
 
+mod chain;
+mod convolution;
 mod elementwise;
 mod extremes;
 mod fft;
@@ -42,18 +46,23 @@ mod reduce;
 mod refusal;
 mod run_sum;
 mod scan;
+mod segments;
 mod sort;
 mod sum;
 mod tile;
 mod tiling;
 
+pub use convolution::{Convolution, ConvolutionMode};
 pub use elementwise::{gather, map, scatter, zip};
 pub use extremes::{max_with_index, max_with_index_by, min_with_index, min_with_index_by};
-pub use fft::Fft;
-pub use filter::filter;
+pub use fft::{Fft, RealFft};
+pub use filter::{filter, partition, unique, unique_by};
 pub use histogram::histogram;
-pub use matrix::{GemmFactor, GemmScalar, Matrix, MatrixMut, MatrixSize, gemm, transpose};
+pub use matrix::{GemmElement, GemmFactor, GemmScalar, Matrix, MatrixMut, MatrixPosition, MatrixSize};
+pub use matrix::{gemm, gemm_map, gemm_mixed, gemv, transpose};
 pub use reduce::{reduce, transform_reduce, zip_reduce};
 pub use scan::{exclusive_scan, inclusive_scan};
+pub use segments::{reduce_by_key, segmented_exclusive_scan, segmented_inclusive_scan, segmented_reduce};
 pub use sort::{SortKey, sort, sort_by, sort_by_key, sort_pairs};
+pub use sort::{lower_bound, lower_bound_by, merge, merge_by, segmented_sort, segmented_sort_by_key};
 pub use sum::{dot, sum};

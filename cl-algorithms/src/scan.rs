@@ -1,11 +1,9 @@
-//! Prefix scans: the total of each tile, a scan of those, and then a scan of each tile that starts from it.
-//!
-//! That reads the input twice. In return no group waits for another, and floats are grouped the same way each time.
+//! Prefix scans. Each tile is scanned by itself, and then combined with its [carry](crate::chain).
 
-use crate::lengths;
 use crate::refusal::with_largest_group;
-use crate::tile::{Tile, append, fold_in_order, fold_run, join, stage};
+use crate::tile::{Tile, append, fold_in_order, fold_run, put, scan_in_group, stage};
 use crate::tiling::Tiling;
+use crate::{chain, lengths};
 use cl_runtime::prelude::*;
 use cl_runtime::{KernelClosure, Result};
 
@@ -45,30 +43,18 @@ pub fn exclusive_scan<T: DeviceType>(
     scan(queue, input, output, Some(first), op)
 }
 
-fn scan<T: DeviceType>(
+pub(crate) fn scan<T: DeviceType>(
     queue: &Queue,
     input: &Slice<T>,
     output: &mut Slice<T>,
     first: Option<T>,
     op: impl KernelClosure<Native: Fn(T, T) -> T>,
 ) -> Result<()> {
-    with_largest_group(queue, |largest_group| {
-        let tiling = Tiling::staged::<T>(queue, largest_group);
-        let (tiles, run, staging) = (tiling.tiles(input.len()), tiling.run(), tiling.staging());
-        let shift = Specialized(usize::from(first.is_some()));
-        let mut carries = queue.scratch(tiles.saturating_sub(1))?;
-        if tiles > 1 {
-            let mut totals = queue.scratch(tiles - 1)?;
-            queue.parallel_for(
-                tiling.range(tiles - 1),
-                total_tiles(run, input, shift, first, op, &mut totals, staging),
-            )?;
-            scan(queue, &totals, &mut carries, None, op)?;
-        }
-        queue
-            .parallel_for(tiling.range(tiles), scan_tiles(run, input, shift, first, op, &carries, output, staging))
-            .map(drop)
-    })
+    let shift = Specialized(usize::from(first.is_some()));
+    let load = closure!(|index: usize| operand(input, shift.0, first, index));
+    let emit = closure!(|index: usize, total: T| Some((index, total, ())));
+    let outputs = OutputsArgs { first: output, second: &mut queue.scratch::<()>(0)?, total: &mut queue.scratch(0)? };
+    scan_with(queue, input.len(), load, op, emit, outputs)
 }
 
 /// An exclusive scan is an inclusive one of `first` and then the input, shifted by one.
@@ -78,52 +64,106 @@ fn operand<T: Copy>(input: &[T], shift: usize, first: Option<T>, index: usize) -
     if index < shift { first.unwrap_or(element) } else { element }
 }
 
+/// Where a scan's results go. Each may be empty, and then gets nothing.
+#[derive(KernelParam)]
+pub(crate) struct Outputs<'a, T, A, B> {
+    pub first: &'a mut [A],
+    pub second: &'a mut [B],
+    /// Of all the elements.
+    pub total: &'a mut [T],
+}
+
+/// Scans the `len` elements that `load` gives. From each index and its inclusive total, `emit` may make a place in the
+/// outputs, and a value for each.
+pub(crate) fn scan_with<T: DeviceType, A: DeviceType, B: DeviceType>(
+    queue: &Queue,
+    len: usize,
+    load: impl KernelClosure<Native: Fn(usize) -> T>,
+    op: impl KernelClosure<Native: Fn(T, T) -> T>,
+    emit: impl KernelClosure<Native: Fn(usize, T) -> Option<(usize, A, B)>>,
+    outputs: OutputsArgs<'_, T, A, B>,
+) -> Result<()> {
+    with_largest_group(queue, |largest_group| {
+        let tiling = Tiling::for_scan::<T>(queue, largest_group);
+        let (tiles, run, staging) = (tiling.tiles(len), tiling.run(), tiling.staging());
+        let is_chained = chain::suits::<T>(queue, tiling, tiles);
+        let mut carries = queue.scratch(if is_chained { 0 } else { tiles.saturating_sub(1) })?;
+        if !carries.is_empty() {
+            let mut totals = queue.scratch(carries.len())?;
+            queue.parallel_for(tiling.range(totals.len()), total_tiles(run, len, load, op, &mut totals, staging))?;
+            scan(queue, &totals, &mut carries, None, op)?;
+        }
+        let (shape, mut words) = (Specialized((run.0, is_chained)), chain::words::<T>(queue, tiles, is_chained)?);
+        let outputs =
+            OutputsArgs { first: &mut *outputs.first, second: &mut *outputs.second, total: &mut *outputs.total };
+        let launch =
+            scan_tiles(shape, len, load, op, emit, &mut words, &carries, outputs, staging, tiling.sub_groups());
+        queue.parallel_for(tiling.range(tiles), launch).map(drop)
+    })
+}
+
 #[kernel]
 fn total_tiles<T: DeviceType>(
     it: NdItem,
     Specialized(run): Specialized<usize>,
-    input: &[T],
-    Specialized(shift): Specialized<usize>,
-    first: Option<T>,
+    len: usize,
+    load: impl Fn(usize) -> T,
     op: impl Fn(T, T) -> T,
     totals: &mut [T],
     mut staged: Local<[T]>,
 ) {
-    let total =
-        fold_in_order(it, Tile::new(it, run, input.len()), |i| operand(input, shift, first, i), &op, &mut staged);
+    let total = fold_in_order(it, Tile::new(it, run, len), &load, &op, &mut staged);
     if it.local_id(0) == 0 {
         totals[it.group_id(0)] = total;
     }
 }
 
+#[device]
+fn deliver<A, B>(first: &mut [A], second: &mut [B], emitted: Option<(usize, A, B)>) {
+    if let Some((place, a, b)) = emitted {
+        put(first, place, a);
+        put(second, place, b);
+    }
+}
+
 #[kernel]
-fn scan_tiles<T: DeviceType>(
+#[allow(clippy::too_many_arguments)]
+fn scan_tiles<T: DeviceType, A: DeviceType, B: DeviceType>(
     it: NdItem,
-    Specialized(run): Specialized<usize>,
-    input: &[T],
-    Specialized(shift): Specialized<usize>,
-    first: Option<T>,
+    Specialized((run, is_chained)): Specialized<(usize, bool)>,
+    len: usize,
+    load: impl Fn(usize) -> T,
     op: impl Fn(T, T) -> T,
+    emit: impl Fn(usize, T) -> Option<(usize, A, B)>,
+    words: &[Atomic<u64>],
     carries: &[T],
-    output: &mut [T],
+    outputs: Outputs<'_, T, A, B>,
     mut staged: Local<[T]>,
+    mut totals: Local<[Option<T>]>,
+    mut parts: Local<[Option<T>; chain::LEVELS]>,
 ) {
-    let tile = Tile::new(it, run, input.len());
+    let number = if is_chained { chain::take_tile(it, words) } else { it.group_id(0) };
+    let (tile, is_last) = (Tile::numbered(it, number, run, len), number + 1 == it.group_count(0));
     // The carry is added last, so that floats are not rounded to its precision again and again.
-    let carry = carries.get(it.group_id(0).wrapping_sub(1)).copied();
+    let mut carry = if is_chained { None } else { carries.get(number.wrapping_sub(1)).copied() };
     if tile.items == 1 {
-        let mut total = operand(input, shift, first, tile.start);
-        output[tile.start] = append(carry, total, &op);
-        for place in 1..tile.count {
-            total = op(total, operand(input, shift, first, tile.start + place));
-            output[tile.start + place] = append(carry, total, &op);
+        let mut total = load(tile.start);
+        deliver(outputs.first, outputs.second, emit(tile.start, append(carry, total, &op)));
+        for index in (1..tile.count).map(|place| tile.index(place)) {
+            total = op(total, load(index));
+            deliver(outputs.first, outputs.second, emit(index, append(carry, total, &op)));
+        }
+        if is_last {
+            put(outputs.total, 0, append(carry, total, &op));
         }
         return;
     }
 
-    stage(it, tile, |i| operand(input, shift, first, i), &mut staged);
+    stage(it, tile, &load, &mut staged);
     let own = fold_run(tile, &op, &staged);
-    let mut before = it.group_exclusive_scan(own, None, |a, b| join(a, b, &op));
+    let (mut before, total) = scan_in_group(it, own, &op, &mut totals);
+    // A tile is never empty.
+    let total = total.unwrap_or(staged[tile.blocked(0)]);
     #[unroll]
     for step in 0..run {
         if tile.blocked(step) < tile.count {
@@ -132,15 +172,23 @@ fn scan_tiles<T: DeviceType>(
             before = Some(total);
         }
     }
-    it.barrier();
+    if is_chained {
+        carry = chain::carry(it, words, number, total, &op, &mut parts);
+    } else {
+        it.barrier();
+    }
     if let Some(carry) = carry.filter(|_| tile.is_whole()) {
         #[unroll]
         for step in 0..run {
-            output[tile.index(tile.strided(step))] = op(carry, staged[tile.strided(step)]);
+            let place = tile.strided(step);
+            deliver(outputs.first, outputs.second, emit(tile.index(place), op(carry, staged[place])));
         }
     } else {
         for place in (tile.item..tile.count).step_by(tile.items) {
-            output[tile.index(place)] = append(carry, staged[place], &op);
+            deliver(outputs.first, outputs.second, emit(tile.index(place), append(carry, staged[place], &op)));
         }
+    }
+    if is_last && tile.item == 0 {
+        put(outputs.total, 0, append(carry, total, &op));
     }
 }

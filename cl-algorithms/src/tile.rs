@@ -4,6 +4,8 @@
 
 use cl_runtime::prelude::*;
 
+/// The work-items of a sub-group.
+pub(crate) const SUB_GROUP: usize = 32;
 /// Independent running totals, which a CPU keeps in vector registers.
 pub(crate) const LANES: usize = 32;
 /// Parts of a tile that a CPU folds side by side, to hide the latency of the operator. It divides `LANES`.
@@ -26,8 +28,12 @@ pub(crate) struct Tile {
 #[device]
 impl Tile {
     pub(crate) fn new(it: NdItem, run: usize, len: usize) -> Self {
+        Self::numbered(it, it.group_id(0), run, len)
+    }
+
+    pub(crate) fn numbered(it: NdItem, number: usize, run: usize, len: usize) -> Self {
         let (items, item) = (it.local_size(0), it.local_id(0));
-        let start = it.group_id(0) * items * run;
+        let start = number * items * run;
         Self { start, count: (len - start).min(items * run), run, items, item, len }
     }
 
@@ -93,6 +99,39 @@ pub(crate) fn fold_run<T: DeviceType>(tile: Tile, op: impl Fn(T, T) -> T, staged
         }
     }
     (tile.blocked(0) < tile.count).then_some(total)
+}
+
+/// The total of the items before this one, and that of the whole group. `totals` has an element for each sub-group.
+#[device]
+pub(crate) fn scan_in_group<T: DeviceType>(
+    it: NdItem,
+    own: Option<T>,
+    op: impl Fn(T, T) -> T,
+    totals: &mut Local<[Option<T>]>,
+) -> (Option<T>, Option<T>) {
+    let inclusive = it.sub_group_inclusive_scan(own, |first, second| join(first, second, &op));
+    if it.lane() + 1 == it.sub_group_size() {
+        totals[it.sub_group_id()] = inclusive;
+    }
+    let in_sub_group = it.sub_group_shift_right(inclusive, 1).filter(|_| it.lane() > 0);
+    it.barrier();
+    let (mut before, mut total) = (None, None);
+    #[unroll]
+    for index in 0..it.local_size(0).div_ceil(SUB_GROUP) {
+        if index == it.sub_group_id() {
+            before = total;
+        }
+        total = join(total, totals[index], &op);
+    }
+    (join(before, in_sub_group, &op), total)
+}
+
+/// Writes a value, unless its place is out of bounds. A check that could fail would stop a loop from being unrolled.
+#[device]
+pub(crate) fn put<T>(target: &mut [T], place: usize, value: T) {
+    if let Some(slot) = target.get_mut(place) {
+        *slot = value;
+    }
 }
 
 /// The total of the tile, with the operands in order.

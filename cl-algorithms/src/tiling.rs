@@ -4,7 +4,7 @@
 //! long run. A tiling depends only on the device, the element type and the largest group that the kernels may have, and
 //! so does the order of a float reduction.
 
-use crate::tile::LANES;
+use crate::tile::{LANES, SUB_GROUP};
 use cl_runtime::Parallelism;
 use cl_runtime::prelude::*;
 
@@ -30,21 +30,31 @@ pub(crate) struct Tiling {
 impl Tiling {
     /// For a tile of `T` that passes through local memory. The run is odd, so that neighbours use different banks.
     pub(crate) fn staged<T: DeviceType>(queue: &Queue, largest_group: usize) -> Self {
+        Self::staged_in::<T>(queue, largest_group, 1)
+    }
+
+    /// Likewise. A group that waits for others takes twice as much, so that enough loads are under way meanwhile.
+    pub(crate) fn for_scan<T: DeviceType>(queue: &Queue, largest_group: usize) -> Self {
+        Self::staged_in::<T>(queue, largest_group, if queue.device().preferences().groups_may_wait { 2 } else { 1 })
+    }
+
+    fn staged_in<T: DeviceType>(queue: &Queue, largest_group: usize, times: usize) -> Self {
         let size = T::size_on_device().max(1);
-        let run = ((STAGED_RUN_BYTES / size).clamp(1, LONGEST_GPU_RUN) - 1) | 1;
-        Self::fitting(queue, largest_group, size, run, run * (size + size_of::<u16>()) + 2 * size)
+        let run = ((times * STAGED_RUN_BYTES / size).clamp(1, LONGEST_GPU_RUN) - 1) | 1;
+        Self::fitting(queue, largest_group, size, run, run * (size + size_of::<u16>()) + 2 * size, times)
     }
 
     /// For a tile of `T` that is read straight from its buffer.
     pub(crate) fn strided<T: DeviceType>(queue: &Queue, largest_group: usize) -> Self {
         let size = T::size_on_device().max(1);
-        Self::fitting(queue, largest_group, size, (STRIDED_RUN_BYTES / size).clamp(4, LONGEST_GPU_RUN), 2 * size)
+        Self::fitting(queue, largest_group, size, (STRIDED_RUN_BYTES / size).clamp(4, LONGEST_GPU_RUN), 2 * size, 1)
     }
 
-    fn fitting(queue: &Queue, largest_group: usize, size: usize, run: usize, item_bytes: usize) -> Self {
+    /// It may take `times` the device's working set.
+    fn fitting(queue: &Queue, largest_group: usize, size: usize, run: usize, item_bytes: usize, times: usize) -> Self {
         let device = queue.device();
         let preferences = device.preferences();
-        let local_bytes = (device.local_memory() as usize).min(preferences.working_set_bytes);
+        let local_bytes = (device.local_memory() as usize).min(times * preferences.working_set_bytes);
         let room = local_bytes / (item_bytes + GPU_SPARE_BYTES);
         let group = room.min(largest_group).min(preferences.group_size);
         if group >= SMALLEST_GPU_GROUP {
@@ -66,6 +76,10 @@ impl Tiling {
     /// The length of the local memory that a tile passes through.
     pub(crate) fn staging(self) -> usize {
         if self.group == 1 { 1 } else { self.size() }
+    }
+
+    pub(crate) fn sub_groups(self) -> usize {
+        self.group.div_ceil(SUB_GROUP)
     }
 
     pub(crate) fn tiles(self, len: usize) -> usize {

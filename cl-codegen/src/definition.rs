@@ -105,6 +105,12 @@ pub enum Intrinsic {
     TryCopyAsync,
     /// A reference to the given element of local memory that has one of this type for each work-item.
     Scratch(fn() -> Type),
+    /// How many 32-bit words a value of this type takes in memory.
+    WordCount(fn() -> Type),
+    /// A slice with those words of a value.
+    EncodeWords(fn() -> Type),
+    /// The value at the start of a slice of words, unchecked.
+    DecodeWords(fn() -> Type),
     /// Acts on the first field of the struct behind the first argument.
     Atomic(AtomicOp),
     Fence(Fence),

@@ -73,8 +73,7 @@ impl NdItem {
     pub fn group_inclusive_scan<T: DeviceType>(self, value: T, op: impl Fn(T, T) -> T) -> T {
         let own = self.sub_group_inclusive_scan(value, &op);
         self.publish(own);
-        let earlier =
-            (0..self.sub_group_id()).map(|index| self.read_slot(index * SUB_GROUP + SUB_GROUP - 1));
+        let earlier = (0..self.sub_group_id()).map(|index| self.read_slot(index * SUB_GROUP + SUB_GROUP - 1));
         let result = earlier.reduce(&op).map_or(own, |before| op(before, own));
         self.barrier();
         result
@@ -331,7 +330,7 @@ impl NdItem {
 
     /// Counts who comes, since the executor lets a barrier pass without those that have returned.
     #[track_caller]
-    pub(crate) fn meet(self) {
+    fn meet(self) {
         ARRIVED.set(0);
         host::barrier();
         ARRIVED.set(ARRIVED.get() + 1);

@@ -17,6 +17,7 @@ pub mod host;
 mod item;
 mod library;
 mod local;
+mod mailbox;
 pub mod math;
 #[cfg(feature = "nalgebra-0_35")]
 mod nalgebra;
@@ -35,6 +36,7 @@ pub use dual::Dual;
 pub use item::{Item, NdItem};
 pub use library::bounds::{DeviceFloat, DeviceInt, DeviceNum, DevicePartialOrd};
 pub use local::Local;
+pub use mailbox::Mailboxes;
 pub use num_complex::Complex;
 pub use specialized::Specialized;
 pub use vector::Vector;

@@ -89,7 +89,9 @@ mod warning;
 pub use arena::Arena;
 pub use buffer::{Buffer, HostArguments, Slice, SliceMut, SliceRef};
 pub use cl_codegen::{Parallelism, Preferences};
-pub use cl_lang::{ArenaMut, ArenaRef, Atomic, AtomicNumber, Dual, Handle, Specialized, Vector, View, ViewMut};
+pub use cl_lang::{
+    ArenaMut, ArenaRef, Atomic, AtomicNumber, Dual, Handle, Mailboxes, Specialized, Vector, View, ViewMut,
+};
 pub use cl_lang::{
     Complex, DeviceFloat, DeviceInt, DeviceNum, DevicePartialOrd, DeviceType, Item, Local, NdItem, Plain,
 };

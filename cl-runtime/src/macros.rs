@@ -116,6 +116,7 @@ macro_rules! lambda {
 /// A closure for a kernel that takes `impl Fn(..)`. Its parameters need types.
 ///
 /// It copies the values that it captures. It borrows a buffer, a view or an arena, and reads it as [`lambda!`] would.
+/// It may capture another `closure!`, and pass that to a `#[device]` function. In a call `f(x)`, `f` would name a function.
 ///
 /// ```
 /// use cl_runtime::prelude::*;

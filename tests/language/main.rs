@@ -5,6 +5,7 @@ mod support;
 #[macro_use]
 mod cases;
 
+mod async_copies;
 mod closures;
 mod compile_time;
 mod complex;
@@ -14,6 +15,7 @@ mod divergences;
 mod drivers;
 mod faults;
 mod floats;
+mod fragments;
 mod functions;
 mod generics;
 mod groups;
@@ -22,6 +24,7 @@ mod integers;
 mod iterators;
 mod lanes;
 mod layouts;
+mod mailboxes;
 mod math;
 mod opaque_results;
 mod options;

@@ -17,20 +17,25 @@ const PACKAGES: [&str; 2] = ["clang=19", "cuda-nvcc-tools=12"];
 /// for GPUs.
 const SUITES: [(&str, &[&str]); 3] = [("language", &[]), ("runtime", &["cooperation::"]), ("simulated", &["amd"])];
 
-const OLD_NVIDIA: &str = "sm_50";
-
 #[derive(Clone, Copy, Debug)]
 enum Target {
     /// Machine code for the AMD GPU of this name.
     Amd(&'static str),
     /// Standard OpenCL C, with pointers of 32 bits.
     Spir32,
-    /// Machine code for NVIDIA's Maxwell, through PTX.
-    Maxwell,
+    /// Machine code for one of NVIDIA's generations, through PTX of some version.
+    Nvidia { generation: &'static str, architecture: &'static str, ptx: &'static str },
 }
 
-/// AMD's two differ in the width of their waves: 64 and 32.
-const TARGETS: [Target; 4] = [Target::Amd("gfx906"), Target::Amd("gfx1030"), Target::Spir32, Target::Maxwell];
+const TARGETS: [Target; 5] = [
+    // These two differ in the width of their waves: 64 and 32.
+    Target::Amd("gfx906"),
+    Target::Amd("gfx1030"),
+    Target::Spir32,
+    // Shuffles that name their lanes came with PTX 6.0.
+    Target::Nvidia { generation: "maxwell", architecture: "sm_50", ptx: "+ptx60" },
+    Target::Nvidia { generation: "hopper", architecture: "sm_90", ptx: "+ptx78" },
+];
 
 impl Target {
     /// Where the runtime exports its programs to.
@@ -38,7 +43,7 @@ impl Target {
         match self {
             Self::Amd(_) => "amd",
             Self::Spir32 => "gpu",
-            Self::Maxwell => "maxwell",
+            Self::Nvidia { generation, .. } => generation,
         }
     }
 
@@ -53,16 +58,15 @@ impl Target {
                 quietly(clang.args(["--target=amdgcn-amd-amdhsa", "-nogpulib", "-w", "-c"]).arg(format!("-mcpu={gpu}")))
             }
             Self::Spir32 => quietly(clang.args(["--target=spir", "-pedantic-errors", "-O0", "-emit-llvm", "-c"])),
-            Self::Maxwell => {
+            Self::Nvidia { architecture, ptx, .. } => {
                 // For OpenCL's own target, the PTX would not mark the built-in functions as external.
                 clang.args(["--target=nvptx64-nvidia-cuda", "-nogpulib"]);
-                // Shuffles that name their lanes came with PTX 6.0.
-                clang.args(["-Xclang", "-target-feature", "-Xclang", "+ptx60"]);
+                clang.args(["-Xclang", "-target-feature", "-Xclang", ptx]);
                 // NVIDIA's driver has these, though clang does not know it.
                 clang.args(["-Xclang", "-cl-ext=+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics"]);
-                quietly(clang.args(["-w", "-S"]).arg(format!("-march={OLD_NVIDIA}")))?;
+                quietly(clang.args(["-w", "-S"]).arg(format!("-march={architecture}")))?;
                 let mut ptxas = Command::new(tools.join("ptxas"));
-                ptxas.args(["--compile-only", "--gpu-name", OLD_NVIDIA]).arg(&output);
+                ptxas.args(["--compile-only", "--gpu-name", architecture]).arg(&output);
                 quietly(ptxas.arg("--output-file").arg(scratch.path().join("cubin")))
             }
         }

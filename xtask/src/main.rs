@@ -114,8 +114,16 @@ fn test() -> Result<()> {
     rerun("runtime", &[(DEVICE_VARIABLE, "host")], &["--skip", "a_range_may_pass_32_bits"])?;
     // The device runs the code that is tuned for a GPU, and the oracle runs that of every profile, PTX included.
     let as_gpu = [(TUNING_VARIABLE, "nvidia"), ("CL_RUNTIME_ORACLE", "1")];
-    rerun("language", &as_gpu, &["proofs::", "wide::", "groups::", "lanes::", "termination::a_check"])?;
-    rerun("algorithms", &[(TUNING_VARIABLE, "nvidia")], &["folds::", "selection::", "--skip", "elements_may_be_wide"])?;
+    rerun(
+        "language",
+        &as_gpu,
+        &["proofs::", "wide::", "groups::", "lanes::", "fragments::", "async_copies::", "termination::a_check"],
+    )?;
+    rerun(
+        "algorithms",
+        &[(TUNING_VARIABLE, "nvidia")],
+        &["folds::", "selection::", "segments::runs", "--skip", "elements_may_be_wide"],
+    )?;
     rerun("language", &[(TUNING_VARIABLE, "cpu")], &["proofs::", "lanes::"])?;
     rerun("language", &[(TUNING_VARIABLE, "0"), ("TEST_WITHOUT_REWRITES", "1")], &["groups::"])?;
     let operations = ["floats::", "math::", "integers::", "control::", "layouts::", "faults::"];

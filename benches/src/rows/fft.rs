@@ -5,7 +5,7 @@ use crate::data::random;
 use crate::report::{self, Subject, Work};
 use crate::timing;
 use anyhow::{Result, ensure};
-use cl_algorithms::Fft;
+use cl_algorithms::{Fft, RealFft};
 use cl_runtime::prelude::*;
 use rayon::prelude::*;
 use rustfft::{FftNum, FftPlanner};
@@ -26,10 +26,39 @@ pub fn run_planes(bench: &Bench) -> Result<()> {
 pub fn run_others(bench: &Bench) -> Result<()> {
     run::<f32>(bench, "short rows", [64, 1])?;
     run::<f32>(bench, "smooth rows", [1000, 1])?;
+    run::<f32>(bench, "short prime rows", [31, 1])?;
     run::<f32>(bench, "prime rows", [1009, 1])?;
     run::<f32>(bench, "long prime rows", [100_003, 1])?;
     run::<f32>(bench, "one long row", [bytes(bench) / size_of::<Complex<f32>>(), 1])?;
     run::<f64>(bench, "f64 rows", [1024, 1])
+}
+
+pub fn run_real(bench: &Bench) -> Result<()> {
+    const WIDTH: usize = 1024;
+    const POINTS: usize = WIDTH / 2 + 1;
+    let (queue, numbers) = (&bench.queue, random(bytes(bench) / size_of::<f32>()));
+    let (plan, rows) = (RealFft::<f32>::new(queue, [WIDTH])?, numbers.len() / WIDTH);
+    let (input, mut spectra) = (queue.buffer(&numbers)?, queue.filled(rows * POINTS, Complex::from(f32::NAN))?);
+    plan.forward_into(&input, &mut spectra)?;
+    let (found, rustfft) = (spectra.to_vec()?, FftPlanner::new().plan_fft_forward(WIDTH));
+    let is_right = |(found, row): (&[Complex<f32>], &[f32])| {
+        let mut expected = Vec::from_iter(row.iter().map(Complex::from));
+        rustfft.process(&mut expected);
+        found.iter().zip(expected).all(|(found, expected)| (found - expected).l1_norm() < 5e-4)
+    };
+    ensure!(found.par_chunks(POINTS).zip(numbers.par_chunks(WIDTH)).all(is_right), "our result is wrong");
+
+    let ours = timing::batch(|| Ok(plan.forward_into(&input, &mut spectra)?), || Ok(queue.finish()?));
+    let seconds = timing::medians(&mut [ours])?[0];
+    let cufft = bench.pytorch.seconds(&format!("rfft:{WIDTH}"), rows)?.map(|seconds| ("cuFFT", seconds));
+    let work = Work::Bytes(size_of_val(&numbers[..]) + size_of_val(&found[..]));
+    report::print_row(
+        bench,
+        Subject::new("Real FFT, rows", format!("{WIDTH} x {rows}"), work),
+        seconds,
+        cufft.as_slice(),
+    );
+    Ok(())
 }
 
 fn bytes(bench: &Bench) -> usize {

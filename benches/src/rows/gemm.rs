@@ -1,4 +1,4 @@
-//! `cl_algorithms::gemm` on square matrices, against cuBLAS, CLBlast and rayon.
+//! `cl_algorithms::gemm` on square matrices, against cuBLAS and CLBlast, and on a CPU against `matrixmultiply` and OpenBLAS.
 
 use crate::bench::Bench;
 use crate::clblast::Number;
@@ -13,19 +13,27 @@ use rayon::prelude::*;
 
 const CHECKED_ELEMENTS: usize = 2000;
 
+/// Three sizes; alpha; two matrices with the strides of their rows and columns; beta; a third matrix.
+type HostGemm<T> =
+    unsafe fn(usize, usize, usize, T, *const T, isize, isize, *const T, isize, isize, T, *mut T, isize, isize);
+
 /// A number as its one or two real parts.
 trait Parts: Number {
     type Real: DeviceFloat + Pod + From<f32> + Into<f64>;
     const COUNT: usize = size_of::<Self>() / size_of::<Self::Real>();
+
+    /// That of `matrixmultiply`, for one part.
+    const HOST_GEMM: HostGemm<Self::Real>;
 
     fn from_parts(parts: &[Self::Real]) -> Self;
     fn widened(self) -> Complex<f64>;
 }
 
 macro_rules! parts {
-    ($($real:ty),*) => {$(
+    ($($real:ty: $gemm:ident),*) => {$(
         impl Parts for $real {
             type Real = $real;
+            const HOST_GEMM: HostGemm<$real> = matrixmultiply::$gemm;
 
             fn from_parts(parts: &[$real]) -> Self {
                 parts[0]
@@ -38,6 +46,7 @@ macro_rules! parts {
 
         impl Parts for Complex<$real> {
             type Real = $real;
+            const HOST_GEMM: HostGemm<$real> = matrixmultiply::$gemm;
 
             fn from_parts(parts: &[$real]) -> Self {
                 Complex::new(parts[0], parts[1])
@@ -50,7 +59,7 @@ macro_rules! parts {
     )*};
 }
 
-parts!(f32, f64);
+parts!(f32: sgemm, f64: dgemm);
 
 pub fn run_f32(bench: &Bench) -> Result<()> {
     run::<f32>(bench, "sgemm", bench.raw.size(4096, 1024), [false, false])
@@ -79,7 +88,7 @@ fn run<T: Parts>(bench: &Bench, name: &str, n: usize, transposed: [bool; 2]) -> 
     let numbers = |parts: &[T::Real]| Vec::from_iter(parts.chunks(T::COUNT).map(T::from_parts));
     let parts =
         [(); 3].map(|()| Vec::from_iter(random(n * n * T::COUNT).into_iter().map(<T::Real as From<f32>>::from)));
-    let [a, b, mut c] = parts.each_ref().map(|parts| numbers(parts));
+    let [a, b, c] = parts.each_ref().map(|parts| numbers(parts));
     let check = |c: &[T]| check(n, transposed, &a, &b, c);
 
     let (a_buffer, b_buffer, mut c_buffer) = (queue.buffer(&a)?, queue.buffer(&b)?, queue.buffer(&c)?);
@@ -100,18 +109,26 @@ fn run<T: Parts>(bench: &Bench, name: &str, n: usize, transposed: [bool; 2]) -> 
         names.push("CLBlast");
         contenders.push(timing::batch(clblast, || raw.finish()));
     }
-    if !raw.is_gpu && transposed == [false, false] {
-        on_host(n, &a, &b, &mut c);
-        check(&c).context("the result of rayon is wrong")?;
-        names.push("rayon");
-        let rayon = || {
-            on_host(n, &a, &b, std::hint::black_box(&mut c));
+    let mut on_host: Vec<(_, OnHost<T::Real>)> = Vec::new();
+    if !raw.is_gpu && T::COUNT == 1 {
+        on_host.push(("matrixmultiply", Box::new(move |a, b, c| by_matrixmultiply::<T>(n, transposed, a, b, c))));
+        on_host.extend(bench.openblas.gemm(n, transposed)?.map(|gemm| ("OpenBLAS", Box::new(gemm) as OnHost<_>)));
+    }
+    for (name, gemm) in on_host {
+        let [a, b, mut c] = parts.clone();
+        gemm(&a, &b, &mut c);
+        check(&numbers(&c)).with_context(|| format!("the result of {name} is wrong"))?;
+        names.push(name);
+        let run = move || {
+            gemm(&a, &b, std::hint::black_box(&mut c));
             Ok(())
         };
-        contenders.push(timing::batch(rayon, || Ok(())));
+        contenders.push(timing::batch(run, || Ok(())));
     }
 
-    let seconds = timing::medians(&mut contenders)?;
+    // OpenBLAS's threads spin after their work, so on a CPU the contenders do not take turns.
+    let at_once = if raw.is_gpu { contenders.len() } else { 1 };
+    let seconds = contenders.chunks_mut(at_once).map(timing::medians).collect::<Result<Vec<_>>>()?.concat();
     let name = match transposed {
         [false, false] => name.to_owned(),
         _ => format!("{name}-{}", transposed.map(|transposed| if transposed { "t" } else { "n" }).concat()),
@@ -123,13 +140,15 @@ fn run<T: Parts>(bench: &Bench, name: &str, n: usize, transposed: [bool; 2]) -> 
     Ok(())
 }
 
-fn on_host<T: Parts>(n: usize, a: &[T], b: &[T], c: &mut [T]) {
-    c.par_chunks_mut(n).zip(a.par_chunks(n)).for_each(|(c_row, a_row)| {
-        c_row.fill(T::zero());
-        for (&a, b_row) in a_row.iter().zip(b.chunks(n)) {
-            c_row.iter_mut().zip(b_row).for_each(|(c, &b)| *c += a * b);
-        }
-    });
+type OnHost<T> = Box<dyn Fn(&[T], &[T], &mut [T])>;
+
+fn by_matrixmultiply<T: Parts>(n: usize, transposed: [bool; 2], a: &[T::Real], b: &[T::Real], c: &mut [T::Real]) {
+    assert!([a.len(), b.len(), c.len()] == [n * n; 3]);
+    let [(a_rows, a_columns), (b_rows, b_columns)] =
+        transposed.map(|transposed| if transposed { (1, n as isize) } else { (n as isize, 1) });
+    let (a, b, c, [one, zero]) = (a.as_ptr(), b.as_ptr(), c.as_mut_ptr(), [1.0, 0.0].map(<T::Real as From<f32>>::from));
+    // SAFETY: the matrices are that large.
+    unsafe { T::HOST_GEMM(n, n, n, one, a, a_rows, a_columns, b, b_rows, b_columns, zero, c, n as isize, 1) }
 }
 
 /// Compares the corners, and random elements, with sums in double precision.

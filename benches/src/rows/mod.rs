@@ -23,8 +23,10 @@ mod mandelbrot;
 mod matmul;
 mod nbody;
 mod primitives;
+mod products;
 mod profiler;
 mod reducer;
+mod runs;
 mod sort;
 mod spmv;
 mod stencil;
@@ -48,6 +50,9 @@ pub const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("gemm-f32", gemm::run_f32),
     ("gemm-shapes", gemm::run_other_shapes),
     ("gemm-types", gemm::run_other_types),
+    ("gemm-halves", products::run_halves),
+    ("gemm-batch", products::run_batch),
+    ("gemv", products::run_gemv),
     ("stencil", stencil::run),
     ("transpose", transpose::run),
     ("nbody", nbody::run),
@@ -60,6 +65,7 @@ pub const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("fft-rows", fft::run_rows),
     ("fft-planes", fft::run_planes),
     ("fft-others", fft::run_others),
+    ("fft-real", fft::run_real),
     ("launch", launch::run),
     ("profiler", profiler::run),
     ("gradient", gradient::run),
@@ -70,6 +76,8 @@ pub const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("primitive-scan", primitives::run_scan),
     ("primitive-filter", primitives::run_filter),
     ("primitive-histogram", primitives::run_histogram),
+    ("primitive-unique", runs::run_unique),
+    ("primitive-by-key", runs::run_by_key),
     ("upload", upload::run),
     ("draft-lbm-d2q9", drafts::lbm_d2q9::run),
     ("draft-lbm-d3q19", drafts::lbm_d3q19::run),

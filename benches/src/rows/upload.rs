@@ -1,4 +1,5 @@
-//! Writing a `Vec` to the device. The runtime passes it through pinned memory, and the peer hands it to the driver.
+//! Writing a `Vec` to the device. The runtime passes it through pinned memory, and the peers hand the driver either
+//! that `Vec` or a copy that is pinned already.
 
 use crate::bench::Bench;
 use crate::data::{agree, random};
@@ -17,12 +18,15 @@ pub fn run(bench: &Bench) -> Result<()> {
     raw.read(&theirs, &mut found)?;
     agree(&found, &values, 0.0).context("the result of raw OpenCL is wrong")?;
 
+    let pinned = raw.pinned(&values)?;
+
     let seconds = timing::medians(&mut [
         timing::batch(|| Ok(ours.write(&values)?), || Ok(queue.finish()?)),
         timing::batch(|| raw.write(&theirs, &values), || raw.finish()),
+        timing::batch(|| raw.write(&theirs, pinned), || raw.finish()),
     ])?;
     let bytes = size_of_val(&values[..]);
     let subject = Subject::new("upload", format!("{} MiB", bytes >> 20), Work::Transfer(bytes));
-    report::print_row(bench, subject, seconds[0], &[("raw OpenCL", seconds[1])]);
+    report::print_row(bench, subject, seconds[0], &[("raw OpenCL", seconds[1]), ("raw, pinned", seconds[2])]);
     Ok(())
 }

@@ -116,7 +116,7 @@ impl<T: DeviceFloat> Bluestein<T> {
 }
 
 /// A power of two times a small odd number, which is at most a quarter more than `least`.
-fn convenient_size(least: usize) -> usize {
+pub(crate) fn convenient_size(least: usize) -> usize {
     [3, 5, 7]
         .into_iter()
         .map(|odd| odd * least.div_ceil(odd).next_power_of_two())

@@ -14,7 +14,7 @@ pub fn zero<T: DeviceFloat>() -> Complex<T> {
 
 /// `z` times -i.
 #[device]
-fn turned<T: DeviceFloat>(z: Complex<T>) -> Complex<T> {
+pub fn turned<T: DeviceFloat>(z: Complex<T>) -> Complex<T> {
     Complex::new(z.im, -z.re)
 }
 

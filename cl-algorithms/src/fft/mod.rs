@@ -8,12 +8,17 @@ mod lanes;
 mod lines;
 mod pass;
 mod precisions;
+mod real;
+mod real_tiled;
 mod roots;
 mod table;
 #[cfg(test)]
 mod tests;
 mod tiled;
 mod tiling;
+
+pub(crate) use bluestein::convenient_size;
+pub use real::RealFft;
 
 use crate::lengths;
 use axis::Axis;
@@ -79,21 +84,8 @@ impl<T: DeviceFloat> Fft<T> {
     }
 
     fn with_setting(queue: &Queue, shape: &[usize], setting: Setting) -> Result<Self> {
-        if shape.is_empty() {
-            return Err(Error::shape("fft", "the shape [] has no dimensions"));
-        }
-        let points = shape.iter().fold(1, |points: usize, len| points.saturating_mul(*len));
-        let device = queue.device();
-        let most = device.max_allocation().min(isize::MAX as u64) / size_of::<Complex<T>>() as u64;
-        if points as u64 > most {
-            let problem = format_args!("the shape {shape:?} has more points than a buffer on {device} holds ({most})");
-            return Err(Error::shape("fft", problem));
-        }
-        let (mut axes, mut stride) = (Vec::new(), 1);
-        for &len in shape.iter().filter(|len| points > 0 && **len > 1) {
-            axes.push(Axis::new(queue, setting, len, stride)?);
-            stride *= len;
-        }
+        let points = check_shape::<T>(queue, shape)?;
+        let axes = if points == 0 { Vec::new() } else { axes(queue, setting, shape, 1)? };
         Ok(Self { queue: queue.clone(), shape: shape.to_vec(), points, axes, short_batch_axes: None })
     }
 
@@ -144,6 +136,31 @@ impl<T: DeviceFloat> Fft<T> {
         }
         input.map_or(Ok(()), |input| output.copy_from(input))
     }
+}
+
+/// The number of points in an array.
+fn check_shape<T>(queue: &Queue, shape: &[usize]) -> Result<usize> {
+    if shape.is_empty() {
+        return Err(Error::shape("fft", "the shape [] has no dimensions"));
+    }
+    let points = shape.iter().fold(1, |points: usize, len| points.saturating_mul(*len));
+    let device = queue.device();
+    let most = device.max_allocation().min(isize::MAX as u64) / size_of::<Complex<T>>() as u64;
+    if points as u64 > most {
+        let problem = format_args!("the shape {shape:?} has more points than a buffer on {device} holds ({most})");
+        return Err(Error::shape("fft", problem));
+    }
+    Ok(points)
+}
+
+/// Those of more than one point. Along the first, points lie `stride` apart.
+fn axes<T: DeviceFloat>(queue: &Queue, setting: Setting, lens: &[usize], mut stride: usize) -> Result<Vec<Axis<T>>> {
+    let mut axes = Vec::new();
+    for &len in lens.iter().filter(|len| **len > 1) {
+        axes.push(Axis::new(queue, setting, len, stride)?);
+        stride *= len;
+    }
+    Ok(axes)
 }
 
 impl<T> fmt::Debug for Fft<T> {

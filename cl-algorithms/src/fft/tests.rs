@@ -3,12 +3,12 @@
 #[path = "../../tests/algorithms/fft_reference.rs"]
 mod reference;
 
-use super::Fft;
 use super::general::fft_general;
 use super::pass::{Method, Setting};
 use super::tiled::fft_tiled;
+use super::{Fft, RealFft};
 use cl_runtime::prelude::*;
-use reference::{Real, assert_transform, noise};
+use reference::{Real, assert_transform, check_real, noise};
 use rustfft::FftDirection::{Forward, Inverse};
 
 /// The least that any GPU is expected to have.
@@ -60,6 +60,14 @@ fn the_kernels_for_gpus_on_the_device() {
     let queue = Queue::new().unwrap();
     check::<f32>(&queue, SMALL_GPU, &[60], 19);
     check::<f32>(&queue, Setting { method: Method::Shared, ..SMALL_GPU }, &[7 * 12, 37], 1);
+}
+
+#[test]
+fn real_rows_in_one_pass() {
+    for (queue, width) in [(Queue::new().unwrap(), 120), (Queue::host(), 14), (Queue::host(), 4096)] {
+        let plan = RealFft::<f32>::with_setting(&queue, &[width], SMALL_GPU).unwrap();
+        check_real(&queue, &plan, super::TILED_POINTS / width + 1);
+    }
 }
 
 #[test]

@@ -11,6 +11,9 @@ use cl_runtime::prelude::*;
 /// Local memory serves this many neighbouring words at once.
 pub const BANKS: usize = 32;
 
+/// Fewer neighbours than this would waste most of each access to memory.
+const FEWEST_IN_ROW: usize = 4;
+
 /// How a group shares out its work.
 #[derive(Clone, Copy, Debug, PartialEq, DeviceType)]
 pub struct Tiling {
@@ -49,8 +52,8 @@ pub struct Stage {
 /// A work-item's place in its group.
 #[device]
 #[derive(Clone, Copy)]
-struct Seat {
-    line: usize,
+pub struct Seat {
+    pub line: usize,
     worker: usize,
 }
 
@@ -78,8 +81,25 @@ impl Tiling {
         }
     }
 
+    /// Whether whole rows go in and out through local memory, which takes a word for each part of each point.
+    pub fn stages_rows(self, reads_rows: bool, writes_rows: bool, convolves: bool) -> bool {
+        reads_rows && writes_rows && !convolves && self.workers < FEWEST_IN_ROW
+    }
+
+    /// Calls `visit(index, word)` for a work-item's share of the group's rows, of which there are `points` in all.
+    fn each_staged(self, item: usize, first_line: usize, points: usize, mut visit: impl FnMut(usize, usize)) {
+        let size = self.size();
+        #[unroll]
+        for step in 0..size.div_ceil(self.workers) {
+            let at = step * self.lines * self.workers + item;
+            if at < self.lines * size && first_line * size + at < points {
+                visit(first_line * size + at, at / size * self.pitch + at % size);
+            }
+        }
+    }
+
     /// Neighbouring work-items take neighbours in memory: along a row, or else across the lines.
-    fn seat(self, item: usize, rows: bool) -> Seat {
+    pub fn seat(self, item: usize, rows: bool) -> Seat {
         if rows {
             Seat { line: item / self.workers, worker: item % self.workers }
         } else {
@@ -119,7 +139,7 @@ impl Stage {
     }
 
     /// Calls `visit(register, position)` for the inputs of a first stage, or the outputs of a last one, below `len`.
-    fn each_position(self, seat: Seat, len: usize, mut visit: impl FnMut(usize, usize)) {
+    pub fn each_position(self, seat: Seat, len: usize, mut visit: impl FnMut(usize, usize)) {
         self.each_point(seat, |register, butterfly, leg| {
             let position = butterfly + leg * self.count;
             if position < len {
@@ -163,7 +183,7 @@ fn advance<T: DeviceFloat>(
 }
 
 #[device]
-fn transform<T: DeviceFloat>(
+pub fn transform<T: DeviceFloat>(
     it: NdItem,
     tile: &mut Local<[T]>,
     tiling: Tiling,
@@ -210,12 +230,25 @@ pub fn fft_tiled<T: DeviceFloat>(
     let (first_line, count) = (it.group_id(0) * tiling.lines, target.len() / lines.len);
 
     let mut points = [zero::<T>(); MAX_RADIX];
-    if first_line + reader.line < count {
+    let read =
+        |at: usize, target: &[Complex<T>]| direction.enter(if variant.in_place { target[at] } else { source[at] });
+    let is_staged = tiling.stages_rows(variant.reads_rows, variant.writes_rows, lines.convolves());
+    let (item, size, own) = (it.local_id(0), lines.size, reader.line * tiling.pitch);
+    if is_staged {
+        tiling.each_staged(item, first_line, target.len(), |at, word| {
+            let point = read(at, target);
+            (tile[word], tile[word + size]) = (point.re, point.im);
+        });
+        it.barrier();
+        first.each_position(reader, size, |register, at| {
+            points[register] = Complex::new(tile[own + at], tile[own + size + at])
+        });
+        it.barrier();
+    } else if first_line + reader.line < count {
         let line = first_line + reader.line;
         let start = first_point(line, lines.read_stride, lines.len);
         first.each_position(reader, lines.len, |register, position| {
-            let at = start + position * lines.read_stride;
-            points[register] = direction.enter(if variant.in_place { target[at] } else { source[at] });
+            points[register] = read(start + position * lines.read_stride, target);
             if variant.twiddles {
                 points[register] *= lines.twiddle(factors, lines.twiddles_of(line), position);
             }
@@ -232,7 +265,16 @@ pub fn fft_tiled<T: DeviceFloat>(
         it.barrier();
         transform(it, &mut tile, tiling, factors, &mut points, writer, writer);
     }
-    if first_line + writer.line < count {
+    if is_staged {
+        it.barrier();
+        last.each_position(writer, size, |register, at| {
+            (tile[own + at], tile[own + size + at]) = (points[register].re, points[register].im);
+        });
+        it.barrier();
+        tiling.each_staged(item, first_line, target.len(), |at, word| {
+            target[at] = direction.leave(Complex::new(tile[word], tile[word + size]));
+        });
+    } else if first_line + writer.line < count {
         let start = first_point(first_line + writer.line, lines.write_stride, lines.len);
         last.each_position(writer, lines.len, |register, position| {
             let mut point = points[register];

@@ -91,6 +91,9 @@ fn widths(tiling: Tiling, need: Need, limits: Limits) -> Vec<Tiling> {
 fn with_lines(tiling: Tiling, lines: usize, need: Need) -> Tiling {
     let exchanged = stages(tiling).filter(|stage| stage.count > stage.done);
     let words = exchanged.map(|stage| stage.count / stage.done * stage.padded_block()).max().unwrap_or(0);
+    if tiling.stages_rows(need.reads_rows, need.writes_rows, need.convolves) {
+        return Tiling { lines, pitch: words.max(2 * need.size) | 1, ..tiling };
+    }
     // The work-items that run together cover `run` words in each of several lines, which should be in different banks.
     let run = if need.crosses_lines() { BANKS.div_ceil(lines) } else { tiling.workers };
     let pitch = if run < BANKS { (words.div_ceil(run) | 1) * run } else { words };

@@ -1,39 +1,20 @@
-//! The product of two matrices: checking it, cutting it into parts, and choosing a kernel.
+//! The product of two matrices, as users ask for it.
 
-use super::layout::{Layout, MatrixSize};
+use super::finish::{MatrixPosition, updating};
 use super::operands::{GemmFactor, MatrixMut};
-use super::plain;
-use super::product::{Factor, Product, Update};
-use super::scalar::{Arithmetic, GemmScalar};
-use super::variants::Variant;
-use crate::refusal;
-use crate::tiling::prefers_groups;
+use super::scalar::{Arithmetic, GemmElement, GemmScalar};
+use super::schedule::{Limits, multiply, without_terms};
+use super::variants::Variants;
 use cl_runtime::prelude::*;
-use cl_runtime::{Error, Result};
-
-/// A result of this many elements keeps any device busy. A smaller one is summed in parts, side by side.
-const BUSY_ELEMENTS: usize = 1 << 20;
-/// A work-group is busy with this many rows and columns even if the result has fewer.
-const LEAST_SIDE: usize = 32;
-/// A part's depth is a multiple of this, which keeps all the parts' sums smaller than the factors.
-const PART_DEPTH: usize = 512;
-
-/// With fewer multiplications, trying out kernels would cost more than it could gain.
-const LEAST_TUNED: u64 = 1 << 26;
-/// The tuner times a corner of the product with at most this many multiplications, unless that leaves too few terms.
-const MOST_TUNED: u64 = 1 << 35;
-const MOST_TUNED_ELEMENTS: usize = 1 << 26;
-
-/// Under a watchdog, a launch has at most this many multiplications, which a slow GPU does within a second.
-const MOST_WATCHED: u64 = 1 << 34;
-/// A band of the result has a multiple of this many rows, so that it is made of whole tiles.
-const BAND_STEP: usize = 128;
+use cl_runtime::{KernelClosure, Result};
 
 /// Computes `c = alpha * a * b + beta * c`.
 ///
 /// Each factor is a [`Matrix`](crate::Matrix), perhaps [transposed](crate::Matrix::transposed), or an
 /// [adjoint](crate::Matrix::adjoint). As in BLAS, what `c` holds is ignored if `beta` is zero, and what `a` and `b`
 /// hold if `alpha` is, so a NaN there has no effect.
+///
+/// If `c` is a [batch](crate::Matrix::batch), each factor is a batch of as many, or one matrix for all.
 ///
 /// Sums are made by fused multiply-adds in the full precision of `T`, in an order that depends on the sizes alone.
 /// On a GPU, the first large product of each rough size times a few kernels, and waits for that.
@@ -63,170 +44,84 @@ pub fn gemm<'a, 'b, T: GemmScalar>(
     T::__compiled_gemm(queue, alpha, [a.into(), b.into()], beta, c)
 }
 
-pub(super) fn gemm_with_best<T: GemmScalar>(
+/// Like [`gemm`], for factors of [reduced precision](GemmElement) and a result in that of their sums.
+///
+/// It uses the device's matrix units if it has any. Each 16 terms then add the error of
+/// [a product of fragments](cl_runtime::fragment), and the last bits may differ between devices and between sizes.
+///
+/// ```
+/// use cl_algorithms::{Matrix, MatrixMut, MatrixSize, gemm_mixed};
+///
+/// let queue = cl_runtime::Queue::new()?;
+/// let (a, mut c) = (queue.buffer(&[100i8, -100, 50])?, queue.zeroed(1)?);
+/// let a = Matrix::new(&a, MatrixSize { rows: 1, columns: 3 })?;
+/// gemm_mixed(&queue, 1, a, a.transposed(), 0, MatrixMut::new(&mut c, MatrixSize { rows: 1, columns: 1 })?)?;
+/// assert_eq!(c.get(0)?, 22_500);
+/// # Ok::<(), cl_runtime::Error>(())
+/// ```
+pub fn gemm_mixed<'a, 'b, T: GemmElement<S>, S>(
     queue: &Queue,
-    alpha: T,
+    alpha: S,
+    a: impl Into<GemmFactor<'a, T>>,
+    b: impl Into<GemmFactor<'b, T>>,
+    beta: S,
+    c: MatrixMut<'_, S>,
+) -> Result<()> {
+    update::<T>(queue, alpha, [a.into(), b.into()], beta, c)
+}
+
+/// Sets each element of `c` to `finish(sum, &old, position)`, where `sum` is that element of `a * b`.
+///
+/// The sums are those of [`gemm`] or [`gemm_mixed`]. Adding a bias or rounding here saves a pass over memory.
+///
+/// ```
+/// use cl_algorithms::{Matrix, MatrixMut, MatrixPosition, MatrixSize, gemm_map};
+/// use cl_runtime::prelude::*;
+///
+/// let queue = Queue::new()?;
+/// let size = MatrixSize { rows: 2, columns: 2 };
+/// let (a, bias, mut c) = (queue.buffer(&[1.0f32, 2.0, 3.0, 4.0])?, queue.buffer(&[-10.0f32, 1.0])?, queue.zeroed(4)?);
+/// let a = Matrix::new(&a, size)?;
+/// let layer = closure!(|sum: f32, _old: &f32, at: MatrixPosition| (sum + bias[at.column]).max(0.0));
+/// gemm_map(&queue, a, a, MatrixMut::new(&mut c, size)?, layer)?;
+/// assert_eq!(c.to_vec()?, [0.0, 11.0, 5.0, 23.0]);
+/// # Ok::<(), cl_runtime::Error>(())
+/// ```
+pub fn gemm_map<'a, 'b, T: GemmElement<S>, S, U: DeviceType>(
+    queue: &Queue,
+    a: impl Into<GemmFactor<'a, T>>,
+    b: impl Into<GemmFactor<'b, T>>,
+    c: MatrixMut<'_, U>,
+    finish: impl KernelClosure<Native: Fn(S, &U, MatrixPosition) -> U>,
+) -> Result<()> {
+    multiply(queue, Limits::of(queue), [a.into(), b.into()], c, finish)
+}
+
+pub(super) fn update<T: Variants>(
+    queue: &Queue,
+    alpha: T::Total,
     factors: [GemmFactor<T>; 2],
-    beta: T,
-    c: MatrixMut<T>,
+    beta: T::Total,
+    c: MatrixMut<T::Total>,
 ) -> Result<()> {
-    let most_multiplications = if queue.device().has_watchdog() { MOST_WATCHED } else { u64::MAX };
-    gemm_with(queue, None, most_multiplications, alpha, factors, beta, c)
-}
-
-/// Runs the given variant, or else the best one. It keeps to `most_multiplications` in a launch, as far as it can.
-pub(super) fn gemm_with<T: GemmScalar>(
-    queue: &Queue,
-    variant: Option<Variant<T>>,
-    most_multiplications: u64,
-    alpha: T,
-    [a, b]: [GemmFactor<T>; 2],
-    beta: T,
-    c: MatrixMut<T>,
-) -> Result<()> {
-    check_sizes(a.matrix.size(), b.matrix.size(), c.size())?;
-    // The kernels write rows, and the transpose of a product is that of the transposes in the other order.
-    let (a, b, mut c) = if c.layout.by_columns { (b.transposed(), a.transposed(), c.transposed()) } else { (a, b, c) };
-    let (size, depth) = (c.size(), a.matrix.size().columns);
-    let update = Update { alpha, beta, stride: c.layout.stride };
-    let (range, mut c) = ([size.columns, size.rows], c.elements()?);
-    if size.is_empty() {
-        return Ok(());
-    } else if depth == 0 || alpha == T::zero() {
-        return queue.parallel_for(range, scale(beta, update.stride, &mut c)).map(drop);
+    if !is_zero(alpha) && factors[0].matrix.size().columns > 0 {
+        return multiply(queue, Limits::of(queue), factors, c, updating(alpha, beta));
     }
-
-    let (a_factor, b_factor) =
-        (factor(a.matrix.layout, a.conjugate), factor(b.matrix.layout.transposed(), b.conjugate));
-    let product = Product { a: a_factor, b: b_factor, depth, part_depth: part_depth(size, depth), update };
-    let (a, b) = (a.matrix.elements()?, b.matrix.elements()?);
-    let variant = variant.map_or_else(|| choose(queue, product, &a, &b), Ok)?;
-    let band_rows = band_rows(product, most_multiplications);
-    for top in (0..size.rows).step_by(band_rows) {
-        let band = Product { a: Factor { lines: band_rows.min(size.rows - top), ..product.a }, ..product };
-        let a_start = if product.a.by_lines { top * product.a.stride } else { top };
-        let c_start = top * update.stride;
-        let c_end = c_start + (band.a.lines - 1) * update.stride + size.columns;
-        multiply(queue, variant, band, &*a.slice(a_start..)?, &b, &mut *c.slice_mut(c_start..c_end)?)?;
-    }
-    Ok(())
+    let scale = closure!(|_sum: T::Total, old: &T::Total, _at: MatrixPosition| scaled(beta, *old));
+    without_terms(queue, factors, c, scale)
 }
 
-fn multiplications<T: GemmScalar>(product: Product<T>) -> u64 {
-    (product.a.lines as u64 * product.b.lines as u64).saturating_mul(product.depth as u64)
-}
-
-/// How many rows of the result one launch computes.
-fn band_rows<T: GemmScalar>(product: Product<T>, most_multiplications: u64) -> usize {
-    if multiplications(product) <= most_multiplications {
-        return product.a.lines;
-    }
-    let rows = most_multiplications / (product.b.lines as u64 * product.depth as u64);
-    (rows as usize / BAND_STEP).max(1) * BAND_STEP
-}
-
-fn multiply<T: GemmScalar>(
-    queue: &Queue,
-    variant: Variant<T>,
-    product: Product<T>,
-    a: &Slice<T>,
-    b: &Slice<T>,
-    c: &mut Slice<T>,
-) -> Result<Event> {
-    let launch = |product, sums: &mut Slice<T>| match (variant.launch)(queue, product, a, b, sums) {
-        Err(error) if refusal::is_about_groups(&error) => plain::launch(queue, product, a, b, sums),
-        outcome => outcome,
-    };
-    if product.parts() == 1 {
-        return launch(product, c);
-    }
-    let (in_parts, mut sums) = into_scratch(queue, product)?;
-    launch(in_parts, &mut sums)?;
-    queue.parallel_for([product.b.lines, product.a.lines], add_parts(product.update, product.parts(), &sums, c))
-}
-
-fn check_sizes(a: MatrixSize, b: MatrixSize, c: MatrixSize) -> Result<()> {
-    let wanted = MatrixSize { rows: a.rows, columns: b.columns };
-    if a.columns != b.rows {
-        Err(Error::shape("gemm", format_args!("`a` is {a} and `b` is {b}, but `b` needs a row for each column of `a`")))
-    } else if c != wanted {
-        Err(Error::shape(
-            "gemm",
-            format_args!("`a` is {a} and `b` is {b}, so their product is {wanted}, but `c` is {c}"),
-        ))
+#[device]
+pub(super) fn scaled<S: Arithmetic>(beta: S, old: S) -> S {
+    if beta == S::one() {
+        old
+    } else if beta == S::zero() {
+        S::zero()
     } else {
-        Ok(())
+        beta * old
     }
 }
 
-/// The factor whose lines are the layout's rows.
-fn factor(layout: Layout, conjugate: bool) -> Factor {
-    Factor { lines: layout.size.rows, stride: layout.stride, by_lines: !layout.by_columns, conjugate }
-}
-
-/// It must not depend on the device or the variant, since it decides the order of the sums.
-fn part_depth(size: MatrixSize, depth: usize) -> usize {
-    let parts = BUSY_ELEMENTS / size.rows.max(LEAST_SIDE).saturating_mul(size.columns.max(LEAST_SIDE));
-    depth.div_ceil(parts.min(depth / PART_DEPTH).max(1)).next_multiple_of(PART_DEPTH)
-}
-
-/// The same product, with its plain sums going to a new buffer.
-fn into_scratch<T: GemmScalar>(queue: &Queue, product: Product<T>) -> Result<(Product<T>, Buffer<T>)> {
-    let update = Update { alpha: T::one(), beta: T::zero(), stride: product.b.lines };
-    Ok((Product { update, ..product }, queue.scratch(product.parts() * product.a.lines * product.b.lines)?))
-}
-
-fn choose<T: GemmScalar>(queue: &Queue, product: Product<T>, a: &Slice<T>, b: &Slice<T>) -> Result<Variant<T>> {
-    if !prefers_groups(queue) {
-        return Ok(T::FOR_CPU);
-    } else if multiplications(product) < LEAST_TUNED {
-        return Ok(T::FOR_GPU[0]);
-    }
-    let trial = corner(product, if queue.device().has_watchdog() { MOST_WATCHED } else { MOST_TUNED });
-    // Two classes for each doubling.
-    let class = |len: usize| len.saturating_mul(len).next_power_of_two().ilog2();
-    let sizes = [trial.a.lines, trial.b.lines, trial.parts()].map(class);
-    let key = ("gemm", std::any::type_name::<T>(), sizes, trial.depth.ilog2(), trial.a.by_lines, trial.b.by_lines);
-    let run = |variant: &Variant<T>| {
-        let (trial, mut sums) = into_scratch(queue, trial)?;
-        (variant.launch)(queue, trial, a, b, &mut sums)
-    };
-    match queue.tune(key, T::FOR_GPU, run) {
-        // There may be room for the product but not for the trial.
-        Err(Error::TooLarge { .. }) => Ok(T::FOR_GPU[0]),
-        chosen => chosen.copied(),
-    }
-}
-
-/// A part of the product that is quick to time, and that suits the same variant.
-fn corner<T: GemmScalar>(mut product: Product<T>, most_multiplications: u64) -> Product<T> {
-    while product.a.lines * product.b.lines > MOST_TUNED_ELEMENTS {
-        let longer = if product.a.lines > product.b.lines { &mut product.a } else { &mut product.b };
-        longer.lines = halved(longer.lines);
-    }
-    while product.parts() == 1 && multiplications(product) > most_multiplications {
-        product.depth = halved(product.depth);
-    }
-    product
-}
-
-/// About half, with the remainder that decides whether loads can be wide.
-fn halved(len: usize) -> usize {
-    len / 8 * 4 + len % 4
-}
-
-#[kernel]
-fn scale<T: Arithmetic>(it: Item, beta: T, stride: usize, c: &mut [T]) {
-    let element = &mut c[it.global_id(1) * stride + it.global_id(0)];
-    if beta != T::one() {
-        *element = if beta == T::zero() { T::zero() } else { beta * *element };
-    }
-}
-
-#[kernel]
-fn add_parts<T: Arithmetic>(it: Item, update: Update<T>, parts: usize, sums: &[T], c: &mut [T]) {
-    let (column, row, columns, rows) = (it.global_id(0), it.global_id(1), it.global_size(0), it.global_size(1));
-    let sum = (0..parts).map(|part| sums[(part * rows + row) * columns + column]).sum();
-    let at = row * update.stride + column;
-    c[at] = update.applied(sum, c[at]);
+fn is_zero<S: Arithmetic>(value: S) -> bool {
+    value == S::zero()
 }

@@ -37,17 +37,24 @@ pub(super) struct Layout {
     /// From one row to the next; from one column to the next if `by_columns`.
     pub stride: usize,
     pub by_columns: bool,
+    /// How many matrices there are, and how far it is from one to the next. That is 0 if there is only one.
+    pub count: usize,
+    pub matrix_stride: usize,
 }
 
 impl Layout {
-    pub fn new(size: MatrixSize, len: usize) -> Result<Self> {
-        if size.rows.checked_mul(size.columns) != Some(len) {
-            return Err(Error::shape(
-                "matrix",
-                format_args!("a size of {size} does not fit a buffer of {len} elements"),
-            ));
-        }
-        Ok(Self { size, start: 0, stride: size.columns, by_columns: false })
+    pub fn new(count: usize, size: MatrixSize, len: usize) -> Result<Self> {
+        let area = size.rows.checked_mul(size.columns);
+        let Some(area) = area.filter(|area| area.checked_mul(count) == Some(len)) else {
+            let what = if count == 1 { format!("a size of {size}") } else { format!("a batch of {count} of {size}") };
+            return Err(Error::shape("matrix", format_args!("{what} does not fit a buffer of {len} elements")));
+        };
+        let matrix_stride = if count > 1 { area } else { 0 };
+        Ok(Self { size, start: 0, stride: size.columns, by_columns: false, count, matrix_stride })
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.size.is_empty() || self.count == 0
     }
 
     pub fn transposed(self) -> Self {
@@ -70,10 +77,10 @@ impl Layout {
 
     /// The part of the buffer from the first element to the last.
     pub fn span(self) -> Range<usize> {
-        if self.size.is_empty() {
+        if self.is_empty() {
             return 0..0;
         }
-        self.start..self.position(self.size.rows - 1, self.size.columns - 1) + 1
+        self.start..self.position(self.size.rows - 1, self.size.columns - 1) + (self.count - 1) * self.matrix_stride + 1
     }
 
     fn position(self, row: usize, column: usize) -> usize {

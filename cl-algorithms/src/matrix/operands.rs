@@ -43,7 +43,17 @@ macro_rules! views {
             /// For a buffer that holds one column after another, swap the two numbers and take the
             /// [transpose](Self::transposed). For padded rows, count the padding and take a [block](Self::block).
             pub fn new(buffer: $buffer, size: MatrixSize) -> Result<Self> {
-                Ok(Self { layout: Layout::new(size, buffer.len())?, buffer })
+                Self::batch(buffer, 1, size)
+            }
+
+            /// Sees `buffer` as `count` matrices, one after another. Every other view of it applies to each.
+            pub fn batch(buffer: $buffer, count: usize, size: MatrixSize) -> Result<Self> {
+                Ok(Self { layout: Layout::new(count, size, buffer.len())?, buffer })
+            }
+
+            /// The number of matrices, which is 1 unless this is a [batch](Self::batch).
+            pub fn count(&self) -> usize {
+                self.layout.count
             }
 
             /// The number of rows and columns.

@@ -1,34 +1,45 @@
-//! The product on a GPU whose groups or local memory are too small for tiles. Each item makes one sum.
+//! The product where no other kernel fits. Each item makes one sum.
 
+use super::finish::{Finish, MatrixPosition};
 use super::product::{Factor, Product};
-use super::scalar::Arithmetic;
+use super::scalar::{Arithmetic, Multiplicand};
 use cl_runtime::Result;
 use cl_runtime::prelude::*;
 
 #[device]
-fn element<T: Arithmetic>(elements: &[T], factor: Factor, line: usize, term: usize) -> T {
-    let at = if factor.by_lines { line * factor.stride + term } else { term * factor.stride + line };
-    elements[at].conjugate_if(factor.conjugate)
+pub(super) fn element<T: Multiplicand<Total = S>, S: Arithmetic>(
+    elements: &[T],
+    factor: Factor,
+    [matrix, line, term]: [usize; 3],
+) -> S {
+    elements[factor.index(matrix, line, term)].widened_for_sum().conjugate_if(factor.conjugate)
 }
 
 #[kernel]
-fn multiply_plainly<T: Arithmetic>(it: Item, product: Product<T>, a: &[T], b: &[T], c: &mut [T]) {
-    let [column, row, part] = it.global_ids();
-    let (start, end) = product.terms(part);
-    let mut sum = T::zero();
+fn multiply_plainly<T: Multiplicand<Total = S>, S: Arithmetic, U: DeviceType>(
+    it: Item,
+    product: Product,
+    a: &[T],
+    b: &[T],
+    c: &mut [U],
+    finish: impl Fn(S, &U, MatrixPosition) -> U,
+) {
+    let [column, row, layer] = it.global_ids();
+    let (matrix, start, end) = product.layer(layer);
+    let mut sum = S::zero();
     for term in start..end {
-        sum = sum.plus_product(element(a, product.a, row, term), element(b, product.b, column, term));
+        sum =
+            sum.plus_product(element(a, product.a, [matrix, row, term]), element(b, product.b, [matrix, column, term]));
     }
-    let at = (part * product.a.lines + row) * product.update.stride + column;
-    c[at] = product.update.applied(sum, c[at]);
+    product.output.put(c, [layer, row, column], sum, finish);
 }
 
-pub fn launch<T: Arithmetic>(
+pub fn launch<T: Multiplicand, U: DeviceType, F: Finish<T::Total, U>>(
     queue: &Queue,
-    product: Product<T>,
-    a: &Slice<T>,
-    b: &Slice<T>,
-    c: &mut Slice<T>,
+    product: Product,
+    [a, b]: [&Slice<T>; 2],
+    c: &mut Slice<U>,
+    finish: F,
 ) -> Result<Event> {
-    queue.parallel_for([product.b.lines, product.a.lines, product.parts()], multiply_plainly(product, a, b, c))
+    queue.parallel_for([product.b.lines, product.a.lines, product.layers()], multiply_plainly(product, a, b, c, finish))
 }

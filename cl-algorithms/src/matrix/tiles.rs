@@ -3,13 +3,12 @@
 //! A group computes a tile of the result, and each of its work-items a patch of that, in registers. The factors pass
 //! through local memory in *slabs* of a few terms. There are two of each, so that one is filled while the other is used.
 
-use super::product::{Factor, Product, Update};
-use super::scalar::Arithmetic;
+use super::finish::{Finish, MatrixPosition};
+use super::product::{Access, Factor, Output, Product, RUN_BYTES};
+use super::scalar::{Arithmetic, Multiplicand};
 use cl_runtime::Result;
 use cl_runtime::prelude::*;
 
-/// The most that a work-item loads in one instruction.
-const RUN_BYTES: usize = 16;
 const LONGEST_RUN: usize = RUN_BYTES / size_of::<f32>();
 
 /// The most elements of one slab that a work-item loads.
@@ -25,27 +24,9 @@ pub(super) struct Term<T, const N: usize> {
 
 type Slab<T, const N: usize, const DEPTH: usize> = [Term<T, N>; DEPTH];
 
-/// How a matrix is read or written. It is compiled into the program.
-#[derive(Clone, Copy, DeviceType)]
-pub(super) struct Access {
-    by_lines: bool,
-    /// Its rows in memory are made of whole runs of this many elements.
-    run: usize,
-}
-
 #[device]
-fn full_run<T>() -> usize {
+pub(super) fn full_run<T>() -> usize {
     RUN_BYTES / size_of::<T>()
-}
-
-/// How `A`, `B` and the result are accessed. Either both factors are read in full runs or neither, for fewer programs.
-pub(super) fn accesses<T>(Product { a, b, depth, update, .. }: Product<T>) -> [Access; 3] {
-    let run = |lengths: &[usize]| {
-        if lengths.iter().all(|len| len.is_multiple_of(full_run::<T>())) { full_run::<T>() } else { 1 }
-    };
-    let row = |factor: Factor| if factor.by_lines { depth } else { factor.lines };
-    let (reads, writes) = (run(&[a.stride, row(a), b.stride, row(b)]), run(&[update.stride, b.lines]));
-    [(a.by_lines, reads), (b.by_lines, reads), (true, writes)].map(|(by_lines, run)| Access { by_lines, run })
 }
 
 /// A work-item's share in bringing slabs of `N` lines of a factor to local memory.
@@ -55,17 +36,18 @@ struct Loader<'a, T, const N: usize, const DEPTH: usize> {
     elements: &'a [T],
     factor: Factor,
     access: Access,
+    matrix: usize,
     first_line: usize,
     item: usize,
     items: usize,
 }
 
 #[device]
-impl<T: Arithmetic, const N: usize, const DEPTH: usize> Loader<'_, T, N, DEPTH> {
+impl<T: Multiplicand<Total = S>, S: Arithmetic, const N: usize, const DEPTH: usize> Loader<'_, T, N, DEPTH> {
     /// Visits the work-item's elements of a slab with their number, the line and term that start their run, and their
     /// place in the run.
     fn each(self, mut visit: impl FnMut(usize, usize, usize, usize)) {
-        let Access { by_lines, run } = self.access;
+        let Access { by_lines, run, .. } = self.access;
         let runs = if by_lines { DEPTH / run } else { N / run };
         #[unroll]
         for index in 0..N * DEPTH / self.items {
@@ -75,35 +57,31 @@ impl<T: Arithmetic, const N: usize, const DEPTH: usize> Loader<'_, T, N, DEPTH> 
         }
     }
 
-    /// Lines past the last only go to sums that are dropped, so any will do for them.
-    fn read(self, line: usize, term: usize, offset: usize) -> T {
-        let (Access { by_lines, run }, line) = (self.access, self.first_line + line);
-        let (across, along) =
-            if by_lines { (line.min(self.factor.lines - 1), term) } else { (term, line.min(self.factor.lines - run)) };
-        // Counting in runs shows the compiler that each is aligned.
-        self.elements[(across * (self.factor.stride / run) + along / run) * run + offset]
+    fn read(self, line: usize, term: usize, offset: usize) -> S {
+        let start = self.access.start_of_run(self.factor, self.matrix, self.first_line + line, term);
+        self.elements[start + offset].widened_for_sum()
     }
 
-    fn fetch(self, start: usize) -> [T; MOST_STAGED] {
-        let mut staged = [T::zero(); MOST_STAGED];
+    fn fetch(self, start: usize) -> [S; MOST_STAGED] {
+        let mut staged = [S::zero(); MOST_STAGED];
         self.each(|index, line, term, offset| staged[index] = self.read(line, start + term, offset));
         staged
     }
 
     /// A slab with zeros for the terms from `end` on. No run lies across `end`.
-    fn fetch_until(self, start: usize, end: usize) -> [T; MOST_STAGED] {
-        let mut staged = [T::zero(); MOST_STAGED];
+    fn fetch_until(self, start: usize, end: usize) -> [S; MOST_STAGED] {
+        let mut staged = [S::zero(); MOST_STAGED];
         self.each(|index, line, term, offset| {
             let element = self.read(line, (start + term).min(end.saturating_sub(1)), offset);
-            staged[index] = if start + term < end { element } else { T::zero() };
+            staged[index] = if start + term < end { element } else { S::zero() };
         });
         staged
     }
 
-    fn store(self, staged: &[T; MOST_STAGED], slab: &mut Slab<T, N, DEPTH>) {
+    fn store(self, staged: &[S; MOST_STAGED], slab: &mut Slab<S, N, DEPTH>) {
         self.each(|index, line, term, offset| {
             let (line, term) = if self.access.by_lines { (line, term + offset) } else { (line + offset, term) };
-            slab[term].lines[line] = staged[index].conjugate_if(self.factor.conjugate);
+            slab[term].lines[line] = staged[index].conjugate_if(self.access.conjugate);
         });
     }
 }
@@ -137,7 +115,9 @@ fn add_products<T: Arithmetic, const R: usize, const C: usize>(sums: &mut [[T; C
 #[kernel]
 #[allow(clippy::needless_range_loop, reason = "the index is also the row's place in the tile")]
 pub(super) fn multiply_tiles<
-    T: Arithmetic,
+    T: Multiplicand<Total = S>,
+    S: Arithmetic,
+    U: DeviceType,
     const M: usize,
     const N: usize,
     const DEPTH: usize,
@@ -145,29 +125,46 @@ pub(super) fn multiply_tiles<
     const C: usize,
 >(
     it: NdItem,
-    product: Product<T>,
+    product: Product,
     Specialized([a_access, b_access, c_access]): Specialized<[Access; 3]>,
     a: &[T],
     b: &[T],
-    c: &mut [T],
-    mut a_slabs: Local<[Slab<T, M, DEPTH>; 2]>,
-    mut b_slabs: Local<[Slab<T, N, DEPTH>; 2]>,
+    c: &mut [U],
+    finish: impl Fn(S, &U, MatrixPosition) -> U,
+    mut a_slabs: Local<[Slab<S, M, DEPTH>; 2]>,
+    mut b_slabs: Local<[Slab<S, N, DEPTH>; 2]>,
 ) {
     let (item, items) = (it.local_id(0), M / R * (N / C));
-    let (left, top, part) = (it.group_id(0) * N, it.group_id(1) * M, it.group_id(2));
-    let a = Loader::<T, M, DEPTH> { elements: a, factor: product.a, access: a_access, first_line: top, item, items };
-    let b = Loader::<T, N, DEPTH> { elements: b, factor: product.b, access: b_access, first_line: left, item, items };
+    let (left, top, layer) = (it.group_id(0) * N, it.group_id(1) * M, it.group_id(2));
+    let (matrix, start, end) = product.layer(layer);
+    let a = Loader::<T, M, DEPTH> {
+        elements: a,
+        factor: product.a,
+        access: a_access,
+        matrix,
+        first_line: top,
+        item,
+        items,
+    };
+    let b = Loader::<T, N, DEPTH> {
+        elements: b,
+        factor: product.b,
+        access: b_access,
+        matrix,
+        first_line: left,
+        item,
+        items,
+    };
     // Of four neighbouring items, pairs read the same place of each slab, which halves the cost of a wide load.
     let (x, y) = (item / 2 % (N / C), item / 2 / (N / C) * 2 + item % 2);
 
     // The short slab comes first, so that the loop meets only whole ones.
-    let (start, end) = product.terms(part);
     let mut next = (start + end.wrapping_sub(start + 1) % DEPTH + 1).min(end);
     a.store(&a.fetch_until(start, next), &mut a_slabs[0]);
     b.store(&b.fetch_until(start, next), &mut b_slabs[0]);
     it.barrier();
 
-    let mut sums = [[T::zero(); C]; R];
+    let mut sums = [[S::zero(); C]; R];
     let mut side = 0;
     let (mut a_first, mut b_first) = (own_lines(&a_slabs[0][0], y), own_lines(&b_slabs[0][0], x));
     while next < end.saturating_sub(DEPTH - 1) {
@@ -198,32 +195,44 @@ pub(super) fn multiply_tiles<
     for i in 0..R {
         #[unroll]
         for j in 0..C / run {
-            let (row, column) = (top + spread::<T, M, R>(y, i), left + spread::<T, N, C>(x, j * run));
+            let (row, column) = (top + spread::<S, M, R>(y, i), left + spread::<S, N, C>(x, j * run));
             if row < product.a.lines && column <= product.b.lines - run {
-                let at = ((part * product.a.lines + row) * (product.update.stride / run) + column / run) * run;
-                update_run(product.update, &sums[i][j * run..][..run], &mut c[at..][..run]);
+                let Output { stride, layer_stride, .. } = product.output;
+                let at = (layer * (layer_stride / run) + row * (stride / run) + column / run) * run;
+                update_run(&mut c[at..][..run], |offset, old| {
+                    finish(sums[i][j * run + offset], old, product.output.position(layer, row, column + offset))
+                });
             }
         }
     }
 }
 
+/// It works out all the elements before it stores any, so that the stores can be merged.
 #[device]
-fn update_run<T: Arithmetic>(update: Update<T>, sums: &[T], c: &mut [T]) {
-    let mut old = [T::zero(); LONGEST_RUN];
-    if update.beta != T::zero() {
-        old[..c.len()].copy_from_slice(c);
+fn update_run<U: Copy>(c: &mut [U], new: impl Fn(usize, &U) -> U) {
+    let mut run = [new(0, &c[0]); LONGEST_RUN];
+    #[unroll]
+    for offset in 1..c.len() {
+        run[offset] = new(offset, &c[offset]);
     }
-    for offset in 0..c.len() {
-        c[offset] = update.applied(sums[offset], old[offset]);
-    }
+    c.copy_from_slice(&run[..c.len()]);
 }
 
-pub fn launch<T: Arithmetic, const M: usize, const N: usize, const DEPTH: usize, const R: usize, const C: usize>(
+pub fn launch<
+    T: Multiplicand,
+    U: DeviceType,
+    F: Finish<T::Total, U>,
+    const M: usize,
+    const N: usize,
+    const DEPTH: usize,
+    const R: usize,
+    const C: usize,
+>(
     queue: &Queue,
-    product: Product<T>,
-    a: &Slice<T>,
-    b: &Slice<T>,
-    c: &mut Slice<T>,
+    product: Product,
+    [a, b]: [&Slice<T>; 2],
+    c: &mut Slice<U>,
+    finish: F,
 ) -> Result<Event> {
     let items = const {
         let items = M / R * (N / C);
@@ -231,7 +240,8 @@ pub fn launch<T: Arithmetic, const M: usize, const N: usize, const DEPTH: usize,
         assert!(M * DEPTH / items <= MOST_STAGED && N * DEPTH / items <= MOST_STAGED);
         items
     };
-    let groups = [product.b.lines.div_ceil(N) * items, product.a.lines.div_ceil(M), product.parts()];
-    let kernel = multiply_tiles::<T, M, N, DEPTH, R, C>(product, Specialized(accesses(product)), a, b, c);
+    let groups = [product.b.lines.div_ceil(N) * items, product.a.lines.div_ceil(M), product.layers()];
+    let accesses = Specialized(product.accesses(full_run::<T::Total>()));
+    let kernel = multiply_tiles::<T, T::Total, U, M, N, DEPTH, R, C, _>(product, accesses, a, b, c, finish);
     queue.parallel_for(NdRange::new(groups, [items, 1, 1]), kernel)
 }

@@ -25,7 +25,7 @@ const STRIP: usize = 16;
 ///
 /// # Errors
 ///
-/// [`Error::Shape`] unless `from` is `m x n` and `to` is `n x m`.
+/// [`Error::Shape`] unless `from` is `m x n` and `to` is `n x m`, and both are as many.
 ///
 /// ```
 /// use cl_algorithms::{Matrix, MatrixMut, MatrixSize, transpose};
@@ -52,25 +52,28 @@ pub(super) fn transpose_as<T: DeviceType>(
         let (from, wanted, to) = (from.size(), source.size, target.size);
         let problem = format_args!("`from` is {from}, so its transpose is {wanted}, but `to` is {to}");
         return Err(Error::shape("transpose", problem));
-    } else if target.size.is_empty() || size_of::<T>() == 0 {
+    } else if source.count != target.count {
+        let problem = format_args!("`from` is a batch of {}, but `to` is one of {}", source.count, target.count);
+        return Err(Error::shape("transpose", problem));
+    } else if target.is_empty() || size_of::<T>() == 0 {
         return Ok(());
     }
     let (source, target) =
         if target.by_columns { (source.transposed(), target.transposed()) } else { (source, target) };
     let (grid, from, mut to) = (Grid::new(source, target), from.elements()?, to.elements()?);
-    let squares = |side: usize| [grid.columns.div_ceil(side), grid.rows.div_ceil(side)];
+    let squares = |side: usize| [grid.columns.div_ceil(side), grid.rows.div_ceil(side), target.count];
     if !on_gpu {
-        return queue.parallel_for(NdRange::new(squares(BLOCK), [1, 1]), copy_blocks(grid, &from, &mut to)).map(drop);
+        return queue.parallel_for(NdRange::new(squares(BLOCK), [1; 3]), copy_blocks(grid, &from, &mut to)).map(drop);
     }
     if source.by_columns && size_of::<T>() <= LARGEST_TILED && grid.rows.min(grid.columns) >= THINNEST_TILED {
-        let [across, down] = squares(SIDE);
-        let range = NdRange::new([across * SIDE, down * GROUP_ROWS], [SIDE, GROUP_ROWS]);
+        let [across, down, matrices] = squares(SIDE);
+        let range = NdRange::new([across * SIDE, down * GROUP_ROWS, matrices], [SIDE, GROUP_ROWS, 1]);
         match queue.parallel_for(range, turn_tiles(grid, &from, &mut to)) {
             Err(error) if refusal::is_about_groups(&error) => {}
             outcome => return outcome.map(drop),
         }
     }
-    queue.parallel_for([grid.columns, grid.rows], copy_elements(grid, &from, &mut to)).map(drop)
+    queue.parallel_for([grid.columns, grid.rows, target.count], copy_elements(grid, &from, &mut to)).map(drop)
 }
 
 /// A copy into a matrix that is stored by rows.
@@ -81,23 +84,27 @@ struct Grid {
     /// In the source, from one row to the next and from one column to the next.
     source_steps: (usize, usize),
     target_stride: usize,
+    /// From one matrix to the next, in the source and in the target.
+    matrix_strides: (usize, usize),
 }
 
 impl Grid {
     fn new(source: Layout, target: Layout) -> Self {
         let source_steps = if source.by_columns { (1, source.stride) } else { (source.stride, 1) };
-        Self { rows: target.size.rows, columns: target.size.columns, source_steps, target_stride: target.stride }
+        let (size, matrix_strides) = (target.size, (source.matrix_stride, target.matrix_stride));
+        Self { rows: size.rows, columns: size.columns, source_steps, target_stride: target.stride, matrix_strides }
     }
 }
 
 #[device]
-fn copy<T: DeviceType>(grid: Grid, row: usize, column: usize, from: &[T], to: &mut [T]) {
-    to[row * grid.target_stride + column] = from[row * grid.source_steps.0 + column * grid.source_steps.1];
+fn copy<T: DeviceType>(grid: Grid, [column, row, matrix]: [usize; 3], from: &[T], to: &mut [T]) {
+    let source = matrix * grid.matrix_strides.0 + row * grid.source_steps.0 + column * grid.source_steps.1;
+    to[matrix * grid.matrix_strides.1 + row * grid.target_stride + column] = from[source];
 }
 
 #[kernel]
 fn copy_elements<T: DeviceType>(it: Item, grid: Grid, from: &[T], to: &mut [T]) {
-    copy(grid, it.global_id(1), it.global_id(0), from, to);
+    copy(grid, it.global_ids(), from, to);
 }
 
 #[kernel]
@@ -106,7 +113,7 @@ fn copy_blocks<T: DeviceType>(it: NdItem, grid: Grid, from: &[T], to: &mut [T]) 
     for strip in (left..(left + BLOCK).min(grid.columns)).step_by(STRIP) {
         for row in top..(top + BLOCK).min(grid.rows) {
             for column in strip..(strip + STRIP).min(grid.columns) {
-                copy(grid, row, column, from, to);
+                copy(grid, [column, row, it.group_id(2)], from, to);
             }
         }
     }
@@ -122,7 +129,7 @@ fn turn_tiles<T: DeviceType>(it: NdItem, grid: Grid, from: &[T], to: &mut [T], m
         let y = y + step * GROUP_ROWS;
         // With no branch around them, the loads are all under way at once.
         let (row, column) = ((top + x).min(grid.rows - 1), (left + y).min(grid.columns - 1));
-        tile[y][x] = from[column * grid.source_steps.1 + row];
+        tile[y][x] = from[it.group_id(2) * grid.matrix_strides.0 + column * grid.source_steps.1 + row];
     }
     it.barrier();
     #[unroll]
@@ -130,7 +137,7 @@ fn turn_tiles<T: DeviceType>(it: NdItem, grid: Grid, from: &[T], to: &mut [T], m
         let y = y + step * GROUP_ROWS;
         let (row, column) = (top + y, left + x);
         if row < grid.rows && column < grid.columns {
-            to[row * grid.target_stride + column] = tile[x][y];
+            to[it.group_id(2) * grid.matrix_strides.1 + row * grid.target_stride + column] = tile[x][y];
         }
     }
 }

@@ -1,36 +1,51 @@
-//! The kernels that each type of number can be multiplied with. They all give the same bits.
+//! The kernels that each type of number can be multiplied with. In full precision they all give the same bits.
 
-use super::gemm::gemm_with_best;
+use super::finish::Finish;
+use super::gemm::update;
 use super::operands::{GemmFactor, MatrixMut};
 use super::product::Product;
-use super::scalar::Arithmetic;
-use super::{blocks, tiles};
+use super::scalar::{Arithmetic, Multiplicand};
+use super::{panels, tiles, units};
 use cl_runtime::Result;
+use cl_runtime::fragment::Tf32;
 use cl_runtime::prelude::*;
 use std::fmt;
 
-type Launcher<T> = fn(&Queue, Product<T>, &Slice<T>, &Slice<T>, &mut Slice<T>) -> Result<Event>;
+type Launcher<T, U, F> = fn(&Queue, Product, [&Slice<T>; 2], &mut Slice<U>, F) -> Result<Event>;
 
-#[derive(Clone, Copy)]
-pub struct Variant<T> {
-    name: &'static str,
-    #[doc(hidden)]
-    pub launch: Launcher<T>,
+/// The module that a kernel is from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Panels,
+    Tiles,
+    Units,
 }
 
-impl<T> fmt::Debug for Variant<T> {
+pub struct Variant<T, U, F> {
+    name: &'static str,
+    #[doc(hidden)]
+    pub kind: Kind,
+    #[doc(hidden)]
+    pub launch: Launcher<T, U, F>,
+}
+
+impl<T, U, F> fmt::Debug for Variant<T, U, F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name)
     }
 }
 
-pub trait Variants: Arithmetic {
+pub trait Variants: Multiplicand {
+    /// Its sums have more bits. Matrix units may round those otherwise, so a device that has them uses nothing else.
     #[doc(hidden)]
-    const FOR_CPU: Variant<Self>;
-    /// The first is for small products, and needs the least of a GPU.
-    #[doc(hidden)]
-    const FOR_GPU: &'static [Variant<Self>];
+    const IS_REDUCED: bool;
 
+    /// The first of each kind is for small products, and needs the least of a device.
+    #[doc(hidden)]
+    fn __variants<U: DeviceType, F: Finish<Self::Total, U>>() -> Vec<Variant<Self, U, F>>;
+}
+
+pub trait Compiled: Arithmetic + Variants<Total = Self> {
     /// It is not generic, so the kernels are compiled once in this crate, and not with each edit of a user's.
     #[doc(hidden)]
     fn __compiled_gemm(
@@ -42,27 +57,64 @@ pub trait Variants: Arithmetic {
     ) -> Result<()>;
 }
 
-macro_rules! variants {
-    ($($ty:ty: blocks $block:tt, tiles $($tile:tt),*;)*) => {$(
-        impl Variants for $ty {
-            const FOR_CPU: Variant<Self> = variants!(@one blocks $block);
-            const FOR_GPU: &'static [Variant<Self>] = &[$(variants!(@one tiles $tile)),*];
-
+macro_rules! compiled {
+    ($($ty:ty),*) => {$(
+        impl Compiled for $ty {
             #[inline(never)]
             fn __compiled_gemm(queue: &Queue, alpha: Self, factors: [GemmFactor<Self>; 2], beta: Self, c: MatrixMut<Self>) -> Result<()> {
-                gemm_with_best(queue, alpha, factors, beta, c)
+                update(queue, alpha, factors, beta, c)
             }
         }
     )*};
-    (@one $kernel:ident ($($size:literal),*)) => {
-        Variant { name: stringify!($kernel($($size),*)), launch: $kernel::launch::<Self, $($size),*> }
-    };
 }
 
-// The numbers are the const parameters of each module's kernel.
-variants! {
-    f32: blocks(128, 144, 16), tiles(32, 32, 16, 4, 4), (64, 64, 16, 4, 4), (64, 128, 16, 8, 8), (128, 128, 16, 8, 16);
-    f64: blocks(64, 72, 8), tiles(32, 32, 16, 4, 2), (64, 64, 8, 8, 4), (64, 128, 8, 8, 8);
-    Complex<f32>: blocks(64, 80, 8), tiles(32, 32, 16, 4, 2), (64, 64, 8, 8, 4);
-    Complex<f64>: blocks(64, 72, 4), tiles(32, 32, 8, 4, 4);
+compiled!(f32, f64, Complex<f32>, Complex<f64>);
+
+/// The numbers are the const parameters of each module's kernel.
+macro_rules! variants {
+    ($ty:ty, reduced: $is_reduced:literal, $($kernel:ident($($size:literal),*)),* $(,)?) => {
+        impl Variants for $ty {
+            const IS_REDUCED: bool = $is_reduced;
+
+            fn __variants<U: DeviceType, F: Finish<Self::Total, U>>() -> Vec<Variant<Self, U, F>> {
+                vec![$(Variant {
+                    name: stringify!($kernel($($size),*)),
+                    kind: variants!(@kind $kernel),
+                    launch: $kernel::launch::<Self, U, F, $($size),*>,
+                }),*]
+            }
+        }
+    };
+    (@kind panels) => { Kind::Panels };
+    (@kind tiles) => { Kind::Tiles };
+    (@kind units) => { Kind::Units };
 }
+
+variants! {
+    f32, reduced: false, panels(6, 2),
+    tiles(32, 32, 16, 4, 4), tiles(64, 64, 16, 4, 4), tiles(64, 128, 16, 8, 8), tiles(128, 128, 16, 8, 16),
+}
+variants! {
+    f64, reduced: false, panels(6, 1),
+    tiles(32, 32, 16, 4, 2), tiles(64, 64, 8, 8, 4), tiles(64, 128, 8, 8, 8),
+    units(64, 64, 16, 2, 2, 1), units(128, 128, 16, 2, 4, 2),
+}
+variants! { Complex<f32>, reduced: false, panels(4, 1), tiles(32, 32, 16, 4, 2), tiles(64, 64, 8, 8, 4) }
+variants! {
+    Complex<f64>, reduced: false, panels(2, 1),
+    tiles(32, 32, 8, 4, 4), units(64, 64, 8, 2, 2, 2), units(128, 64, 16, 2, 2, 1),
+}
+
+macro_rules! reduced {
+    ($($ty:ty: $depth:literal),*) => {$(
+        variants! {
+            $ty, reduced: true, panels(6, 2),
+            tiles(32, 32, 16, 4, 4), tiles(64, 128, 16, 8, 8),
+            units(64, 64, 32, 2, 2, 0), units(128, 128, $depth, 4, 4, 1), units(128, 256, $depth, 4, 4, 1),
+        }
+    )*};
+}
+
+reduced!(Tf32: 32, i8: 64);
+#[cfg(feature = "half-2")]
+reduced!(half::f16: 64, half::bf16: 64);

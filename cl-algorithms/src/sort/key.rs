@@ -1,6 +1,7 @@
 //! The types that a radix sort can order.
 
 use cl_runtime::prelude::*;
+use std::cmp::Ordering;
 
 /// A key for [`sort`](crate::sort), [`sort_by_key`](crate::sort_by_key) and [`sort_pairs`](crate::sort_pairs): an
 /// integer, a float, `bool` or `char`. Floats are ordered as by [`f32::total_cmp`].
@@ -20,6 +21,10 @@ pub trait Digits: Sized {
     /// The digit that starts at bit `shift`.
     #[doc(hidden)]
     fn digit(self, shift: u32) -> u8;
+
+    /// The order that the digits give.
+    #[doc(hidden)]
+    fn __cmp_by_digits(self, other: Self) -> Ordering;
 }
 
 macro_rules! keys {
@@ -33,6 +38,12 @@ macro_rules! keys {
             fn digit(self, shift: u32) -> u8 {
                 let $key = self;
                 $ordered.wrapping_shr(shift) as u8
+            }
+
+            fn __cmp_by_digits(self, other: Self) -> Ordering {
+                // A signed key has its sign flipped, and so counts as unsigned.
+                let bits = |$key: Self| ($ordered) as u64 & (u64::MAX >> (64 - 8 * $digits));
+                bits(self).cmp(&bits(other))
             }
         }
     )*};

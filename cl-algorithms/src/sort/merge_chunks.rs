@@ -1,6 +1,6 @@
 //! The passes of the merge sort without local memory, for CPUs and for large elements.
 
-use super::merge::{Runs, insert_all, portion, require_agreement};
+use super::merge_sort::{Runs, insert_all, portion, require_agreement};
 use cl_runtime::prelude::*;
 use cl_runtime::{KernelClosure, Result};
 use std::cmp::Ordering;
@@ -64,7 +64,12 @@ fn merge_chunks<T: DeviceType>(
 
 /// Fills `target` with the merge from `done` on.
 #[device]
-fn merge_part<T: Copy>(runs: Runs<'_, T>, done: usize, target: &mut [T], compare: impl Fn(T, T) -> Ordering) {
+pub(super) fn merge_part<T: Copy>(
+    runs: Runs<'_, T>,
+    done: usize,
+    target: &mut [T],
+    compare: impl Fn(T, T) -> Ordering,
+) {
     let end = done + target.len();
     let (first, last) = (runs.taken_from_left(done, &compare), runs.taken_from_left(end, &compare));
     require_agreement(first <= last && last - first <= target.len());

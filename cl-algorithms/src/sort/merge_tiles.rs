@@ -3,7 +3,7 @@
 //! Within a tile, indices are bounded and sums wrap, because a check would stop the loops from being unrolled.
 
 use super::GROUP;
-use super::merge::{Runs, insert_all, portion, require_agreement};
+use super::merge_sort::{Runs, insert_all, portion, require_agreement};
 use cl_runtime::prelude::*;
 use cl_runtime::{KernelClosure, Result};
 use std::cmp::Ordering;

@@ -4,16 +4,20 @@
 //! GPU's groups order in local memory, and *chunks*, each of which one work-item goes through alone.
 
 mod key;
-mod merge;
 mod merge_chunks;
+mod merge_sort;
 mod merge_tiles;
 mod radix;
 mod radix_chunks;
 mod radix_tiles;
+mod segmented;
+mod sorted;
 #[cfg(test)]
 mod tests;
 
 pub use key::SortKey;
+pub use segmented::{segmented_sort, segmented_sort_by_key};
+pub use sorted::{lower_bound, lower_bound_by, merge, merge_by};
 
 use crate::lengths;
 use crate::tiling::prefers_groups;
@@ -50,7 +54,7 @@ pub fn sort_by_key<T: DeviceType, K: SortKey>(
     values: &mut Slice<T>,
     key: impl KernelClosure<Native: Fn(T) -> K>,
 ) -> Result<()> {
-    radix::sort(queue, values, &mut queue.scratch::<()>(0)?, key, None)
+    radix::sort(queue, values, &mut queue.scratch::<()>(0)?, key, K::DIGITS, None)
 }
 
 /// Sorts `keys`, and moves each of `values` as its key moves. Pairs with equal keys keep their order.
@@ -58,7 +62,7 @@ pub fn sort_by_key<T: DeviceType, K: SortKey>(
 /// It is an `Err` if the two differ in length.
 pub fn sort_pairs<K: SortKey, V: DeviceType>(queue: &Queue, keys: &mut Slice<K>, values: &mut Slice<V>) -> Result<()> {
     lengths::same("sort_pairs", ("keys", keys.len()), ("values", values.len()))?;
-    radix::sort(queue, keys, values, closure!(|key: K| key), None)
+    radix::sort(queue, keys, values, closure!(|key: K| key), K::DIGITS, None)
 }
 
 /// Sorts values by a comparison. Those that compare equal keep their order.
@@ -71,7 +75,7 @@ pub fn sort_by<T: DeviceType>(
     values: &mut Slice<T>,
     compare: impl KernelClosure<Native: Fn(T, T) -> Ordering>,
 ) -> Result<()> {
-    merge::sort(queue, values, compare, None)
+    merge_sort::sort(queue, values, compare, None)
 }
 
 /// How a pass divides its work.

@@ -72,23 +72,24 @@ impl<T: DeviceType, V: DeviceType, K: SortKey, F: KernelClosure<Native: Fn(T) ->
     }
 }
 
-/// Without a `shape`, it chooses one for the device.
+/// Sorts by the lowest `digits`. Without a `shape`, it chooses one for the device.
 pub(super) fn sort<T: DeviceType, V: DeviceType, K: SortKey, F: KernelClosure<Native: Fn(T) -> K>>(
     queue: &Queue,
     elements: &mut Slice<T>,
     values: &mut Slice<V>,
     key: F,
+    digits: u32,
     shape: Option<Shape>,
 ) -> Result<()> {
     if elements.len() < 2 || size_of::<T>() == 0 {
         return Ok(());
     }
     let (mut spare_elements, mut spare_values) = (queue.scratch(elements.len())?, queue.scratch(values.len())?);
-    let elements = first_sides(elements, &mut spare_elements, K::DIGITS)?;
-    let values = first_sides(values, &mut spare_values, K::DIGITS)?;
+    let elements = first_sides(elements, &mut spare_elements, digits)?;
+    let values = first_sides(values, &mut spare_values, digits)?;
     let mut pass = Pass { queue, key, shift: 0, elements, values };
     let shape = shape.map_or_else(|| pass.best_shape(), Ok)?;
-    for _ in 0..K::DIGITS {
+    for _ in 0..digits {
         pass.run(shape)?;
         pass.shift += RADIX.ilog2();
         pass.elements.reverse();

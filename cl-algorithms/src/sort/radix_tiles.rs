@@ -4,10 +4,11 @@
 //! a group orders its tile in local memory, so that elements with the same digit leave it side by side.
 //!
 //! In each, work-item `d` of a group keeps the books for digit `d`. Indices that come from memory are bounded and sums
-//! wrap, because a check would stop the loops from being unrolled.
+//! wrap, because a check would stop the loops from being unrolled. A place is out of bounds only after a key has panicked.
 
 use super::radix::{Moves, Pass, RADIX};
 use super::{GROUP, SortKey};
+use crate::tile::put;
 use cl_runtime::prelude::*;
 use cl_runtime::{KernelClosure, Result};
 use std::sync::atomic::Ordering::Relaxed;
@@ -231,12 +232,4 @@ fn move_tiles<T: DeviceType, V: DeviceType, K: SortKey>(
         put(moves.new_elements, place, element);
         put(moves.new_values, place, staged_values[slot]);
     });
-}
-
-/// A place is out of bounds only after a key has panicked, which is reported anyway.
-#[device]
-fn put<T>(target: &mut [T], place: usize, value: T) {
-    if let Some(slot) = target.get_mut(place) {
-        *slot = value;
-    }
 }

@@ -1,7 +1,7 @@
 //! Runs the shapes that a device would not choose, so that any machine tests them all.
 
 use super::key::Digits;
-use super::{Shape, merge, radix};
+use super::{Shape, merge_sort, radix};
 use cl_runtime::prelude::*;
 
 fn queues() -> [Queue; 2] {
@@ -17,7 +17,7 @@ fn check_pairs<V: DeviceType + PartialEq>(queue: &Queue, shape: Shape, len: usiz
     let mut pairs: Vec<_> = numbered(len).into_iter().map(|(key, index)| (key, value(index))).collect();
     let (keys, values): (Vec<_>, Vec<_>) = pairs.iter().copied().unzip();
     let (mut keys, mut values) = (queue.buffer(&keys).unwrap(), queue.buffer(&values).unwrap());
-    radix::sort(queue, &mut keys, &mut values, closure!(|key: u16| key), Some(shape)).unwrap();
+    radix::sort(queue, &mut keys, &mut values, closure!(|key: u16| key), 2, Some(shape)).unwrap();
     pairs.sort_by_key(|pair| pair.0);
     let found = keys.to_vec().unwrap().into_iter().zip(values.to_vec().unwrap());
     assert!(found.eq(pairs), "{len} pairs in {shape:?} on {queue:?}");
@@ -54,7 +54,7 @@ fn merge_sorted(
         true => (a.0 >> 8).cmp(&(b.0 >> 8)),
         false => ((a.1 ^ b.1).count_ones() % 3).cmp(&1),
     });
-    merge::sort(queue, &mut values, compare, Some(shape))?;
+    merge_sort::sort(queue, &mut values, compare, Some(shape))?;
     values.to_vec()
 }
 

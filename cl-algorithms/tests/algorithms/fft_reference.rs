@@ -1,5 +1,6 @@
 //! rustfft's answers. The unit tests of the FFT share this file.
 
+use super::RealFft;
 use cl_runtime::prelude::*;
 use rustfft::{FftDirection, FftNum, FftPlanner};
 
@@ -60,4 +61,25 @@ pub fn assert_transform<T: Real>(found: &[Complex<T>], input: &[Complex<T>], sha
         "{direction} {shape:?} of {} {ty} is off by {error} epsilons, not {allowed}",
         input.len()
     );
+}
+
+/// Checks a real plan in both directions, on a batch of noise.
+#[track_caller]
+pub fn check_real<T: Real>(queue: &Queue, plan: &RealFft<T>, batch: usize) {
+    let (shape, kept) = (plan.shape(), plan.spectrum_shape()[0]);
+    let numbers = Vec::from_iter(noise::<T>(batch * shape.iter().product::<usize>()).iter().map(|z| z.re));
+    let as_points = |numbers: &[T]| Vec::from_iter(numbers.iter().map(|re| Complex::new(*re, T::zero())));
+    let whole = by_rustfft(widened(&as_points(&numbers)), shape, FftDirection::Forward);
+    let exact = Vec::from_iter(whole.chunks(shape[0]).flat_map(|row| &row[..kept]).copied());
+
+    let (mut buffer, mut spectra) = (queue.buffer(&numbers).unwrap(), queue.scratch(exact.len()).unwrap());
+    plan.forward_into(&buffer, &mut spectra).unwrap();
+    let mut found = spectra.to_vec().unwrap();
+    assert!(error(&found, &exact) < 4.0, "{shape:?} is off by {} epsilons on {queue:?}", error(&found, &exact));
+    // No real array gives this part.
+    found[0].im = T::one();
+    buffer.fill(T::nan()).unwrap();
+    plan.inverse_into(&queue.buffer(&found).unwrap(), &mut buffer).unwrap();
+    let back = error(&as_points(&buffer.to_vec().unwrap()), &widened(&as_points(&numbers)));
+    assert!(back < 5.0, "{shape:?} comes back off by {back} epsilons on {queue:?}");
 }

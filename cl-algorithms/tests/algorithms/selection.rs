@@ -2,6 +2,7 @@
 
 use crate::support::{lengths, queues, random, refused};
 use cl_algorithms::{filter, histogram, max_with_index, max_with_index_by, min_with_index, min_with_index_by};
+use cl_algorithms::{partition, unique, unique_by};
 use cl_runtime::prelude::*;
 
 #[test]
@@ -48,6 +49,36 @@ fn filter_keeps_the_order_and_the_rest_of_the_output() {
             expected.resize(len, 7777);
             assert!(output.to_vec().unwrap() == expected, "{len} below {limit} on {queue:?}");
         }
+    }
+}
+
+#[test]
+fn partition_keeps_the_order_of_both_parts() {
+    for (queue, len) in queues().iter().flat_map(|queue| lengths().map(move |len| (queue, len))) {
+        let values = random(len, || fastrand::u16(..1000));
+        let (input, mut output) = (queue.buffer(&values).unwrap(), queue.scratch(len).unwrap());
+        for limit in [0u16, 300, 1000] {
+            let kept = partition(queue, &input, &mut output, closure!(|x: u16| x < limit)).unwrap();
+            let (low, high): (Vec<u16>, Vec<u16>) = values.iter().partition(|x| **x < limit);
+            assert_eq!(kept.get(0).unwrap(), low.len());
+            assert!(output.to_vec().unwrap() == [low, high].concat(), "{len} below {limit} on {queue:?}");
+        }
+    }
+}
+
+#[test]
+fn unique_is_dedup() {
+    for (queue, len) in queues().iter().flat_map(|queue| lengths().map(move |len| (queue, len))) {
+        let mut values = random(len, || fastrand::u32(..3));
+        values[len / 3..len / 2].fill(2);
+        let (input, mut output) = (queue.buffer(&values).unwrap(), queue.scratch(len).unwrap());
+        let kept = unique(queue, &input, &mut output).unwrap().get(0).unwrap();
+        let mut expected = values.clone();
+        expected.dedup();
+        assert!(output.slice(..kept).unwrap().to_vec().unwrap() == expected, "{len} on {queue:?}");
+        let kept = unique_by(queue, &input, &mut output, closure!(|a: u32, b: u32| a <= b)).unwrap().get(0).unwrap();
+        let firsts = values.chunk_by(u32::le).map(|run| run[0]);
+        assert!(output.slice(..kept).unwrap().to_vec().unwrap().into_iter().eq(firsts), "{len} on {queue:?}");
     }
 }
 

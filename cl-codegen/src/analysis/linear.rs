@@ -71,8 +71,12 @@ pub fn alignment(symbols: &Symbols, zeros: &[u32], address: &Address) -> usize {
         let size = outer.element().map_or(0, |element| element.size());
         match *step {
             Step::Index(Operand::Var(var)) => least_zeros = least_zeros.min(zeros[var.0] + size.trailing_zeros()),
-            Step::Index(Operand::Const(index)) => fixed_offset = fixed_offset.wrapping_add(size.wrapping_mul(index.bits as usize)),
-            Step::Field { variant, index } => fixed_offset = fixed_offset.wrapping_add(outer.fields(variant)[index].offset),
+            Step::Index(Operand::Const(index)) => {
+                fixed_offset = fixed_offset.wrapping_add(size.wrapping_mul(index.bits as usize))
+            }
+            Step::Field { variant, index } => {
+                fixed_offset = fixed_offset.wrapping_add(outer.fields(variant)[index].offset)
+            }
             Step::Tag => {}
         }
     }

@@ -16,7 +16,9 @@ pub fn wait_for_copies(barrier: Barrier) -> Option<String> {
     let instructions = match barrier {
         Barrier::Shuffle(_) | Barrier::Lockstep => return None,
         Barrier::ExceptCopies(_, batches) => format!("cp.async.commit_group; cp.async.wait_group {batches};"),
-        Barrier::Inserted | Barrier::Group(_) | Barrier::Collective(_) | Barrier::Warp(_) => "cp.async.wait_all;".into(),
+        Barrier::Inserted | Barrier::Group(_) | Barrier::Collective(_) | Barrier::Warp(_) => {
+            "cp.async.wait_all;".into()
+        }
     };
     Some(format!(r#"__asm__ volatile("{instructions}" : : : "memory");"#))
 }
@@ -88,8 +90,9 @@ fn load_fragment(by_lines: bool, words: &str, first: &str, stride: &str) -> Stri
 fn copy_async(piece: usize, offsets: impl Iterator<Item = usize>, to: &str, from: &str) -> String {
     // Only the widest pieces can pass by the first level of the cache.
     let cache = if piece == WIDE_BYTES { "cg" } else { "ca" };
-    let copies: Vec<_> =
-        offsets.map(|offset| format!("cp.async.{cache}.shared.global [%0+{offset}], [%1+{offset}], {piece};")).collect();
+    let copies: Vec<_> = offsets
+        .map(|offset| format!("cp.async.{cache}.shared.global [%0+{offset}], [%1+{offset}], {piece};"))
+        .collect();
     format!(r#"__asm__ volatile("{}" : : "r"((uint)(size_t)&{to}), "l"(&{from}) : "memory");"#, copies.join(" "))
 }
 

@@ -81,7 +81,8 @@ impl Emitter<'_> {
     ) {
         let name = self.names.memory(self.symbols, id);
         let pointer = format!("local {}*", self.types.element(element));
-        let may_be_misaligned = self.profile.workarounds.pass_local_memory_as_vectors && element.size() != element.align();
+        let may_be_misaligned =
+            self.profile.workarounds.pass_local_memory_as_vectors && element.size() != element.align();
         // Native instructions need the alignment of a vector.
         if !may_be_misaligned && self.kernel.natives().next().is_none() {
             return signature.add(argument, format!("{pointer}{restrict} {name}"));

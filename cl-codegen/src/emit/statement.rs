@@ -3,9 +3,9 @@
 use super::Emitter;
 use super::fences::FENCE;
 use super::helpers::{Helper, Record};
-use super::{memory_order, native};
 use super::sub_groups::Operation;
 use super::types::scalar_name;
+use super::{memory_order, native};
 use crate::analysis::loops::CounterStep;
 use crate::ir::{Address, AtomicOp, Barrier, Label, LoopHint, Operand, Report, Rvalue, Stmt, Var};
 use crate::message::SiteKind;
@@ -190,7 +190,9 @@ impl<'a> Emitter<'a> {
                 let call = self.sub_group_call(Operation::Barrier, &[]);
                 self.line(depth, call + ";");
             }
-            Stmt::Barrier(Barrier::Inserted | Barrier::Group(_) | Barrier::ExceptCopies(..) | Barrier::Collective(_)) => {
+            Stmt::Barrier(
+                Barrier::Inserted | Barrier::Group(_) | Barrier::ExceptCopies(..) | Barrier::Collective(_),
+            ) => {
                 self.line(depth, "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);");
             }
         }

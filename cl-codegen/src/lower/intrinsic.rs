@@ -35,13 +35,18 @@ impl Lowering {
                 return self.multiply_add(factors, [left, right, sums]);
             }
             (Intrinsic::TryLoadFragment, [Value::Ref(words), Value::Ref(first), Value::Scalar(stride), by_lines]) => {
-                let Some(by_lines) = self.scalar(by_lines.clone())?.integer() else { return self.expected("a constant") };
+                let Some(by_lines) = self.scalar(by_lines.clone())?.integer() else {
+                    return self.expected("a constant");
+                };
                 return self.try_load_fragment(words, first, *stride, by_lines != 0);
             }
             (Intrinsic::TryCopyAsync, [Value::Ref(to), Value::Ref(from), Value::Scalar(count)]) => {
                 return self.try_copy_async(to, from, *count);
             }
             (Intrinsic::HasMatrixUnits(factors), []) => self.has(Feature::MatrixUnits(factors)),
+            (Intrinsic::EncodeWords(ty), [value]) => return self.encode_words(&ty(), value),
+            (Intrinsic::DecodeWords(ty), [Value::Ref(words)]) => return self.decode_words(&ty(), words, 0),
+            (Intrinsic::WordCount(ty), []) => Operand::usize(super::words::word_count(&ty())),
             (Intrinsic::HasPtx, []) => self.has(Feature::Ptx),
             (Intrinsic::HasShuffles, []) => self.has(Feature::Shuffles),
             (Intrinsic::OverflowChecks, []) => {

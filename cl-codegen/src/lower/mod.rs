@@ -29,6 +29,7 @@ mod pattern;
 mod place;
 mod tables;
 mod value;
+mod words;
 
 use crate::definition::{FnDef, Inlining, KernelDef, Parameter, Probe};
 use crate::ir::{Block, Kernel, Label, Operand, Query, Symbols};

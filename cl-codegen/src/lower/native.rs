@@ -52,7 +52,8 @@ impl Lowering {
             l.choose(from, |l, from| {
                 let is_source = |space: &Space| space.is_global() && space.is_read_only();
                 let ends = l.address_in(to, Space::is_local).zip(l.address_in(from, is_source));
-                let attempt = |ends: (Address, Address)| l.emit_attempt(NativeOp::CopyAsync { piece: 0 }, ends.into(), count);
+                let attempt =
+                    |ends: (Address, Address)| l.emit_attempt(NativeOp::CopyAsync { piece: 0 }, ends.into(), count);
                 Ok(Value::Scalar(ends.map_or(Operand::FALSE, attempt)))
             })
         })

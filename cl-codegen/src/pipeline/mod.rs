@@ -8,9 +8,9 @@ use crate::DeviceProfile;
 use crate::ir::{Kernel, Phase};
 use crate::passes::mapping::{converge, group_shape, groups, items, simd};
 use crate::passes::optimise::{
-    attempts, batch_loads, call_atomics, counters, dead_code, flatten_loops, float_bounds, hoist_fields, merge_branches, narrow,
-    offsets, peel, reciprocals, scalarise, select_elements, simplify, sink_stores, specialise, structure, unroll,
-    vectorise, versions, wide,
+    attempts, batch_loads, call_atomics, counters, dead_code, flatten_loops, float_bounds, hoist_fields,
+    merge_branches, narrow, offsets, peel, reciprocals, scalarise, select_elements, simplify, sink_stores, specialise,
+    structure, unroll, vectorise, versions, wide,
 };
 use crate::passes::workarounds::{back_edges, carries, joins};
 use crate::plan::Plan;

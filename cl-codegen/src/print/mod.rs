@@ -25,7 +25,9 @@ mod expression;
 mod names;
 
 use crate::analysis::uses::Uses;
-use crate::ir::{NativeOp, Barrier, Direction, Kernel, Label, LoopHint, Memory, MemoryId, Operand, Report, Space, Stmt, Var};
+use crate::ir::{
+    Barrier, Direction, Kernel, Label, LoopHint, Memory, MemoryId, NativeOp, Operand, Report, Space, Stmt, Var,
+};
 use crate::ir::{Parameters, memories_in, statements};
 use expression::{Text, constant, type_name};
 use names::Names;

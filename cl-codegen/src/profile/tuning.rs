@@ -125,6 +125,8 @@ pub struct Preferences {
     pub working_set_bytes: usize,
     /// How many groups each compute unit needs, so that uneven work evens out.
     pub groups_per_unit: usize,
+    /// A group that has started is known to keep running, so it pays for another to wait for it.
+    pub groups_may_wait: bool,
 }
 
 /// Where a device finds parallel work.
@@ -182,13 +184,21 @@ impl Tuning {
                 // Every GPU has this much, and more would leave room for fewer groups at once.
                 working_set_bytes: 32 << 10,
                 groups_per_unit: 8,
+                groups_may_wait: false,
             },
         }
     }
 
     fn nvidia() -> Self {
+        let preferences = Preferences { groups_may_wait: true, ..Self::gpu().preferences };
         // The driver unrolls four times by itself. Twice that puts more loads in flight, and halves the counting.
-        Self { short_loop_copies: Some(8), largest_fixed_bound: Some(16), wide_group: Some(512), ..Self::gpu() }
+        Self {
+            short_loop_copies: Some(8),
+            largest_fixed_bound: Some(16),
+            wide_group: Some(512),
+            preferences,
+            ..Self::gpu()
+        }
     }
 
     fn cpu(parallelism: Parallelism) -> Self {
@@ -209,7 +219,13 @@ impl Tuning {
             simd: None,
             wide_group: None,
             serialises_groups: false,
-            preferences: Preferences { parallelism, group_size: 1, working_set_bytes: 64 << 10, groups_per_unit: 4 },
+            preferences: Preferences {
+                parallelism,
+                group_size: 1,
+                working_set_bytes: 64 << 10,
+                groups_per_unit: 4,
+                groups_may_wait: false,
+            },
         }
     }
 

@@ -3,10 +3,11 @@
 #![deny(clippy::wildcard_enum_match_arm)]
 
 use super::{Checked, require};
-use crate::{Scalar, Type};
-use crate::ir::{FRAGMENT_SHARE, Factors, Native, NativeOp, 
-    Address, Binary, Call, Kernel, MemoryId, Operand, Query, Rvalue, Space, Step, Stmt, Symbols, Unary, WIDE_BYTES,
+use crate::ir::{
+    Address, Binary, Call, FRAGMENT_SHARE, Factors, Kernel, MemoryId, Native, NativeOp, Operand, Query, Rvalue, Space,
+    Step, Stmt, Symbols, Unary, WIDE_BYTES,
 };
+use crate::{Scalar, Type};
 
 pub fn check(symbols: &Symbols, stmt: &Stmt) -> Checked {
     let has_type = |operand: Operand, ty| symbols.type_of(operand) == ty;

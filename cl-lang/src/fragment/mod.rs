@@ -250,7 +250,7 @@ impl NdItem {
             }
             sums.words[index] = sum.packed_into(sums.words[index], 0);
         }
-        self.meet();
+        self.finish_reading();
         sums
     }
 

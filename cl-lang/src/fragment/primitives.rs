@@ -25,6 +25,10 @@ impl NdItem {
     fn published_word<W: DeviceType>(self, item: usize, side: usize, index: usize) -> W {
         i::scratch::<Published<W>>(item)[side][index]
     }
+
+    fn finish_reading(self) {
+        i::barrier();
+    }
 }
 
 #[allow(clippy::extra_unused_type_parameters, reason = "they must match those of the device's methods")]
@@ -44,5 +48,11 @@ impl NdItem {
     #[track_caller]
     pub(super) fn published_word<W: DeviceType>(self, item: usize, side: usize, index: usize) -> W {
         self.read_slot::<Published<W>>(item)[side][index]
+    }
+
+    /// Unlike a kernel's barrier, it completes no asynchronous copy, as the matrix units would not.
+    #[track_caller]
+    pub(super) fn finish_reading(self) {
+        crate::host::barrier();
     }
 }

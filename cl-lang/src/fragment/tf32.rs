@@ -16,9 +16,13 @@ pub struct Tf32 {
 
 #[device(crate = crate)]
 impl Tf32 {
+    /// Zero.
+    pub const ZERO: Self = Self { bits: 0 };
+
     /// Rounds to the nearest, and a tie away from zero.
     pub fn from_f32(value: f32) -> Self {
-        let rounded = if value.is_nan() { value.to_bits() | QUIET } else { value.to_bits().wrapping_add(DROPPED / 2 + 1) };
+        let rounded =
+            if value.is_nan() { value.to_bits() | QUIET } else { value.to_bits().wrapping_add(DROPPED / 2 + 1) };
         Self { bits: rounded & !DROPPED }
     }
 

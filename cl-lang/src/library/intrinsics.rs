@@ -72,6 +72,9 @@ declare! {
     ballot[](u32) -> u32 = Intrinsic::Ballot;
     warp_barrier[]() -> () = Intrinsic::WarpBarrier;
     scratch['a, T: crate::DeviceType](usize) -> &'a mut T = Intrinsic::Scratch(T::device_type);
+    word_count[T: crate::DeviceType]() -> usize = Intrinsic::WordCount(T::device_type);
+    encode_words['a, T: crate::DeviceType](T) -> &'a [u32] = Intrinsic::EncodeWords(T::device_type);
+    decode_words[T: crate::DeviceType](&[u32]) -> T = Intrinsic::DecodeWords(T::device_type);
     from_half[](u16) -> f32 = Intrinsic::Unary(Unary::FromHalf);
     to_half[](f32) -> u16 = Intrinsic::Unary(Unary::ToHalf);
     local_id_along[const D: u8]() -> usize = Intrinsic::FixedAxis(Axis::LocalId, D);

@@ -63,6 +63,7 @@ pub mod shadows {
     pub use crate::half::in_scope::*;
     pub use crate::item::{ItemMethods as _, NdItemMethods as _};
     pub use crate::local::LocalMethods as _;
+    pub use crate::mailbox::MailboxPrimitives as _;
     #[cfg(feature = "nalgebra-0_35")]
     pub use crate::nalgebra::in_scope::*;
     pub use crate::probe::{

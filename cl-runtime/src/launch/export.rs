@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use std::sync::{LazyLock, Mutex};
 
 /// Each with the name of its subfolder.
-fn profiles() -> [(&'static str, DeviceProfile); 3] {
+fn profiles() -> [(&'static str, DeviceProfile); 4] {
     let mut maxwell = DeviceProfile::new(Hardware::Gpu, Driver::Nvidia);
     maxwell.capabilities.ptx_adds_f64 = false;
     maxwell.capabilities.ptx_bounds_keep_nan = false;
@@ -21,6 +21,7 @@ fn profiles() -> [(&'static str, DeviceProfile); 3] {
         ("gpu", DeviceProfile::new(Hardware::Gpu, Driver::Other)),
         ("amd", DeviceProfile::new(Hardware::Gpu, Driver::Amd)),
         ("maxwell", maxwell),
+        ("hopper", DeviceProfile::new(Hardware::Gpu, Driver::Nvidia)),
     ]
 }
 

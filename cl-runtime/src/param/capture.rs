@@ -1,6 +1,6 @@
-//! What `closure!` can capture: values, which it copies, and buffers, views and arenas, which it reads.
+//! What `closure!` can capture: values and other closures, which it copies, and buffers, views and arenas, which it reads.
 
-use super::{Cut, Inputs, Many, Param, Shaped, Whole};
+use super::{Cut, Inputs, KernelClosure, Many, Param, Shaped, Whole};
 use crate::launch::Arguments;
 use crate::{Arena, ArenaRef, DeviceType, Slice, Strided, View};
 use cl_codegen::Adt;
@@ -75,6 +75,35 @@ lent! {
     [const D: usize] Shaped<&'a Slice<T>, D> => View<'a, T, D>, Many;
     [const D: usize] Cut<&'a Slice<T>, D> => Strided<'a, T, D>, Whole;
     [] &'a Arena<T> => ArenaRef<'a, T>, Many;
+}
+
+/// A closure that another has captured.
+#[derive(Clone, Copy, Debug)]
+pub struct Nested<F>(F);
+
+impl<F> Nested<F> {
+    pub fn lend_to_closure(self) -> Self {
+        self
+    }
+}
+
+impl<F: KernelClosure> Capture for Nested<F> {
+    type Seen = F::Native;
+
+    fn parameter() -> Parameter {
+        F::parameter()
+    }
+
+    fn bind<'k>(self, arguments: &mut Arguments<'k>)
+    where
+        Self: 'k,
+    {
+        self.0.bind(arguments);
+    }
+
+    fn on_host(inputs: &mut Inputs) -> F::Native {
+        F::on_host(inputs)
+    }
 }
 
 /// A tuple of all that a closure captures. Its items are those of `Capture`, for each in turn.
@@ -153,6 +182,16 @@ pub mod capturing {
     impl<'a, T: LeadsToMemory> MemoryVariable<'a, T> for Variable<'a, T> {
         fn into_receiver(self) -> &'a T {
             self.0
+        }
+    }
+
+    pub trait ClosureVariable<F> {
+        fn into_receiver(self) -> Nested<F>;
+    }
+
+    impl<F: KernelClosure> ClosureVariable<F> for Variable<'_, F> {
+        fn into_receiver(self) -> Nested<F> {
+            Nested(*self.0)
         }
     }
 

@@ -141,7 +141,8 @@ impl<'a> Machine<'a> {
         let first = waiting[0].waits_at;
         let stmt = first.and_then(|at| self.code.stmt(at));
         let is_converged = self.kernel.phase >= Phase::Converged;
-        let excuses_finished = !is_converged && matches!(stmt, Some(Stmt::Barrier(Barrier::Group(_) | Barrier::ExceptCopies(..))));
+        let excuses_finished =
+            !is_converged && matches!(stmt, Some(Stmt::Barrier(Barrier::Group(_) | Barrier::ExceptCopies(..))));
         let has_enough = excuses_finished || waiting.len() == self.group.iter().product();
         if has_enough && waiting.iter().all(|work_item| work_item.waits_at == first) {
             Ok(stmt)

@@ -57,7 +57,12 @@ impl Machine<'_> {
     }
 
     /// Rounds as the library's own code does, so that either gives the same bits here.
-    pub(super) fn multiply_add(&mut self, factors: Factors, native: &Native, lanes: &mut [WorkItem]) -> Result<(), String> {
+    pub(super) fn multiply_add(
+        &mut self,
+        factors: Factors,
+        native: &Native,
+        lanes: &mut [WorkItem],
+    ) -> Result<(), String> {
         if lanes.len() != SUB_GROUP_SIZE {
             return Err("multiplies fragments in a sub-group that lacks lanes".into());
         }
@@ -69,7 +74,8 @@ impl Machine<'_> {
                 let place = self.locate(&Address::element(native.addresses[0].memory, Operand::usize(index)), item)?;
                 let mut terms = left[row].iter().zip(right[column]);
                 let before = self.memories.load(place, &item.private);
-                let sum = before.and_then(|before| terms.try_fold(before, |sum, (a, b)| Some(plus_product(sum, (*a)?, b?))));
+                let sum =
+                    before.and_then(|before| terms.try_fold(before, |sum, (a, b)| Some(plus_product(sum, (*a)?, b?))));
                 self.memories.store(place, sum, &mut item.private)?;
             }
         }
@@ -77,7 +83,12 @@ impl Machine<'_> {
     }
 
     /// A whole factor, in the type of the sums.
-    fn lines_of(&self, factors: Factors, words: &[Operand], lanes: &[WorkItem]) -> [[Value; FRAGMENT_SIDE]; FRAGMENT_SIDE] {
+    fn lines_of(
+        &self,
+        factors: Factors,
+        words: &[Operand],
+        lanes: &[WorkItem],
+    ) -> [[Value; FRAGMENT_SIDE]; FRAGMENT_SIDE] {
         let mut lines = [[None; FRAGMENT_SIDE]; FRAGMENT_SIDE];
         for (lane, item) in lanes.iter().enumerate() {
             for index in 0..FRAGMENT_SHARE {

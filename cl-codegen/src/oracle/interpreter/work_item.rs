@@ -3,8 +3,8 @@
 use super::code::{Code, Instruction};
 use super::memory::{Memories, Place, Private};
 use super::{Machine, Stop, Value, arithmetic};
-use crate::ir::{Native, NativeOp, WIDE_BYTES};
 use crate::ir::{Address, AtomicOp, Axis, Const, Direction, MemoryId, Operand, Query, Report, Rvalue, Stmt, Var};
+use crate::ir::{Native, NativeOp, WIDE_BYTES};
 use crate::message::SiteKind;
 use crate::oracle::Message;
 use crate::{LaunchFacts, Scalar, print};
@@ -80,7 +80,12 @@ impl Machine<'_> {
             }
             item.next += 1;
             match *instruction {
-                Instruction::Run(Stmt::Barrier(_) | Stmt::Shuffle(..) | Stmt::Ballot(..) | Stmt::Native(Native { op: NativeOp::MultiplyAdd(_), .. })) => {
+                Instruction::Run(
+                    Stmt::Barrier(_)
+                    | Stmt::Shuffle(..)
+                    | Stmt::Ballot(..)
+                    | Stmt::Native(Native { op: NativeOp::MultiplyAdd(_), .. }),
+                ) => {
                     item.waits_at = Some(item.next - 1);
                     return Ok(());
                 }

@@ -88,7 +88,8 @@ impl Judge<'_> {
     fn suits_rows(&self, first: &Address, stride: Operand) -> bool {
         let Some(uniformity) = &self.uniformity else { return false };
         let is_shared = first.indices().chain([stride]).all(|operand| !uniformity.varies(operand));
-        let stride_zeros = stride.variable().map(|var| self.zeros[var.0]).or(stride.integer().map(i128::trailing_zeros));
+        let stride_zeros =
+            stride.variable().map(|var| self.zeros[var.0]).or(stride.integer().map(i128::trailing_zeros));
         let keeps_alignment = stride_zeros >= Some((WIDE_BYTES / size_of::<u16>()).ilog2());
         is_shared && keeps_alignment && self.alignment(first) == WIDE_BYTES
     }

@@ -2,8 +2,9 @@
 
 mod expression;
 
-use crate::ir::{Native, NativeOp, 
-    Address, AtomicOp, Barrier, Block, Direction, Fence, Kernel, Label, LoopHint, MemoryId, Operand, Report,
+use crate::ir::{
+    Address, AtomicOp, Barrier, Block, Direction, Fence, Kernel, Label, LoopHint, MemoryId, Native, NativeOp, Operand,
+    Report,
 };
 use crate::ir::{Space, Stmt, Symbols, Var};
 use crate::message::{Part, Site, SiteKind};
@@ -168,7 +169,8 @@ impl Parser {
                     "copy_async" => NativeOp::CopyAsync { piece: 0 },
                     _ => NativeOp::LoadFragment { by_lines: self.operand(args[0]) == Operand::TRUE },
                 };
-                let (addresses, operands) = (vec![self.address(args[1]), self.address(args[2])], self.operands(&args[3..]));
+                let (addresses, operands) =
+                    (vec![self.address(args[1]), self.address(args[2])], self.operands(&args[3..]));
                 Stmt::Native(Native { op, done: Some(target(self, Scalar::Bool)), addresses, operands })
             }
             "shuffle" | "ballot" => match self.operands(&args)[..] {

@@ -1,0 +1,134 @@
+//! Real rows of even length in one pass of a GPU: [the tiled transform](super::tiled), with the untangling inside it.
+
+use super::butterfly::zero;
+use super::lines::Direction;
+use super::pass::{MAX_SIZE, Method, Setting, is_smooth};
+use super::real::{tangle, untangle};
+use super::roots::MAX_RADIX;
+use super::table;
+use super::tiled::{Tiling, transform};
+use super::tiling::{self, Limits, Need};
+use cl_runtime::Result;
+use cl_runtime::prelude::*;
+
+pub struct TiledRows<T> {
+    tiling: Tiling,
+    roots: Buffer<Complex<T>>,
+}
+
+impl<T: DeviceFloat> TiledRows<T> {
+    /// For rows of `size` pairs, if they fit one pass.
+    pub fn new(queue: &Queue, Setting { method, group, local_bytes }: Setting, size: usize) -> Result<Option<Self>> {
+        if method != Method::Tiled || !(2..=MAX_SIZE).contains(&size) || !is_smooth(size) {
+            return Ok(None);
+        }
+        // Both parts of each point are in local memory at once.
+        let limits = Limits { group, local_bytes: local_bytes / 2, point_bytes: size_of::<Complex<T>>() };
+        let need = Need { size, convolves: false, reads_rows: true, writes_rows: true };
+        let Some(&tiling) = tiling::candidates(need, limits).first() else { return Ok(None) };
+        let mut roots = queue.zeroed(size)?;
+        table::write(&mut roots, tiling::roots(tiling))?;
+        Ok(Some(Self { tiling: Tiling { pitch: tiling.pitch.max(size), ..tiling }, roots }))
+    }
+
+    fn range(&self, numbers: usize) -> NdRange {
+        let Tiling { lines, workers, .. } = self.tiling;
+        NdRange::new((numbers / (2 * self.tiling.size())).div_ceil(lines) * lines * workers, lines * workers)
+    }
+
+    pub fn forward(
+        &self,
+        queue: &Queue,
+        twiddles: &Slice<Complex<T>>,
+        input: &Slice<T>,
+        spectra: &mut Slice<Complex<T>>,
+    ) -> Result<Event> {
+        let words = 2 * self.tiling.lines * self.tiling.pitch;
+        let launch = real_fft_tiled(Specialized(self.tiling), &self.roots, twiddles, input, spectra, words);
+        queue.parallel_for(self.range(input.len()), launch)
+    }
+
+    pub fn inverse(
+        &self,
+        queue: &Queue,
+        twiddles: &Slice<Complex<T>>,
+        spectra: &Slice<Complex<T>>,
+        output: &mut Slice<T>,
+    ) -> Result<Event> {
+        let (direction, words) = (Direction::new(true, self.tiling.size()), self.tiling.lines * self.tiling.pitch);
+        let range = self.range(output.len());
+        queue.parallel_for(
+            range,
+            real_inverse_tiled(Specialized(self.tiling), direction, &self.roots, twiddles, spectra, output, words),
+        )
+    }
+}
+
+#[kernel(fused)]
+fn real_fft_tiled<T: DeviceFloat>(
+    it: NdItem,
+    Specialized(tiling): Specialized<Tiling>,
+    roots: &[Complex<T>],
+    twiddles: &[Complex<T>],
+    input: &[T],
+    spectra: &mut [Complex<T>],
+    mut tile: Local<[T]>,
+) {
+    let (size, seat, last) = (tiling.size(), tiling.seat(it.local_id(0), true), tiling.last_stage());
+    let (row, rows) = (it.group_id(0) * tiling.lines + seat.line, input.len() / (2 * size));
+    let mut points = [zero::<T>(); MAX_RADIX];
+    if row < rows {
+        tiling.stages().0.each_position(seat, size, |register, position| {
+            let at = 2 * (row * size + position);
+            points[register] = Complex::new(input[at], input[at + 1]);
+        });
+    }
+    transform(it, &mut tile, tiling, roots, &mut points, seat, seat);
+
+    let (real, imaginary) = (seat.line * tiling.pitch, (tiling.lines + seat.line) * tiling.pitch);
+    it.barrier();
+    last.each_position(seat, size, |register, position| {
+        (tile[real + position], tile[imaginary + position]) = (points[register].re, points[register].im);
+    });
+    it.barrier();
+    if row < rows {
+        last.each_position(seat, size, |register, position| {
+            let (point, opposite) = (points[register], (size - position) % size);
+            let mirrored = Complex::new(tile[real + opposite], tile[imaginary + opposite]);
+            spectra[row * (size + 1) + position] = untangle(point, mirrored, twiddles[position]);
+            if position == 0 {
+                spectra[row * (size + 1) + size] = Complex::new(point.re - point.im, T::zero());
+            }
+        });
+    }
+}
+
+#[kernel(fused)]
+fn real_inverse_tiled<T: DeviceFloat>(
+    it: NdItem,
+    Specialized(tiling): Specialized<Tiling>,
+    direction: Direction<T>,
+    roots: &[Complex<T>],
+    twiddles: &[Complex<T>],
+    spectra: &[Complex<T>],
+    output: &mut [T],
+    mut tile: Local<[T]>,
+) {
+    let (size, seat) = (tiling.size(), tiling.seat(it.local_id(0), true));
+    let (row, rows) = (it.group_id(0) * tiling.lines + seat.line, output.len() / (2 * size));
+    let mut points = [zero::<T>(); MAX_RADIX];
+    if row < rows {
+        let spectrum = &spectra[row * (size + 1)..][..size + 1];
+        tiling
+            .stages()
+            .0
+            .each_position(seat, size, |register, position| points[register] = tangle(spectrum, twiddles, position));
+    }
+    transform(it, &mut tile, tiling, roots, &mut points, seat, seat);
+    if row < rows {
+        tiling.last_stage().each_position(seat, size, |register, position| {
+            let (at, pair) = (2 * (row * size + position), direction.leave(points[register]));
+            (output[at], output[at + 1]) = (pair.re, pair.im);
+        });
+    }
+}
