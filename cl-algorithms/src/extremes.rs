@@ -1,12 +1,18 @@
 //! The least and the greatest element, with its index.
 
-use crate::reduce::by_levels;
+use crate::reduce::until_one_is_left;
 use crate::refusal::with_largest_group;
 use crate::tile::{Tile, fold_in_any_order, join};
 use crate::tiling::Tiling;
 use cl_runtime::prelude::*;
 use cl_runtime::{KernelClosure, Result};
 use std::cmp::Ordering;
+
+const BLOCK: usize = 128;
+
+/// A long input has tiles that are this many times as long, since a group's play-off costs more than a sum's.
+const LONG_TILES: usize = 4;
+const LONG_INPUT: usize = 1 << 24;
 
 /// The index and value of the first least element, or `None` if there are none, in a buffer of one element.
 ///
@@ -67,16 +73,18 @@ fn extreme<T: DeviceType>(
     let greatest = Specialized(greatest);
     with_largest_group(queue, |largest_group| {
         let tiling = Tiling::strided::<T>(queue, largest_group);
-        let run = tiling.run();
-        let range = |winners: &Slice<_>| tiling.range(winners.len());
-        by_levels(
-            queue,
-            tiling,
-            input.len(),
-            None,
-            |_, winners| queue.parallel_for(range(winners), search_tiles(run, input, compare, greatest, winners)),
-            |below, winners| queue.parallel_for(range(winners), play_off(run, below, compare, greatest, winners)),
-        )
+        let long = tiling.times(if input.len() < LONG_INPUT { 1 } else { LONG_TILES });
+        if input.is_empty() {
+            return queue.filled(1, None);
+        }
+        let mut winners = queue.scratch(long.tiles(input.len()))?;
+        queue.parallel_for(
+            long.range(winners.len()),
+            search_tiles(long.run(), input, compare, greatest, &mut winners),
+        )?;
+        until_one_is_left(queue, tiling, winners, |below, winners| {
+            queue.parallel_for(tiling.range(winners.len()), play_off(tiling.run(), below, compare, greatest, winners))
+        })
     })
 }
 
@@ -92,6 +100,22 @@ fn better<T: Copy>(a: (usize, T), b: (usize, T), compare: impl Fn(T, T) -> Order
     if beats(late.1, early.1, compare, greatest) { late } else { early }
 }
 
+/// The best so far seldom changes. So it asks a block at a time whether it does, which a CPU answers with vectors.
+#[device]
+fn search_alone<T: Copy>(elements: &[T], wins: impl Fn(T, T) -> bool) -> (usize, T) {
+    let (mut best_place, mut best) = (0, elements[0]);
+    for (number, block) in elements.chunks(BLOCK).enumerate() {
+        if block.iter().fold(0, |any, element| any | u32::from(wins(*element, best))) != 0 {
+            for (offset, element) in block.iter().enumerate() {
+                if wins(*element, best) {
+                    (best_place, best) = (number * BLOCK + offset, *element);
+                }
+            }
+        }
+    }
+    (best_place, best)
+}
+
 #[kernel]
 fn search_tiles<T: DeviceType>(
     it: NdItem,
@@ -101,18 +125,30 @@ fn search_tiles<T: DeviceType>(
     Specialized(greatest): Specialized<bool>,
     winners: &mut [Option<(usize, T)>],
 ) {
-    // Past the end the last element repeats, which changes nothing.
     let tile = Tile::new(it, run, input.len());
-    let (mut best_step, mut best) = (0, input[tile.index(tile.item)]);
-    #[unroll(8)]
-    for step in 0..if tile.items == 1 { tile.count } else { run } {
-        let element = input[tile.index(tile.strided(step))];
-        if beats(element, best, &compare, greatest) {
-            (best_step, best) = (step, element);
+    let wins = |a: T, b: T| beats(a, b, &compare, greatest);
+    let (place, value) = if tile.items == 1 {
+        search_alone(&input[tile.start..input.len().min(tile.start + run)], wins)
+    } else {
+        // Past the end the last element repeats, which changes nothing.
+        let (mut best_step, mut best) = (0, input[tile.index(tile.item)]);
+        let mut consider = |step: usize, element: T| {
+            if wins(element, best) {
+                (best_step, best) = (step as u32, element);
+            }
+        };
+        if tile.is_whole() {
+            #[unroll(16)]
+            for step in 0..run {
+                consider(step, input[tile.start + tile.strided(step)]);
+            }
+        } else {
+            (0..run).for_each(|step| consider(step, input[tile.index(tile.strided(step))]));
         }
-    }
-    let own = (tile.index(tile.strided(best_step)), best);
-    let winner = if tile.items == 1 { own } else { it.group_reduce(own, |a, b| better(a, b, &compare, greatest)) };
+        let own = (tile.strided(best_step as usize), best);
+        it.group_reduce(own, |a, b| better(a, b, &compare, greatest))
+    };
+    let winner = (tile.index(place.min(tile.items * run)), value);
     if it.local_id(0) == 0 {
         winners[it.group_id(0)] = Some(winner);
     }

@@ -135,7 +135,11 @@ fn count_tiles<T: DeviceType>(
     counts: &mut [usize],
 ) {
     let tile = Tile::new(it, run, input.len());
-    let count = fold_in_any_order(it, tile, 0, |i| u32::from(is_kept(input, i, &keep)), u32::wrapping_add);
+    let vote = |index: usize| u32::from(is_kept(input, index, &keep));
+    let count = match tile.items {
+        1 => (tile.start..input.len().min(tile.start + run)).map(vote).fold(0, u32::wrapping_add),
+        _ => fold_in_any_order(it, tile, 0, vote, u32::wrapping_add),
+    };
     if it.local_id(0) == 0 {
         counts[it.group_id(0)] = count as usize;
     }

@@ -94,6 +94,15 @@ pub(crate) fn by_levels<T: DeviceType>(
     }
     let mut totals = queue.scratch(tiling.tiles(len))?;
     fold_elements(tiling, &mut totals)?;
+    until_one_is_left(queue, tiling, totals, fold_totals)
+}
+
+pub(crate) fn until_one_is_left<T: DeviceType>(
+    queue: &Queue,
+    tiling: Tiling,
+    mut totals: Buffer<T>,
+    fold_totals: impl Fn(&Slice<T>, &mut Slice<T>) -> Result<Event>,
+) -> Result<Buffer<T>> {
     while totals.len() > 1 {
         let mut above = queue.scratch(tiling.tiles(totals.len()))?;
         fold_totals(&totals, &mut above)?;

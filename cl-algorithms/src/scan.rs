@@ -7,6 +7,8 @@ use crate::{chain, lengths};
 use cl_runtime::prelude::*;
 use cl_runtime::{KernelClosure, Result};
 
+const EMITTED_AT_ONCE: usize = 8;
+
 /// Sets `output[i]` to the elements of `input[..=i]` combined with `op`, which must be associative and need not commute.
 ///
 /// ```
@@ -51,7 +53,7 @@ pub(crate) fn scan<T: DeviceType>(
     op: impl KernelClosure<Native: Fn(T, T) -> T>,
 ) -> Result<()> {
     let shift = Specialized(usize::from(first.is_some()));
-    let load = closure!(|index: usize| operand(input, shift.0, first, index));
+    let load = closure!(|index: usize| operand(input, shift, first, index));
     let emit = closure!(|index: usize, total: T| Some((index, total, ())));
     let outputs = OutputsArgs { first: output, second: &mut queue.scratch::<()>(0)?, total: &mut queue.scratch(0)? };
     scan_with(queue, input.len(), load, op, emit, outputs)
@@ -59,7 +61,7 @@ pub(crate) fn scan<T: DeviceType>(
 
 /// An exclusive scan is an inclusive one of `first` and then the input, shifted by one.
 #[device]
-fn operand<T: Copy>(input: &[T], shift: usize, first: Option<T>, index: usize) -> T {
+fn operand<T: Copy>(input: &[T], Specialized(shift): Specialized<usize>, first: Option<T>, index: usize) -> T {
     let element = input[index.saturating_sub(shift)];
     if index < shift { first.unwrap_or(element) } else { element }
 }
@@ -149,7 +151,7 @@ fn scan_tiles<T: DeviceType, A: DeviceType, B: DeviceType>(
     if tile.items == 1 {
         let mut total = load(tile.start);
         deliver(outputs.first, outputs.second, emit(tile.start, append(carry, total, &op)));
-        for index in (1..tile.count).map(|place| tile.index(place)) {
+        for index in tile.start + 1..len.min(tile.start + run) {
             total = op(total, load(index));
             deliver(outputs.first, outputs.second, emit(index, append(carry, total, &op)));
         }
@@ -164,13 +166,17 @@ fn scan_tiles<T: DeviceType, A: DeviceType, B: DeviceType>(
     let (mut before, total) = scan_in_group(it, own, &op, &mut totals);
     // A tile is never empty.
     let total = total.unwrap_or(staged[tile.blocked(0)]);
-    #[unroll]
-    for step in 0..run {
-        if tile.blocked(step) < tile.count {
-            let total = append(before, staged[tile.blocked(step)], &op);
-            staged[tile.blocked(step)] = total;
-            before = Some(total);
+    let mut advance = |step: usize| {
+        let total = append(before, staged[tile.blocked(step)], &op);
+        (staged[tile.blocked(step)], before) = (total, Some(total));
+    };
+    if tile.is_whole() {
+        #[unroll]
+        for step in 0..run {
+            advance(step);
         }
+    } else {
+        (0..run).take_while(|step| tile.blocked(*step) < tile.count).for_each(advance);
     }
     if is_chained {
         carry = chain::carry(it, words, number, total, &op, &mut parts);
@@ -178,10 +184,21 @@ fn scan_tiles<T: DeviceType, A: DeviceType, B: DeviceType>(
         it.barrier();
     }
     if let Some(carry) = carry.filter(|_| tile.is_whole()) {
+        // Whatever `emit` loads is under way for a few steps before any of them stores.
         #[unroll]
-        for step in 0..run {
-            let place = tile.strided(step);
-            deliver(outputs.first, outputs.second, emit(tile.index(place), op(carry, staged[place])));
+        for first in (0..run).step_by(EMITTED_AT_ONCE) {
+            let mut emitted = [None; EMITTED_AT_ONCE];
+            #[unroll]
+            for step in 0..EMITTED_AT_ONCE {
+                if first + step < run {
+                    let place = tile.strided(first + step);
+                    emitted[step] = emit(tile.start + place, op(carry, staged[place]));
+                }
+            }
+            #[unroll]
+            for emitted in emitted {
+                deliver(outputs.first, outputs.second, emitted);
+            }
         }
     } else {
         for place in (tile.item..tile.count).step_by(tile.items) {

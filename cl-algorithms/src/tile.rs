@@ -92,11 +92,15 @@ pub(crate) fn stage<T: DeviceType>(it: NdItem, tile: Tile, load: impl Fn(usize) 
 #[device]
 pub(crate) fn fold_run<T: DeviceType>(tile: Tile, op: impl Fn(T, T) -> T, staged: &Local<[T]>) -> Option<T> {
     let mut total = staged[tile.blocked(0)];
-    #[unroll]
-    for step in 1..tile.run {
-        if tile.blocked(step) < tile.count {
+    if tile.is_whole() {
+        #[unroll]
+        for step in 1..tile.run {
             total = op(total, staged[tile.blocked(step)]);
         }
+        return Some(total);
+    }
+    for step in (1..tile.run).take_while(|step| tile.blocked(*step) < tile.count) {
+        total = op(total, staged[tile.blocked(step)]);
     }
     (tile.blocked(0) < tile.count).then_some(total)
 }

@@ -64,6 +64,10 @@ impl Tiling {
         }
     }
 
+    pub(crate) fn times(self, times: usize) -> Self {
+        Self { run: times * self.run, ..self }
+    }
+
     pub(crate) fn run(self) -> Specialized<usize> {
         Specialized(self.run)
     }

@@ -99,7 +99,8 @@ pub enum Intrinsic {
     HasMatrixUnits(Factors),
     /// `(left, right, sums)`, each an array with this lane's share of a fragment. It gives the new sums.
     MultiplyAdd(Factors),
-    /// `(&mut words, &first, stride, by_lines)`, unchecked. It gives whether it has loaded a factor's words.
+    /// `(&mut words, &first, stride, column, row, is_right, by_lines, is_swizzled)`, unchecked, with constant flags.
+    /// It gives whether it has loaded a factor's words.
     TryLoadFragment,
     /// `(&mut to, &from, count)`, unchecked. It gives whether it has started a copy of that many elements.
     TryCopyAsync,

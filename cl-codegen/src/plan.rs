@@ -41,6 +41,27 @@ pub(crate) struct LaunchClass {
     pub aligned: bool,
     /// Indices of 32 bits are wanted.
     pub narrows: bool,
+    /// It has more local memory than can be passed, so the program declares all of it.
+    pub declared_locals: Option<LocalLens>,
+}
+
+/// The inputs that are local memory sized at launch, each with its length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct LocalLens([(u16, u32); 8]);
+
+impl LocalLens {
+    /// `None` if they are too many or too long.
+    pub fn new(lens: impl Iterator<Item = (usize, usize)>) -> Option<Self> {
+        let mut all = Self([(u16::MAX, 0); 8]);
+        for (at, (input, len)) in lens.enumerate() {
+            *all.0.get_mut(at)? = (input.try_into().ok()?, len.try_into().ok()?);
+        }
+        Some(all)
+    }
+
+    pub fn of(self, input: usize) -> Option<usize> {
+        self.0.into_iter().find(|(known, _)| usize::from(*known) == input).map(|(_, len)| len as usize)
+    }
 }
 
 /// Something that holds for every item of a launch.

@@ -23,6 +23,8 @@ pub const MAX_SIZE: usize = 8192;
 const LANES: usize = 8;
 /// A CPU's lines should stay in its second cache.
 const CACHE_BYTES: u64 = 512 << 10;
+/// With more local memory, a GPU would have room for too few groups.
+const MOST_LOCAL_BYTES: u64 = 64 << 10;
 /// Some drivers keep a little local memory for themselves.
 const DRIVER_BYTES: u64 = 64;
 /// The work-items that share a line in the general kernel.
@@ -58,11 +60,8 @@ impl Setting {
             Parallelism::Vectors => (Method::Vectors, 1),
             _ => (Method::Tiled, device.max_group_size()),
         };
-        Self {
-            method,
-            group,
-            local_bytes: device.local_memory().saturating_sub(DRIVER_BYTES).min(CACHE_BYTES) as usize,
-        }
+        let most = if method == Method::Tiled { MOST_LOCAL_BYTES } else { CACHE_BYTES };
+        Self { method, group, local_bytes: device.local_memory().saturating_sub(DRIVER_BYTES).min(most) as usize }
     }
 }
 

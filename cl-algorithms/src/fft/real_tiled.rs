@@ -85,21 +85,23 @@ fn real_fft_tiled<T: DeviceFloat>(
     }
     transform(it, &mut tile, tiling, roots, &mut points, seat, seat);
 
-    let (real, imaginary) = (seat.line * tiling.pitch, (tiling.lines + seat.line) * tiling.pitch);
+    let imaginary = tiling.lines * tiling.pitch;
     it.barrier();
     last.each_position(seat, size, |register, position| {
-        (tile[real + position], tile[imaginary + position]) = (points[register].re, points[register].im);
+        let word = seat.line * tiling.pitch + position;
+        (tile[word], tile[imaginary + word]) = (points[register].re, points[register].im);
     });
     it.barrier();
-    if row < rows {
-        last.each_position(seat, size, |register, position| {
-            let (point, opposite) = (points[register], (size - position) % size);
-            let mirrored = Complex::new(tile[real + opposite], tile[imaginary + opposite]);
-            spectra[row * (size + 1) + position] = untangle(point, mirrored, twiddles[position]);
-            if position == 0 {
-                spectra[row * (size + 1) + size] = Complex::new(point.re - point.im, T::zero());
-            }
-        });
+    // The group writes its rows as one run, since their odd length would leave each by itself misaligned.
+    let (count, first) = (tiling.lines * (size + 1), it.group_id(0) * tiling.lines * (size + 1));
+    #[unroll]
+    for step in 0..count.div_ceil(tiling.lines * tiling.workers) {
+        let at = step * tiling.lines * tiling.workers + it.local_id(0);
+        if at < count && first + at < spectra.len() {
+            let (start, k) = (at / (size + 1) * tiling.pitch, at % (size + 1));
+            let point = |k: usize| Complex::new(tile[start + k % size], tile[imaginary + start + k % size]);
+            spectra[first + at] = untangle(point(k), point(size - k), twiddles[k]);
+        }
     }
 }
 

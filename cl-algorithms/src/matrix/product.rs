@@ -60,6 +60,25 @@ impl Output {
         let at = self.index(layer, row, column);
         c[at] = finish(sum, &c[at], self.position(layer, row, column));
     }
+
+    /// The same for a run of neighbours. It works them all out before it stores any, so that the stores can be merged.
+    pub fn put_run<S, U: Copy>(
+        self,
+        c: &mut [U],
+        ([layer, row, column], run): ([usize; 3], usize),
+        sum: impl Fn(usize) -> S,
+        finish: impl Fn(S, &U, MatrixPosition) -> U,
+    ) {
+        let start = (layer * (self.layer_stride / run) + row * (self.stride / run) + column / run) * run;
+        let c = &mut c[start..][..run];
+        let finished = |offset: usize| finish(sum(offset), &c[offset], self.position(layer, row, column + offset));
+        let mut values = [finished(0); LONGEST_WRITE];
+        #[unroll]
+        for offset in 1..run {
+            values[offset] = finished(offset);
+        }
+        c.copy_from_slice(&values[..run]);
+    }
 }
 
 #[derive(Clone, Copy, Debug, DeviceType)]
@@ -93,6 +112,8 @@ impl Product {
 
 /// The most that a GPU's work-item loads in one instruction.
 pub const RUN_BYTES: usize = 16;
+/// The most elements that it writes in one.
+pub const LONGEST_WRITE: usize = 8;
 
 /// How a GPU reads or writes a matrix. It is compiled into the program.
 #[derive(Clone, Copy, DeviceType)]
@@ -104,14 +125,16 @@ pub struct Access {
 }
 
 impl Product {
-    /// How `A`, `B` and the result are accessed. Either both factors are read in full runs or neither, for fewer programs.
-    pub fn accesses(self, full_run: usize) -> [Access; 3] {
+    /// How `A`, `B` and the result are accessed, given the longest runs that are wanted for reads and for writes. Either
+    /// both factors are read in such runs or neither, for fewer programs.
+    pub fn accesses(self, read_run: usize, write_run: usize) -> [Access; 3] {
         let Self { a, b, depth, output, .. } = self;
-        let run = |lengths: &[usize]| if lengths.iter().all(|len| len.is_multiple_of(full_run)) { full_run } else { 1 };
+        let run =
+            |full: usize, lengths: &[usize]| if lengths.iter().all(|len| len.is_multiple_of(full)) { full } else { 1 };
         let row = |factor: Factor| if factor.by_lines { depth } else { factor.lines };
-        let reads = run(&[a.stride, a.matrix_stride, row(a), b.stride, b.matrix_stride, row(b)]);
+        let reads = run(read_run, &[a.stride, a.matrix_stride, row(a), b.stride, b.matrix_stride, row(b)]);
         let read = |factor: Factor| Access { by_lines: factor.by_lines, conjugate: factor.conjugate, run: reads };
-        let writes = run(&[output.stride, output.layer_stride, b.lines]);
+        let writes = run(write_run, &[output.stride, output.layer_stride, b.lines]);
         [read(a), read(b), Access { by_lines: true, conjugate: false, run: writes }]
     }
 }

@@ -159,7 +159,7 @@ fn a_launch_proves_every_check() {
 
         let launch = multiply_tiles::<_, _, _, 32, 32, 16, 4, 4, _>(
             product,
-            Specialized(product.accesses(4)),
+            Specialized(product.accesses(4, 4)),
             &a,
             &b,
             &mut c,
@@ -169,16 +169,17 @@ fn a_launch_proves_every_check() {
         assert_eq!(Vec::from_iter(launch.explain(range).unwrap().remaining()), [], "tiles of {m} x {n} x {k}");
         drop(launch);
 
-        let (accesses, band) = (product.accesses(8), 1);
+        let (accesses, band) = (product.accesses(8, 4), 1);
         let memory = units::local_len::<f16, 64, 64, 32, 1>(accesses);
         let launch = multiply_fragments::<_, _, _, 64, 64, 32, 2, 2, 1, _>(
             (product, band),
-            Specialized(accesses),
+            Specialized((accesses, k >= 32)),
             &a,
             &b,
             &mut c,
             finish,
             memory,
+            4 * units::STAGE_LEN,
         );
         let range = NdRange::new([n.div_ceil(64) * 128, m.div_ceil(64), product.layers()], [128, 1, 1]);
         assert_eq!(Vec::from_iter(launch.explain(range).unwrap().remaining()), [], "units of {m} x {n} x {k}");

@@ -4,12 +4,10 @@
 //! through local memory in *slabs* of a few terms. There are two of each, so that one is filled while the other is used.
 
 use super::finish::{Finish, MatrixPosition};
-use super::product::{Access, Factor, Output, Product, RUN_BYTES};
+use super::product::{Access, Factor, Product, RUN_BYTES};
 use super::scalar::{Arithmetic, Multiplicand};
 use cl_runtime::Result;
 use cl_runtime::prelude::*;
-
-const LONGEST_RUN: usize = RUN_BYTES / size_of::<f32>();
 
 /// The most elements of one slab that a work-item loads.
 const MOST_STAGED: usize = 16;
@@ -25,7 +23,7 @@ pub(super) struct Term<T, const N: usize> {
 type Slab<T, const N: usize, const DEPTH: usize> = [Term<T, N>; DEPTH];
 
 #[device]
-pub(super) fn full_run<T>() -> usize {
+fn full_run<T>() -> usize {
     RUN_BYTES / size_of::<T>()
 }
 
@@ -197,25 +195,10 @@ pub(super) fn multiply_tiles<
         for j in 0..C / run {
             let (row, column) = (top + spread::<S, M, R>(y, i), left + spread::<S, N, C>(x, j * run));
             if row < product.a.lines && column <= product.b.lines - run {
-                let Output { stride, layer_stride, .. } = product.output;
-                let at = (layer * (layer_stride / run) + row * (stride / run) + column / run) * run;
-                update_run(&mut c[at..][..run], |offset, old| {
-                    finish(sums[i][j * run + offset], old, product.output.position(layer, row, column + offset))
-                });
+                product.output.put_run(c, ([layer, row, column], run), |offset| sums[i][j * run + offset], &finish);
             }
         }
     }
-}
-
-/// It works out all the elements before it stores any, so that the stores can be merged.
-#[device]
-fn update_run<U: Copy>(c: &mut [U], new: impl Fn(usize, &U) -> U) {
-    let mut run = [new(0, &c[0]); LONGEST_RUN];
-    #[unroll]
-    for offset in 1..c.len() {
-        run[offset] = new(offset, &c[offset]);
-    }
-    c.copy_from_slice(&run[..c.len()]);
 }
 
 pub fn launch<
@@ -241,7 +224,7 @@ pub fn launch<
         items
     };
     let groups = [product.b.lines.div_ceil(N) * items, product.a.lines.div_ceil(M), product.layers()];
-    let accesses = Specialized(product.accesses(full_run::<T::Total>()));
+    let accesses = Specialized(product.accesses(full_run::<T::Total>(), full_run::<T::Total>()));
     let kernel = multiply_tiles::<T, T::Total, U, M, N, DEPTH, R, C, _>(product, accesses, a, b, c, finish);
     queue.parallel_for(NdRange::new(groups, [items, 1, 1]), kernel)
 }

@@ -92,17 +92,17 @@ macro_rules! variants {
 
 variants! {
     f32, reduced: false, panels(6, 2),
-    tiles(32, 32, 16, 4, 4), tiles(64, 64, 16, 4, 4), tiles(64, 128, 16, 8, 8), tiles(128, 128, 16, 8, 16),
+    tiles(32, 32, 16, 4, 4), tiles(64, 64, 16, 4, 4), tiles(64, 128, 16, 8, 8), tiles(128, 128, 16, 8, 16), tiles(128, 128, 16, 16, 8),
 }
 variants! {
     f64, reduced: false, panels(6, 1),
     tiles(32, 32, 16, 4, 2), tiles(64, 64, 8, 8, 4), tiles(64, 128, 8, 8, 8),
-    units(64, 64, 16, 2, 2, 1), units(128, 128, 16, 2, 4, 2),
+    units(64, 64, 16, 2, 2, 1), units(64, 128, 16, 2, 4, 1), units(128, 128, 16, 2, 4, 2),
 }
 variants! { Complex<f32>, reduced: false, panels(4, 1), tiles(32, 32, 16, 4, 2), tiles(64, 64, 8, 8, 4) }
 variants! {
     Complex<f64>, reduced: false, panels(2, 1),
-    tiles(32, 32, 8, 4, 4), units(64, 64, 8, 2, 2, 2), units(128, 64, 16, 2, 2, 1),
+    tiles(32, 32, 8, 4, 4), units(64, 64, 8, 2, 2, 2), units(128, 64, 8, 2, 2, 2), units(128, 64, 16, 2, 2, 1),
 }
 
 macro_rules! reduced {

@@ -1,6 +1,6 @@
 //! The passes of the merge sort without local memory, for CPUs and for large elements.
 
-use super::merge_sort::{Runs, insert_all, portion, require_agreement};
+use super::merge_sort::{Runs, portion, require_agreement};
 use cl_runtime::prelude::*;
 use cl_runtime::{KernelClosure, Result};
 use std::cmp::Ordering;
@@ -81,4 +81,16 @@ pub(super) fn merge_part<T: Copy>(
         (i, j) = (i + usize::from(!is_right), j + usize::from(is_right));
     }
     target[i + j..].copy_from_slice(if i < left.len() { &left[i..] } else { &right[j..] });
+}
+
+/// Sorts a few elements into `target`, which is as long.
+#[device]
+fn insert_all<T: Copy>(source: &[T], target: &mut [T], compare: impl Fn(T, T) -> Ordering) {
+    for (mut at, element) in source.iter().enumerate() {
+        while at > 0 && compare(*element, target[at - 1]).is_lt() {
+            target[at] = target[at - 1];
+            at -= 1;
+        }
+        target[at] = *element;
+    }
 }

@@ -22,7 +22,7 @@ pub(super) fn sort<T: DeviceType, F: KernelClosure<Native: Fn(T, T) -> Ordering>
         return Ok(());
     }
     let shape = shape.unwrap_or_else(|| match suits_tiles(queue) {
-        true => merge_tiles::share::<T>(device).map_or(Shape::Chunks(merge_chunks::RUN), Shape::Tiles),
+        true => merge_tiles::share::<T>(device, len).map_or(Shape::Chunks(merge_chunks::RUN), Shape::Tiles),
         false => Shape::long_chunks(device, len),
     });
     match sort_in_shape(queue, values, compare, shape) {
@@ -67,18 +67,6 @@ impl Shape {
             Self::Tiles(share) => share * super::GROUP,
             Self::Chunks(_) => merge_chunks::RUN,
         }
-    }
-}
-
-/// Sorts a few elements into `target`, which is as long.
-#[device]
-pub(super) fn insert_all<T: Copy>(source: &[T], target: &mut [T], compare: impl Fn(T, T) -> Ordering) {
-    for (mut at, element) in source.iter().enumerate() {
-        while at > 0 && compare(*element, target[at - 1]).is_lt() {
-            target[at] = target[at - 1];
-            at -= 1;
-        }
-        target[at] = *element;
     }
 }
 

@@ -3,21 +3,27 @@
 //! Within a tile, indices are bounded and sums wrap, because a check would stop the loops from being unrolled.
 
 use super::GROUP;
-use super::merge_sort::{Runs, insert_all, portion, require_agreement};
+use super::merge_sort::{Runs, portion, require_agreement};
 use cl_runtime::prelude::*;
 use cl_runtime::{KernelClosure, Result};
 use std::cmp::Ordering;
 
 /// The most elements that a work-item merges.
-const MAX_SHARE: usize = 15;
+const MAX_SHARE: usize = 33;
+/// The same for a short input, which needs more tiles to fill a device.
+const SHORT_SHARE: usize = 17;
+const LONG_INPUT: usize = 1 << 23;
 
 /// A larger tile leaves room for too few groups.
-const MAX_TILE_BYTES: u64 = 24 << 10;
+const MAX_TILE_BYTES: u64 = 34 << 10;
 
 /// How many elements a work-item merges, if enough fit. Odd numbers spread the items over the banks of local memory.
-pub(super) fn share<T: DeviceType>(device: &Device) -> Option<usize> {
+pub(super) fn share<T: DeviceType>(device: &Device, len: usize) -> Option<usize> {
     let room = (device.local_memory() * 3 / 4).min(MAX_TILE_BYTES) as usize / GROUP;
-    (3..=MAX_SHARE).rev().step_by(2).find(|share| T::size_on_device() <= room / share)
+    (3..=if len < LONG_INPUT { SHORT_SHARE } else { MAX_SHARE })
+        .rev()
+        .step_by(2)
+        .find(|share| T::size_on_device() <= room / share)
 }
 
 pub(super) fn sort<T: DeviceType, F: KernelClosure<Native: Fn(T, T) -> Ordering>>(
@@ -57,8 +63,12 @@ fn sort_tiles<T: DeviceType>(
 ) {
     let (me, start) = (it.local_id(0), it.group_id(0) * share * GROUP);
     let len = (source.len() - start).min(share * GROUP);
-    let own = portion(me, share, len);
-    insert_all(&source[start + own.start..start + own.end], &mut tile[own], &compare);
+    #[unroll]
+    for k in 0..share {
+        tile[me + k * GROUP] = source[(start + me + k * GROUP).min(source.len() - 1)];
+    }
+    it.barrier();
+    sort_run(&mut tile[me * share..][..share], len.saturating_sub(me * share), &compare);
     let mut parts_agree = true;
     for round in 0..GROUP.ilog2() {
         let width = share << round;
@@ -69,6 +79,33 @@ fn sort_tiles<T: DeviceType>(
     it.barrier();
     store(me, share, &tile[..], &mut target[start..]);
     require_agreement(parts_agree);
+}
+
+/// Sorts the first `len` of a few elements in registers. It exchanges only neighbours, and so is stable.
+#[device]
+fn sort_run<T: Copy>(run: &mut [T], len: usize, compare: impl Fn(T, T) -> Ordering) {
+    let mut held = [run[0]; MAX_SHARE];
+    #[unroll]
+    for k in 1..run.len() {
+        held[k] = run[k];
+    }
+    #[unroll(1)]
+    for _ in 0..run.len().div_ceil(2) {
+        #[unroll]
+        for parity in 0..2 {
+            #[unroll]
+            for pair in 0..(run.len() - 1) / 2 {
+                let k = 2 * pair + parity;
+                if compare(held[k + 1], held[k]).is_lt() & (k + 1 < len) {
+                    (held[k], held[k + 1]) = (held[k + 1], held[k]);
+                }
+            }
+        }
+    }
+    #[unroll]
+    for k in 0..run.len() {
+        run[k] = held[k];
+    }
 }
 
 /// For the start and for the end of each tile, finds the index that its merge has reached in either run.
@@ -145,7 +182,7 @@ fn merge_in_place<T: Copy>(
     let mut merged = [left; MAX_SHARE];
     #[unroll]
     for slot in &mut merged[..share] {
-        let is_right = i >= middle || (j < end && compare(right, left).is_lt());
+        let is_right = (i >= middle) | ((j < end) & compare(right, left).is_lt());
         *slot = if is_right { right } else { left };
         (i, j) = (i.wrapping_add(u32::from(!is_right)), j.wrapping_add(u32::from(is_right)));
         let next = at(if is_right { j } else { i });

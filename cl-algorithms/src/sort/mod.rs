@@ -47,7 +47,7 @@ pub fn sort<T: SortKey>(queue: &Queue, values: &mut Slice<T>) -> Result<()> {
 
 /// Sorts values by the number that `key` gives for each. Those with equal keys keep their order.
 ///
-/// It makes a pass for each byte of `K`, and calls `key` up to three times for each value in each. If `key` panics,
+/// It makes a pass for each byte of `K`, and calls `key` a few times for each value in each. If `key` panics,
 /// reading `values` gives the fault, and what they hold is unspecified.
 pub fn sort_by_key<T: DeviceType, K: SortKey>(
     queue: &Queue,

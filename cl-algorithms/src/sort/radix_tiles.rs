@@ -8,7 +8,7 @@
 
 use super::radix::{Moves, Pass, RADIX};
 use super::{GROUP, SortKey};
-use crate::tile::put;
+use crate::tile::{put, scan_in_group};
 use cl_runtime::prelude::*;
 use cl_runtime::{KernelClosure, Result};
 use std::sync::atomic::Ordering::Relaxed;
@@ -25,19 +25,25 @@ const BANDS_PER_UNIT: usize = 4;
 const BAND_SHARE: usize = 4;
 
 /// The most elements that a work-item moves.
-const MAX_SHARE: usize = 24;
+const MAX_SHARE: usize = 48;
+/// The same for elements that are not staged.
+const LARGE_SHARE: usize = 4;
 
 /// An upper bound on the local memory that `move_tiles` takes beside the tile.
-const BOOK_BYTES: usize = 7680;
+const BOOK_BYTES: usize = 15 << 10;
+/// With more, a compute unit would have room for only one group.
+const MOST_LOCAL_BYTES: u64 = 112 << 10;
 
 /// How many elements a work-item could move, as far as they fit: the first suits short inputs, and one of the rest long.
 pub(super) fn shares<T: DeviceType, V: DeviceType>(device: &Device) -> Vec<usize> {
-    let Some(room) = (device.local_memory() as usize).checked_sub(BOOK_BYTES) else { return Vec::new() };
+    let Some(room) = (device.local_memory().min(MOST_LOCAL_BYTES) as usize).checked_sub(BOOK_BYTES) else {
+        return Vec::new();
+    };
     if !is_staged::<T, V>() {
-        return vec![4];
+        return vec![LARGE_SHARE];
     }
     let most = room / (GROUP * (T::size_on_device() + V::size_on_device()).max(1));
-    let mut shares = [8, 16, MAX_SHARE].map(|share| share.min(most)).to_vec();
+    let mut shares = [8, 16, 24, 32, MAX_SHARE].map(|share| share.min(most)).to_vec();
     shares.dedup();
     shares.retain(|share| *share > 0);
     shares
@@ -65,8 +71,12 @@ pub(super) fn run<T: DeviceType, V: DeviceType, K: SortKey, F: KernelClosure<Nat
     queue.parallel_for(groups(bands), count_bands(key, shift, share, band, elements, &mut in_band, &mut counts))?;
     queue.parallel_for(groups(RADIX), place_bands(&counts, &mut band_places))?;
     let places = PlacesArgs { band, of_bands: &band_places, in_band: &in_band };
-    let staged = if is_staged::<T, V>() { tile } else { 0 };
-    queue.parallel_for(groups(tiles), move_tiles(key, shift, share, places, pass.moves(), staged, staged))
+    let moves = pass.moves();
+    let launch = match is_staged::<T, V>() {
+        true => move_tiles::<T, V, K, MAX_SHARE, _>(key, shift, share, places, moves, tile, tile),
+        false => move_tiles::<T, V, K, LARGE_SHARE, _>(key, shift, share, places, moves, 0, 0),
+    };
+    queue.parallel_for(groups(tiles), launch)
 }
 
 /// Visits a work-item's `share` of the tile at the start of `rest`: each index `k`, and element `first + k * step`.
@@ -153,10 +163,12 @@ struct Places<'a> {
     in_band: &'a [u32],
 }
 
-/// Each sub-group takes a run of the tile, 32 neighbours at a time, and has a row of `counters` to itself.
+/// Each sub-group takes a run of the tile, 32 neighbours at a time, and has a row of `counters` and of `slots` to itself.
+///
+/// It counts its digits first. Each element's slot in the ordered tile is then known as soon as it is ranked.
 #[kernel]
 #[allow(clippy::too_many_arguments)]
-fn move_tiles<T: DeviceType, V: DeviceType, K: SortKey>(
+fn move_tiles<T: DeviceType, V: DeviceType, K: SortKey, const HELD: usize>(
     it: NdItem,
     key: impl Fn(T) -> K,
     shift: u32,
@@ -165,71 +177,84 @@ fn move_tiles<T: DeviceType, V: DeviceType, K: SortKey>(
     moves: Moves<'_, T, V>,
     mut staged_elements: Local<[T]>,
     mut staged_values: Local<[V]>,
-    mut counters: Local<[u16; SUB_GROUPS * RADIX]>,
+    counters: Local<[Atomic<u32>; SUB_GROUPS * RADIX]>,
+    mut slots: Local<[u16; SUB_GROUPS * RADIX]>,
     mut offsets: Local<[usize; RADIX]>,
+    mut totals: Local<[Option<u32>; SUB_GROUPS]>,
 ) {
     let (me, lane, tile, size) = (it.local_id(0), it.lane(), it.group_id(0), share * GROUP);
-    let (elements, values) = (from(moves.elements, tile * size), from(moves.values, tile * size));
-    let (row, own) = (me / LANES * RADIX, (me / LANES * LANES * share + lane, LANES));
+    let (row, first, last) =
+        (me / LANES * RADIX, tile * size + me / LANES * LANES * share + lane, moves.elements.len() - 1);
     let band_place = places.of_bands[tile / places.band * RADIX + me];
     let place = band_place.wrapping_add(places.in_band[tile * RADIX + me] as usize);
 
     // What the last tile lacks has the highest digit, and so ranks behind all that it has.
-    let mut ranks = [RADIX as u32 - 1; MAX_SHARE];
-    visit(elements, share, own, |k, element| ranks[k] = u32::from(key(element).digit(shift)));
+    let index = |k: usize| (first + k * LANES).min(last);
+    let digit = |k: usize, element: T| if first + k * LANES <= last { key(element).digit(shift) } else { u8::MAX };
+    let mut held = [moves.elements[index(0)]; HELD];
+    #[unroll]
+    for k in 1..share {
+        held[k] = moves.elements[index(k)];
+    }
     #[unroll]
     for k in 0..RADIX / LANES {
-        counters[row + k * LANES + lane] = 0;
+        counters[row + k * LANES + lane].store(0, Relaxed);
     }
     it.sub_group_barrier();
-
-    // Above each digit goes the element's rank, from 1, among those of its sub-group with that digit.
-    #[unroll]
-    for ranked in &mut ranks[..share] {
-        let digit = *ranked as u8;
-        let equals = it.sub_group_match(digit);
-        let up_to_me = equals & (u32::MAX >> (LANES - 1 - lane));
-        let rank = u32::from(counters[row + usize::from(digit)]) + up_to_me.count_ones();
-        it.sub_group_barrier();
-        if up_to_me == equals {
-            counters[row + usize::from(digit)] = rank as u16;
-        }
-        it.sub_group_barrier();
-        *ranked |= rank << 8;
-    }
-    it.barrier();
-
-    // Each count becomes the slot in the ordered tile where those elements start.
-    let counts: [u16; SUB_GROUPS] = std::array::from_fn(|index| counters[index * RADIX + me]);
-    let count = counts.iter().fold(0u32, |sum, count| sum.wrapping_add(u32::from(*count)));
-    let mut start = it.group_exclusive_scan(count, 0, u32::wrapping_add);
-    offsets[me] = place.wrapping_sub(start as usize);
-    for (index, count) in counts.into_iter().enumerate() {
-        counters[index * RADIX + me] = start as u16;
-        start = start.wrapping_add(u32::from(count));
-    }
-    it.barrier();
-
-    let mut slots = [0; MAX_SHARE];
     #[unroll]
     for k in 0..share {
-        slots[k] = (u32::from(counters[row + usize::from(ranks[k] as u8)]) + (ranks[k] >> 8)).wrapping_sub(1);
+        counters[row + usize::from(digit(k, held[k]))].fetch_add(1, Relaxed);
     }
-    if !is_staged::<T, V>() {
-        let place = |k: usize| offsets[usize::from(ranks[k] as u8)].wrapping_add(slots[k] as usize);
-        visit(elements, share, own, |k, element| put(moves.new_elements, place(k), element));
-        visit(values, share, own, |k, value| put(moves.new_values, place(k), value));
-        return;
-    }
-    let slot = |k: usize| slots[k].min(size as u32 - 1) as usize;
-    visit(elements, share, own, |k, element| staged_elements[slot(k)] = element);
-    visit(values, share, own, |k, value| staged_values[slot(k)] = value);
     it.barrier();
 
-    visit(&staged_elements[..elements.len().min(size)], share, (me, GROUP), |k, element| {
-        let slot = me + k * GROUP;
-        let place = offsets[usize::from(key(element).digit(shift))].wrapping_add(slot);
-        put(moves.new_elements, place, element);
-        put(moves.new_values, place, staged_values[slot]);
-    });
+    // Each count becomes the slot where those elements start.
+    let counts: [u32; SUB_GROUPS] = std::array::from_fn(|index| counters[index * RADIX + me].load(Relaxed));
+    let count = counts.into_iter().fold(0, u32::wrapping_add);
+    let mut start = scan_in_group(it, Some(count), u32::wrapping_add, &mut totals).0.unwrap_or(0);
+    offsets[me] = place.wrapping_sub(start as usize);
+    for (index, count) in counts.into_iter().enumerate() {
+        slots[index * RADIX + me] = start as u16;
+        start = start.wrapping_add(count);
+    }
+    it.barrier();
+
+    #[unroll]
+    for k in 0..share {
+        let digit = digit(k, held[k]);
+        let equals = it.sub_group_match(digit);
+        let up_to_me = equals & (u32::MAX >> (LANES - 1 - lane));
+        let after = u32::from(slots[row + usize::from(digit)]) + up_to_me.count_ones();
+        it.sub_group_barrier();
+        if up_to_me == equals {
+            slots[row + usize::from(digit)] = after as u16;
+        }
+        it.sub_group_barrier();
+        let slot = after.wrapping_sub(1).min(size as u32 - 1) as usize;
+        if is_staged::<T, V>() {
+            staged_elements[slot] = held[k];
+            if size_of::<V>() > 0 {
+                staged_values.copy_async(slot, &moves.values[index(k)..][..1]);
+            }
+        } else if first + k * LANES <= last {
+            let place = offsets[usize::from(digit)].wrapping_add(slot);
+            put(moves.new_elements, place, held[k]);
+            if size_of::<V>() > 0 {
+                put(moves.new_values, place, moves.values[index(k)]);
+            }
+        }
+    }
+    if is_staged::<T, V>() {
+        it.barrier();
+        visit(
+            &staged_elements[..from(moves.elements, tile * size).len().min(size)],
+            share,
+            (me, GROUP),
+            |k, element| {
+                let slot = me + k * GROUP;
+                let place = offsets[usize::from(key(element).digit(shift))].wrapping_add(slot);
+                put(moves.new_elements, place, element);
+                put(moves.new_values, place, staged_values[slot]);
+            },
+        );
+    }
 }

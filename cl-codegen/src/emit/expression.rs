@@ -221,8 +221,10 @@ impl Emitter<'_> {
             Unary::Cast(to) if ty.is_float() && self.avoids_selecting(to) => {
                 self.helper(Helper::FloatToByte(ty), &[operand])
             }
-            Unary::Cast(Scalar::U64) if ty.is_float() && self.profile.capabilities.clang_builtins => {
-                self.helper(Helper::FloatToU64OnCpu(ty), &[operand])
+            Unary::Cast(to @ (Scalar::U32 | Scalar::U64))
+                if ty.is_float() && self.profile.capabilities.clang_builtins =>
+            {
+                self.helper(Helper::FloatToUnsignedOnCpu(ty, to), &[operand])
             }
             Unary::Cast(to) if ty.is_float() && !to.is_float() => self.helper(Helper::FloatToInt(ty, to), &[operand]),
             Unary::Cast(to) => self.operand(operand).cast(to),

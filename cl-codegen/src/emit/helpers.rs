@@ -14,8 +14,8 @@ pub enum Helper {
     FloatToInt(Scalar, Scalar),
     /// The same to `i8`, for a driver that cannot choose between signed bytes.
     FloatToByte(Scalar),
-    /// The same to `u64`, with clang for a CPU, which converts only to signed integers in one instruction.
-    FloatToU64OnCpu(Scalar),
+    /// The same to `u32` or `u64`, with clang for a CPU, which converts only to signed integers in one instruction.
+    FloatToUnsignedOnCpu(Scalar, Scalar),
     /// The function of this name that rounds a float to a whole number, by one instruction where a CPU has that.
     Rounding(&'static str, Scalar),
     /// The PTX instruction of this name for two `f32`, in the form that gives NaN if either is one.
@@ -63,7 +63,7 @@ impl Helper {
             Self::MulOverflows(ty) => format!("mul_overflows_{}", ty.rust_name()),
             Self::FloatToInt(from, to) => format!("cast_{}_to_{}", from.rust_name(), to.rust_name()),
             Self::FloatToByte(from) => Self::FloatToInt(from, Scalar::I8).name(),
-            Self::FloatToU64OnCpu(from) => Self::FloatToInt(from, Scalar::U64).name(),
+            Self::FloatToUnsignedOnCpu(from, to) => Self::FloatToInt(from, to).name(),
             Self::Rounding(function, ty) => format!("{function}_{}", ty.rust_name()),
             Self::BoundKeepingNan(instruction) => format!("{instruction}_keeping_nan"),
             Self::Zero(ty) => format!("zero_{}", ty.rust_name()),
@@ -109,14 +109,16 @@ impl Helper {
                 let body = "return convert_char_sat(isnan(x) ? 0 : x);";
                 (format!("char {name}({} x)", scalar_name(from)), vec![body.into()])
             }
-            Self::FloatToU64OnCpu(from) => {
-                // The bits of a negative number or a NaN are greater than those of 2⁶³.
-                let (bits, limit) = (scalar_name(from.unsigned()), Const::float(from, 2f64.powi(63)).bits);
+            Self::FloatToUnsignedOnCpu(from, to) => {
+                // The bits of a negative number or a NaN are greater than those of the first number that is too large.
+                let (bits, limit) =
+                    (scalar_name(from.unsigned()), Const::float(from, 2f64.powi(to.bits() as i32 - 1)).bits);
+                let (signed, to) = (if to == Scalar::U32 { "int" } else { "long" }, scalar_name(to));
                 let body = vec![
-                    format!("if (__builtin_expect(as_{bits}(x) < {limit:#x}UL, 1)) return (long)x;"),
-                    "return isnan(x) ? (ulong)0 : convert_ulong_sat(x);".into(),
+                    format!("if (__builtin_expect(as_{bits}(x) < {limit:#x}UL, 1)) return ({signed})x;"),
+                    format!("return isnan(x) ? ({to})0 : convert_{to}_sat(x);"),
                 ];
-                (format!("ulong {name}({} x)", scalar_name(from)), body)
+                (format!("{to} {name}({} x)", scalar_name(from)), body)
             }
             Self::Rounding(function, ty) => {
                 let suffix = if ty == Scalar::F32 { "f" } else { "" };

@@ -21,6 +21,7 @@ use crate::analysis::vectors::Vectors;
 use crate::analysis::{divergence, liveness, masked_indices, nesting};
 use crate::definition::FloatMode;
 use crate::ir::{Kernel, Label, Symbols};
+use crate::plan::LocalLens;
 use crate::{Argument, DeviceProfile, Mapping, Plan, Program, SUB_GROUP_SIZE, SubGroupDialect, Workarounds};
 use signature::Signature;
 use std::collections::{BTreeSet, HashMap};
@@ -35,6 +36,7 @@ struct Emitter<'a> {
     profile: &'a DeviceProfile,
     /// Every slice starts where its buffer does.
     no_offsets: bool,
+    declared_locals: Option<LocalLens>,
     names: names::Names,
     types: types::Types,
     inlined: inlining::Inlined<'a>,
@@ -129,6 +131,7 @@ impl<'a> Emitter<'a> {
             symbols: &kernel.symbols,
             profile,
             no_offsets: plan.class.no_offsets,
+            declared_locals: plan.class.declared_locals,
             names: names::Names::new(&kernel.symbols),
             types: types::Types::new(profile.capabilities.fp64),
             scopes: scopes::Scopes::plan(kernel, &inlined),

@@ -2,10 +2,15 @@
 
 use super::Emitter;
 use crate::Scalar;
-use crate::ir::{Address, Barrier, FRAGMENT_SHARE, Factors, Kernel, Native, NativeOp, Operand, WIDE_BYTES};
+use crate::ir::{
+    Address, Barrier, FRAGMENT_SHARE, Factors, FragmentLayout, Kernel, Native, NativeOp, Operand, WIDE_BYTES,
+};
 
 /// An instruction makes the sums of half a fragment's columns.
 const HALVES: usize = 2;
+
+/// It also comes before a work-item's end, since the next group may get the same local memory.
+pub const WAIT_FOR_ALL: &str = r#"__asm__ volatile("cp.async.wait_all;" : : : "memory");"#;
 
 pub fn has_async_copies(kernel: &Kernel) -> bool {
     kernel.natives().any(|native| matches!(native.op, NativeOp::CopyAsync { .. }))
@@ -13,14 +18,13 @@ pub fn has_async_copies(kernel: &Kernel) -> bool {
 
 /// What must come before a barrier of a kernel that has such copies.
 pub fn wait_for_copies(barrier: Barrier) -> Option<String> {
-    let instructions = match barrier {
-        Barrier::Shuffle(_) | Barrier::Lockstep => return None,
-        Barrier::ExceptCopies(_, batches) => format!("cp.async.commit_group; cp.async.wait_group {batches};"),
-        Barrier::Inserted | Barrier::Group(_) | Barrier::Collective(_) | Barrier::Warp(_) => {
-            "cp.async.wait_all;".into()
-        }
-    };
-    Some(format!(r#"__asm__ volatile("{instructions}" : : : "memory");"#))
+    match barrier {
+        Barrier::Shuffle(_) | Barrier::Lockstep => None,
+        Barrier::ExceptCopies(_, batches) => Some(format!(
+            r#"__asm__ volatile("cp.async.commit_group; cp.async.wait_group {batches};" : : : "memory");"#
+        )),
+        Barrier::Inserted | Barrier::Group(_) | Barrier::Collective(_) | Barrier::Warp(_) => Some(WAIT_FOR_ALL.into()),
+    }
 }
 
 impl Emitter<'_> {
@@ -28,8 +32,9 @@ impl Emitter<'_> {
         let addresses: Vec<String> = native.addresses.iter().map(|address| self.address(address)).collect();
         match native.op {
             NativeOp::MultiplyAdd(factors) => self.multiply_add(factors, &addresses[0], &native.operands),
-            NativeOp::LoadFragment { by_lines } => {
-                vec![load_fragment(by_lines, &addresses[0], &addresses[1], &self.operand(native.operands[0]).0)]
+            NativeOp::LoadFragment(layout) => {
+                let numbers = [0, 1, 2].map(|at| format!("(uint)({})", self.operand(native.operands[at]).0));
+                vec![load_fragment(layout, &addresses[0], &addresses[1], numbers)]
             }
             NativeOp::CopyAsync { piece } => {
                 let offsets = (0..self.bytes_copied(&native.addresses[1], native.operands[0])).step_by(piece);
@@ -74,15 +79,19 @@ impl Emitter<'_> {
     }
 }
 
-/// Each lane names 8 elements that lie side by side. The lanes' four groups of 8 give one word each.
-fn load_fragment(by_lines: bool, words: &str, first: &str, stride: &str) -> String {
+/// Each lane names 8 elements that lie side by side, and each 8 lanes give one word. A product takes a right factor's words
+/// in the order 0, 2, 1, 3, and would have to move them unless they arrive so.
+fn load_fragment(layout: FragmentLayout, words: &str, first: &str, [stride, x, y]: [String; 3]) -> String {
     let lane = "((uint)get_local_id(0) & 31u)";
-    let (form, row, column) = match by_lines {
-        true => ("", format!("{lane} % 16u"), format!("{lane} / 16u * 8u")),
-        false => (".trans", format!("{lane} % 8u + {lane} / 16u * 8u"), format!("({lane} & 8u)")),
+    let (row, column) = match layout.by_lines != layout.is_right {
+        true => (format!("({y} + {lane} % 16u)"), format!("({x} + {lane} / 16u * 8u)")),
+        false => (format!("({y} + {lane} % 8u + {lane} / 16u * 8u)"), format!("({x} + ({lane} & 8u))")),
     };
-    let address = format!("(uint)(size_t)(&{first} + (int)(({row}) * (uint)({stride}) + {column}))");
-    let outputs = listed((0..4).map(|index| format!(r#""=r"({words}[{index}])"#)));
+    let column = if layout.is_swizzled { format!("({column} ^ {row} % 8u * 8u)") } else { column };
+    let address = format!("(uint)(size_t)&{first} + 2u * ({row} * {stride} + {column})");
+    let order = if layout.is_right { [0, 2, 1, 3] } else { [0, 1, 2, 3] };
+    let outputs = listed(order.into_iter().map(|index| format!(r#""=r"({words}[{index}])"#)));
+    let form = if layout.by_lines { "" } else { ".trans" };
     let instruction = format!("ldmatrix.sync.aligned.m8n8.x4{form}.shared.b16 {}, [%4];", placeholders(0, 4));
     format!(r#"__asm__ volatile("{instruction}" : {outputs} : "r"({address}) : "memory");"#)
 }

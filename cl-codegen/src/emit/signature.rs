@@ -92,6 +92,15 @@ impl Emitter<'_> {
         signature.prologue.push(format!("    {pointer} {name} = ({pointer}){base};"));
     }
 
+    fn local_array(&mut self, ty: &Type, name: &str, signature: &mut Signature) {
+        // Asynchronous copies are fastest where each fills one line of the memory's banks.
+        let alignment = if self.has_async_copies { 128 } else { 16 };
+        let bytes = ty.size().checked_next_multiple_of(alignment).unwrap_or(usize::MAX);
+        signature.local_bytes = signature.local_bytes.saturating_add(bytes);
+        let declaration = self.types.declare(ty, name);
+        signature.prologue.push(format!("    local {declaration} __attribute__((aligned({alignment})));"));
+    }
+
     /// A table goes into constant memory while there is room, and otherwise into a buffer.
     fn table(&mut self, id: MemoryId, name: &str, values: &[Const], signature: &mut Signature) {
         let ty = &self.symbols[id].ty;
@@ -136,10 +145,14 @@ impl Emitter<'_> {
                 let scratch = Argument::Scratch { bytes: ty.size(), per_item: false };
                 self.local_parameter(id, element, unshared, scratch, signature);
             }
-            Space::Local => {
-                signature.local_bytes = signature.local_bytes.saturating_add(ty.size().next_multiple_of(16));
-                let declaration = self.types.declare(ty, &name);
-                signature.prologue.push(format!("    local {declaration} __attribute__((aligned(16)));"));
+            Space::Local => self.local_array(ty, &name, signature),
+            Space::Scratch if let Some((_, group)) = self.declared_locals.zip(self.kernel.mapping.group_size) => {
+                self.local_array(&Type::array(element.clone(), group.iter().product()), &name, signature);
+            }
+            Space::LocalSizedAtLaunch(input)
+                if let Some(len) = self.declared_locals.and_then(|lens| lens.of(input)) =>
+            {
+                self.local_array(&Type::array(element.clone(), len.max(1)), &name, signature);
             }
             Space::Scratch => {
                 let scratch = Argument::Scratch { bytes: element.size(), per_item: true };

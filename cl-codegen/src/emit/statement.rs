@@ -24,6 +24,9 @@ impl<'a> Emitter<'a> {
     pub(super) fn body(&mut self) {
         let body = self.written(&self.kernel.body);
         self.block(&body, 1, &After { labels: vec![Label::EXIT], next_iteration: false });
+        if self.has_async_copies {
+            self.line(1, native::WAIT_FOR_ALL);
+        }
     }
 
     fn written(&self, block: &'a [Stmt]) -> Vec<&'a Stmt> {
@@ -167,6 +170,9 @@ impl<'a> Emitter<'a> {
                 let text = self.report(report);
                 self.line(depth, text);
                 if matches!(stmt, Stmt::Fault(_)) {
+                    if self.has_async_copies {
+                        self.line(depth, native::WAIT_FOR_ALL);
+                    }
                     self.line(depth, self.end_of_item());
                 }
             }
@@ -233,7 +239,9 @@ impl<'a> Emitter<'a> {
     }
 
     fn jump(&mut self, label: Label) -> String {
-        if label == Label::EXIT {
+        if label == Label::EXIT && self.has_async_copies {
+            return format!("{{ {} return; }}", native::WAIT_FOR_ALL);
+        } else if label == Label::EXIT {
             return "return;".into();
         } else if self.breaks.contains(&label) {
             return "break;".into();

@@ -26,7 +26,7 @@ pub use constant::{Const, fold};
 pub use effects::{Jump, Summary};
 pub use functions::{Atomics, Call, Parameters};
 pub use kernel::{Kernel, Phase};
-pub use native::{FRAGMENT_SHARE, FRAGMENT_SIDE, Factors, Native, NativeOp};
+pub use native::{FRAGMENT_SHARE, FRAGMENT_SIDE, Factors, FragmentLayout, Native, NativeOp};
 pub use op::{AtomicOp, Axis, Binary, Fence, Math, Unary};
 pub use rewrite::{redirect_exits, rename, rename_temporaries, replace_reads, retarget, rewrite};
 pub use symbols::{Memory, MemoryId, Space, Symbols, Var};

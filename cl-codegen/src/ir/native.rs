@@ -27,13 +27,23 @@ pub enum NativeOp {
     /// Adds a product of fragments to the sums in a private array. The operands are the words of the left factor, and
     /// then those of the right. It follows a [`Barrier::Shuffle`](super::Barrier::Shuffle).
     MultiplyAdd(Factors),
-    /// Fills a private array with this lane's words of a factor of 16-bit elements, from local memory. The addresses
-    /// are the array and the fragment's first element, and the operand is the stride. A *line* is a row of a left
-    /// factor or a column of a right one; this says whether the elements of one lie side by side.
-    LoadFragment { by_lines: bool },
+    /// Fills a private array with this lane's words of a factor of 16-bit elements, from a matrix in local memory. The
+    /// addresses are the array and the matrix's first element. The operands are the stride, and the fragment's first
+    /// column and row.
+    LoadFragment(FragmentLayout),
     /// Starts to copy from a read-only slice to local memory, and the copy is complete at a barrier. The operand is the
     /// number of elements. Each instruction moves `piece` bytes, which is 0 in an attempt.
     CopyAsync { piece: usize },
+}
+
+/// How a factor lies in memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FragmentLayout {
+    pub is_right: bool,
+    /// A *line* is a row of a left factor or a column of a right one. This says that the elements of one lie side by side.
+    pub by_lines: bool,
+    /// An element lies in the column `column ^ row % 8 * 8`.
+    pub is_swizzled: bool,
 }
 
 /// The type of the elements that a matrix unit multiplies.

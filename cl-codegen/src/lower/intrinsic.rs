@@ -34,11 +34,9 @@ impl Lowering {
             (Intrinsic::MultiplyAdd(factors), [left, right, sums]) => {
                 return self.multiply_add(factors, [left, right, sums]);
             }
-            (Intrinsic::TryLoadFragment, [Value::Ref(words), Value::Ref(first), Value::Scalar(stride), by_lines]) => {
-                let Some(by_lines) = self.scalar(by_lines.clone())?.integer() else {
-                    return self.expected("a constant");
-                };
-                return self.try_load_fragment(words, first, *stride, by_lines != 0);
+            (Intrinsic::TryLoadFragment, [Value::Ref(words), Value::Ref(first), rest @ ..]) => {
+                let rest = self.scalars(rest)?;
+                return self.try_load_fragment(words, first, &rest);
             }
             (Intrinsic::TryCopyAsync, [Value::Ref(to), Value::Ref(from), Value::Scalar(count)]) => {
                 return self.try_copy_async(to, from, *count);

@@ -2,7 +2,9 @@
 
 use super::value::{Array, Base, Location, Place, Value};
 use super::{Flow, Lowering};
-use crate::ir::{Address, Barrier, FRAGMENT_SHARE, Factors, MemoryId, Native, NativeOp, Operand, Rvalue, Space, Stmt};
+use crate::ir::{
+    Address, Barrier, FRAGMENT_SHARE, Factors, FragmentLayout, MemoryId, Native, NativeOp, Operand, Rvalue, Space, Stmt,
+};
 use crate::{Scalar, Type};
 
 impl Lowering {
@@ -21,13 +23,10 @@ impl Lowering {
     }
 
     /// Gives whether it has filled `words`.
-    pub(super) fn try_load_fragment(
-        &mut self,
-        words: &Place,
-        first: &Place,
-        stride: Operand,
-        by_lines: bool,
-    ) -> Flow<Value> {
+    pub(super) fn try_load_fragment(&mut self, words: &Place, first: &Place, rest: &[Operand]) -> Flow<Value> {
+        let flags: Option<Vec<bool>> = rest.iter().skip(3).map(|flag| Some(flag.integer()? != 0)).collect();
+        let Some(&[is_right, by_lines, is_swizzled]) = flags.as_deref() else { return self.expected("a layout") };
+        let op = NativeOp::LoadFragment(FragmentLayout { is_right, by_lines, is_swizzled });
         self.choose(first, |l, location| {
             let is_half = matches!(&location.base, Base::Memory(_, _, ty) if ty.size() == 2);
             let Some(first) = l.address_in(location, Space::is_local).filter(|_| is_half) else {
@@ -35,7 +34,7 @@ impl Lowering {
             };
             let count = Factors::F16.words();
             let array = l.registers("words", Scalar::U32, count);
-            let done = l.emit_attempt(NativeOp::LoadFragment { by_lines }, [Address::whole(array), first], stride);
+            let done = l.emit_attempt(op, [Address::whole(array), first], &rest[..3]);
             l.when(done, |l| {
                 (0..count).try_for_each(|index| {
                     let (place, word) = (l.element(words, Operand::usize(index))?, l.register(array, index));
@@ -53,15 +52,20 @@ impl Lowering {
                 let is_source = |space: &Space| space.is_global() && space.is_read_only();
                 let ends = l.address_in(to, Space::is_local).zip(l.address_in(from, is_source));
                 let attempt =
-                    |ends: (Address, Address)| l.emit_attempt(NativeOp::CopyAsync { piece: 0 }, ends.into(), count);
+                    |ends: (Address, Address)| l.emit_attempt(NativeOp::CopyAsync { piece: 0 }, ends.into(), &[count]);
                 Ok(Value::Scalar(ends.map_or(Operand::FALSE, attempt)))
             })
         })
     }
 
-    fn emit_attempt(&mut self, op: NativeOp, addresses: [Address; 2], operand: Operand) -> Operand {
+    fn emit_attempt(&mut self, op: NativeOp, addresses: [Address; 2], operands: &[Operand]) -> Operand {
         let done = self.symbols.new_temporary(Scalar::Bool);
-        self.emit(Stmt::Native(Native { op, done: Some(done), addresses: addresses.into(), operands: vec![operand] }));
+        self.emit(Stmt::Native(Native {
+            op,
+            done: Some(done),
+            addresses: addresses.into(),
+            operands: operands.into(),
+        }));
         done.into()
     }
 

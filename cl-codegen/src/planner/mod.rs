@@ -8,6 +8,7 @@
 mod coverage;
 mod explain;
 mod facts;
+mod locals;
 mod proof;
 
 pub use explain::{Check, Outcome};
@@ -21,6 +22,7 @@ use crate::plan::{LaunchClass, Plan};
 use crate::profile::{DeviceProfile, MergeStyle, Simd, Tuning};
 use coverage::{Coverage, Point};
 use facts::Fact;
+use locals::Locals;
 use proof::{Proof, Prover};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -38,6 +40,7 @@ const WEIGHT_OF_LOOPS: usize = 8;
 pub(crate) struct Planner {
     facts: Vec<Fact>,
     prover: Prover,
+    locals: Locals,
     grouped: bool,
     may_repeat: bool,
     memory: Mutex<Memory>,
@@ -62,6 +65,7 @@ impl Planner {
         Self {
             facts: facts::of(kernel),
             prover: Prover::new(kernel),
+            locals: Locals::of(kernel),
             grouped: kernel.grouped,
             may_repeat: kernel.may_repeat(),
             memory: Mutex::default(),
@@ -76,7 +80,7 @@ impl Planner {
     ) -> Result<Arc<Plan>, CompileError> {
         let memory = &mut *self.memory.lock().unwrap_or_else(PoisonError::into_inner);
         let plan = if profile.tuning.plans_launches {
-            self.tailored_plan(kernel, &profile.tuning, launch, memory)?
+            self.tailored_plan(kernel, profile, launch, memory)?
         } else {
             Arc::default()
         };
@@ -91,11 +95,14 @@ impl Planner {
     fn tailored_plan(
         &self,
         kernel: &Kernel,
-        tuning: &Tuning,
+        profile: &DeviceProfile,
         launch: &impl LaunchFacts,
         memory: &mut Memory,
     ) -> Result<Arc<Plan>, CompileError> {
-        memory.point.class = self.class(tuning, launch);
+        let (tuning, passable) =
+            (&profile.tuning, profile.capabilities.max_passed_local_bytes.filter(|_| self.grouped));
+        let declared_locals = passable.and_then(|passable| self.locals.to_declare(launch, passable));
+        memory.point.class = LaunchClass { declared_locals, ..self.class(tuning, launch) };
         memory.point.values.clear();
         memory.point.values.extend(self.facts.iter().map(|fact| fact.value(launch)));
         match memory.coverage.find(&memory.point) {
@@ -175,6 +182,7 @@ impl Planner {
             no_offsets: is_large && !launch.has_offsets(),
             aligned: tuning.uses_wide_accesses && launch.is_aligned(WIDE_BYTES),
             narrows: tuning.narrows_indices,
+            declared_locals: None,
         }
     }
 }

@@ -252,7 +252,7 @@ impl<'a> Printer<'a> {
             Stmt::Native(native) => {
                 let name = match native.op {
                     NativeOp::MultiplyAdd(factors) => format!("multiply_add({factors:?}"),
-                    NativeOp::LoadFragment { by_lines } => format!("load_fragment({by_lines}"),
+                    NativeOp::LoadFragment(layout) => format!("load_fragment({}", layout.by_lines),
                     NativeOp::CopyAsync { piece } => format!("copy_async({piece}"),
                 };
                 let addresses: String = native.addresses.iter().map(|it| format!(", {}", self.address(it))).collect();

@@ -94,6 +94,8 @@ pub struct Capabilities {
     pub matrix_units: bool,
     /// Those units take whole fragments of `f64`, as they do from compute capability 9.0 on.
     pub f64_matrix_units: bool,
+    /// If a kernel may declare more local memory than the driver reports, what one with local arguments can have in all.
+    pub max_passed_local_bytes: Option<usize>,
     /// `CL_DEVICE_MAX_PARAMETER_SIZE`.
     pub max_parameter_bytes: usize,
     /// `CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE`, which all the tables of a kernel may have to share.
@@ -214,6 +216,7 @@ impl DeviceProfile {
             ptx_bounds_keep_nan: true,
             matrix_units: is_nvidia,
             f64_matrix_units: is_nvidia,
+            max_passed_local_bytes: is_nvidia.then_some(48 << 10),
             // These three are the least that OpenCL's full profile allows.
             max_parameter_bytes: 1024,
             max_constant_bytes: 64 << 10,

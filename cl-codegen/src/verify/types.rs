@@ -77,9 +77,11 @@ fn check_native(symbols: &Symbols, native: &Native) -> Checked {
             let are_words = words.iter().all(|word| symbols.type_of(*word) == factors.word_type());
             are_words && words.len() == 2 * factors.words() && is_array(sums, factors.sum_type(), FRAGMENT_SHARE)
         }
-        (NativeOp::LoadFragment { .. }, [words, first], &[stride]) => {
+        (NativeOp::LoadFragment(_), [words, first], numbers @ [_, _, _]) => {
             let is_local_half = symbols.space_of(first).is_local() && part(first).is_some_and(|ty| ty.size() == 2);
-            is_local_half && is_array(words, Scalar::U32, Factors::F16.words()) && is_integer(symbols.type_of(stride))
+            is_local_half
+                && is_array(words, Scalar::U32, Factors::F16.words())
+                && numbers.iter().all(|number| is_integer(symbols.type_of(*number)))
         }
         (NativeOp::CopyAsync { .. }, [to, from], &[count]) => {
             let is_inward = symbols.space_of(to).is_local() && symbols.space_of(from).is_global();

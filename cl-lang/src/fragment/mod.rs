@@ -25,7 +25,7 @@
 //! # Ok::<(), cl_runtime::Error>(())
 //! ```
 //!
-//! As in a [`View`], a position is `[column, row]`. Each work-item holds 8 elements. Which those are depends on its
+//! As in a [`View`](crate::View), a position is `[column, row]`. Each work-item holds 8 elements. Which those are depends on its
 //! lane, the type and the role, and is the same on every device. An item loads and stores only its own.
 //!
 //! | Factors | Sums | Each new sum |
@@ -39,14 +39,16 @@
 
 mod elements;
 pub(crate) mod primitives;
+mod source;
 mod tf32;
 
 pub use elements::{Element, Factor};
+pub use source::{Source, Swizzled};
 pub use tf32::Tf32;
 
 use crate::group::SUB_GROUP;
 use crate::view::{check_axis, elements_of, elements_of_mut};
-use crate::{NdItem, View, ViewMut};
+use crate::{NdItem, ViewMut};
 use cl_codegen::definition::{FRAGMENT_SHARE as SHARE, FRAGMENT_SIDE};
 use cl_macros::device;
 use elements::Packing;
@@ -186,18 +188,22 @@ impl NdItem {
     /// A factor of 16-bit elements in local memory takes one instruction, if the compiler can see that the view's width
     /// and `origin[0]` are multiples of 8, and that the lanes agree on the arguments.
     #[track_caller]
-    pub fn load_fragment<T: Element, R: Role>(self, view: View<'_, T, 2>, origin: [usize; 2]) -> Fragment<T, R> {
-        self.fragment_at::<T, R, false>(view, origin)
+    pub fn load_fragment<'a, T: Element, R: Role>(
+        self,
+        source: impl Source<'a, T>,
+        origin: [usize; 2],
+    ) -> Fragment<T, R> {
+        self.fragment_at::<T, R, _, false>(source, origin)
     }
 
     /// The transpose of what [`load_fragment`](Self::load_fragment) gives.
     #[track_caller]
-    pub fn load_transposed_fragment<T: Element, R: Role>(
+    pub fn load_transposed_fragment<'a, T: Element, R: Role>(
         self,
-        view: View<'_, T, 2>,
+        source: impl Source<'a, T>,
         origin: [usize; 2],
     ) -> Fragment<T, R> {
-        self.fragment_at::<T, R, true>(view, origin)
+        self.fragment_at::<T, R, _, true>(source, origin)
     }
 
     /// Writes the part of a view that starts at `origin`. It panics unless all of that is inside.
@@ -211,9 +217,9 @@ impl NdItem {
         check_bounds(view.shape(), origin);
         let stride = view.shape()[0];
         let elements = elements_of_mut(view);
-        self.visit_fragment(fragment, |[x, y], value| {
+        self.visit_fragment(fragment, |place, value| {
             // SAFETY: the whole fragment is inside the view.
-            *unsafe { elements.get_unchecked_mut(offset(origin, stride, x, y)) } = value;
+            *unsafe { elements.get_unchecked_mut(index_of(moved(origin, place), stride)) } = value;
         });
     }
 
@@ -255,25 +261,35 @@ impl NdItem {
     }
 
     #[track_caller]
-    fn fragment_at<T: Element, R: Role, const TRANSPOSED: bool>(
+    fn fragment_at<'a, T: Element, R: Role, S: Source<'a, T>, const TRANSPOSED: bool>(
         self,
-        view: View<'_, T, 2>,
+        source: S,
         origin: [usize; 2],
     ) -> Fragment<T, R> {
+        let view = source.stored_view();
         check_bounds(view.shape(), origin);
         let (elements, stride) = (elements_of(view), view.shape()[0]);
-        // SAFETY: the whole fragment is inside the view, so these do not wrap, and lead to elements.
-        let at = |x: usize, y: usize| unsafe { elements.get_unchecked(offset(origin, stride, x, y)) };
+        // SAFETY: it is asked only about places in the view, and swizzling keeps a place in its row.
+        let at = |place: [usize; 2]| unsafe { elements.get_unchecked(index_of(place, stride)) };
         let mut fragment = Fragment::<T, R>::blank();
-        let by_lines = const { R::LINES_ARE_COLUMNS == TRANSPOSED };
-        if R::IS_FACTOR && self.try_load_words(&mut fragment.words, at(0, 0), stride, by_lines) {
+        let layout = (R::LINES_ARE_COLUMNS, const { R::LINES_ARE_COLUMNS == TRANSPOSED }, S::IS_SWIZZLED);
+        if R::IS_FACTOR && self.try_load_words(&mut fragment.words, at([0, 0]), stride, origin, layout) {
             return fragment;
         }
-        self.fragment_from_fn(|[x, y]| if TRANSPOSED { *at(y, x) } else { *at(x, y) })
+        self.fragment_from_fn(|[x, y]| {
+            let place = moved(origin, if TRANSPOSED { [y, x] } else { [x, y] });
+            *at(if S::IS_SWIZZLED { Swizzled::<T>::place(place) } else { place })
+        })
     }
 }
 
+/// Neither of these wraps for a fragment that is inside its view.
 #[device(crate = crate)]
-fn offset(origin: [usize; 2], stride: usize, x: usize, y: usize) -> usize {
-    origin[1].wrapping_add(y).wrapping_mul(stride).wrapping_add(origin[0].wrapping_add(x))
+fn moved(origin: [usize; 2], by: [usize; 2]) -> [usize; 2] {
+    [origin[0].wrapping_add(by[0]), origin[1].wrapping_add(by[1])]
+}
+
+#[device(crate = crate)]
+fn index_of([column, row]: [usize; 2], stride: usize) -> usize {
+    row.wrapping_mul(stride).wrapping_add(column)
 }

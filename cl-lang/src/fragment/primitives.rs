@@ -8,6 +8,9 @@ use cl_macros::library;
 /// A lane's words of both factors.
 type Published<W> = [[W; SHARE]; 2];
 
+/// Whether a factor is the right one, whether each of its lines lies side by side, and whether it is swizzled.
+type Layout = (bool, bool, bool);
+
 #[library(extension = FragmentPrimitives)]
 impl NdItem {
     fn has_matrix_units<T: Factor>(self) -> bool {
@@ -18,8 +21,8 @@ impl NdItem {
         i::multiply_add::<T, W, S>(left, right, sums)
     }
 
-    fn try_load_words<W, T>(self, words: &mut W, first: &T, stride: usize, by_lines: bool) -> bool {
-        i::try_load_fragment(words, first, stride, by_lines)
+    fn try_load_words<W, T>(self, words: &mut W, first: &T, stride: usize, origin: [usize; 2], layout: Layout) -> bool {
+        i::try_load_fragment(words, first, stride, origin[0], origin[1], layout.0, layout.1, layout.2)
     }
 
     fn published_word<W: DeviceType>(self, item: usize, side: usize, index: usize) -> W {
@@ -41,7 +44,7 @@ impl NdItem {
         unreachable!("the host has no matrix units")
     }
 
-    pub(super) fn try_load_words<W, T>(self, _: &mut W, _: &T, _: usize, _: bool) -> bool {
+    pub(super) fn try_load_words<W, T>(self, _: &mut W, _: &T, _: usize, _: [usize; 2], _: Layout) -> bool {
         false
     }
 

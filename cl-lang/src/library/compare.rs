@@ -322,31 +322,35 @@ impl PartialEq for FpCategory {
 #[library(extension = OrderingMethods)]
 impl Ordering {
     fn is_eq(self) -> bool {
-        self as i8 == 0
+        matches!(self, Ordering::Equal)
     }
 
     fn is_ne(self) -> bool {
-        self as i8 != 0
+        !self.is_eq()
     }
 
     fn is_lt(self) -> bool {
-        (self as i8) < 0
+        matches!(self, Ordering::Less)
     }
 
     fn is_le(self) -> bool {
-        self as i8 <= 0
+        !self.is_gt()
     }
 
     fn is_gt(self) -> bool {
-        self as i8 > 0
+        matches!(self, Ordering::Greater)
     }
 
     fn is_ge(self) -> bool {
-        self as i8 >= 0
+        !self.is_lt()
     }
 
     fn reverse(self) -> Ordering {
-        0.cmp(&(self as i8))
+        match self {
+            Ordering::Less => Ordering::Greater,
+            Ordering::Equal => Ordering::Equal,
+            Ordering::Greater => Ordering::Less,
+        }
     }
 
     fn then(self, other: Ordering) -> Ordering {

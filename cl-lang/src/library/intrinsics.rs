@@ -62,7 +62,7 @@ declare! {
     barrier[]() -> () = Intrinsic::Barrier;
     barrier_except_copies[const BATCHES: usize]() -> () = Intrinsic::BarrierExceptCopies(BATCHES);
     try_copy_async[T](&mut T, &T, usize) -> bool = Intrinsic::TryCopyAsync;
-    try_load_fragment[W, T](&mut W, &T, usize, bool) -> bool = Intrinsic::TryLoadFragment;
+    try_load_fragment[W, T](&mut W, &T, usize, usize, usize, bool, bool, bool) -> bool = Intrinsic::TryLoadFragment;
     has_matrix_units[T: Factor]() -> bool = Intrinsic::HasMatrixUnits(T::FACTORS);
     multiply_add[T: Factor, W, S](W, W, S) -> S = Intrinsic::MultiplyAdd(T::FACTORS);
     collective[]() -> () = Intrinsic::Collective;

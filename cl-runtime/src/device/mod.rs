@@ -109,6 +109,11 @@ impl Device {
         self.properties().local_memory
     }
 
+    /// The same for a kernel that takes some of it as an argument of OpenCL's.
+    pub(crate) fn passed_local_memory(&self) -> u64 {
+        self.profile().capabilities.max_passed_local_bytes.map_or(self.local_memory(), |bytes| bytes as u64)
+    }
+
     /// The most work-items in a group. A kernel that needs many registers may allow fewer.
     pub fn max_group_size(&self) -> usize {
         self.properties().max_group_size

@@ -19,6 +19,8 @@ pub(super) fn of(report: &Report, kind: DeviceKind, aspects: &[Aspect]) -> Resul
     capabilities.ptx_bounds_keep_nan = report.nvidia_generation().is_some_and(|generation| generation >= 8);
     capabilities.matrix_units = aspects.contains(&Aspect::MatrixUnits);
     capabilities.f64_matrix_units = aspects.contains(&Aspect::Fp64MatrixUnits);
+    let reported = report.ask(info::LocalMemSize)?;
+    capabilities.max_passed_local_bytes = (report.local_memory()? > reported).then_some(reported as usize);
     if capabilities.sub_groups == Some(SubGroupDialect::Intel) && !report.has_intel_sub_groups() {
         capabilities.sub_groups = None;
     }

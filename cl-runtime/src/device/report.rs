@@ -65,7 +65,7 @@ impl<'a> Report<'a> {
     pub(super) fn local_memory(&self) -> Result<u64> {
         let is_hopper = self.driver == Driver::Nvidia && self.nvidia_generation() == Some(9);
         if is_hopper && self.driver_major_version()? >= Some(580) {
-            return Ok(226 << 10);
+            return Ok(224 << 10);
         }
         self.ask(info::LocalMemSize)
     }

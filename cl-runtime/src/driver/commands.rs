@@ -76,6 +76,17 @@ impl CommandQueue {
         self.outcome(&event, "a write to the device")
     }
 
+    /// # Safety
+    ///
+    /// `from` must stay as it is until the event has ended.
+    pub(crate) unsafe fn start_write(&self, mem: &Mem, offset: usize, from: &[MaybeUninit<u8>]) -> Result<Event> {
+        let (len, from) = (from.len(), from.as_ptr().cast());
+        // SAFETY: the caller keeps the bytes.
+        WaitList::default().enqueue(|count, after, event| unsafe {
+            call!(clEnqueueWriteBuffer(self.raw(), mem.raw(), ffi::CL_FALSE, offset, len, from, count, after, event))
+        })
+    }
+
     /// How one of this queue's commands ended. It blocks if the event is still pending, as it may be for a moment
     /// after a blocking call has returned or a later command has ended.
     pub(crate) fn outcome(&self, event: &Event, work: &'static str) -> Result<()> {

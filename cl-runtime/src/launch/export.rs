@@ -15,6 +15,7 @@ fn profiles() -> [(&'static str, DeviceProfile); 4] {
     let mut maxwell = DeviceProfile::new(Hardware::Gpu, Driver::Nvidia);
     maxwell.capabilities.ptx_adds_f64 = false;
     maxwell.capabilities.ptx_bounds_keep_nan = false;
+    maxwell.capabilities.max_passed_local_bytes = None;
     maxwell.capabilities.matrix_units = false;
     maxwell.capabilities.f64_matrix_units = false;
     [

@@ -19,8 +19,11 @@ pub(super) fn check_local_memory(
         Argument::Scratch { bytes, per_item } => Some(scratch_bytes(bytes, per_item, group)),
         _ => None,
     });
-    let bytes = sized_at_launch.fold(program.local_bytes, usize::saturating_add);
-    device.check(Resource::LocalMemory, bytes as u64, device.local_memory())
+    let (passed, limit) = match sized_at_launch.reduce(usize::saturating_add) {
+        Some(passed) => (passed, device.passed_local_memory()),
+        None => (0, device.local_memory()),
+    };
+    device.check(Resource::LocalMemory, program.local_bytes.saturating_add(passed) as u64, limit)
 }
 
 pub(super) fn local_bytes(input: &cl_codegen::Input, supplied: &Supplied) -> usize {

@@ -78,7 +78,7 @@ impl Kernel {
         let local = grid.local.unwrap_or([1; 3]);
         limits::check_groups(&site.device, &self.built, 0, grid.global, local)?;
         let local_bytes = arguments.supplied.iter().map(local_bytes).fold(0, usize::saturating_add);
-        site.device.check(Resource::LocalMemory, local_bytes as u64, site.device.local_memory())?;
+        site.device.check(Resource::LocalMemory, local_bytes as u64, site.device.passed_local_memory())?;
 
         log::trace!("launching `{}` over {:?} on {}", self.name, &grid.global[..grid.rank], site.device);
         let (bindings, dependencies) = arguments.bind(Some(site))?;

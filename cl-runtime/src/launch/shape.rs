@@ -50,7 +50,7 @@ pub(super) fn choose(device: &Device, variant: &Variant, grid: &Grid) -> [usize;
 
 /// A reducer takes local memory for each item of a group, which for a large type is more than the usual group has.
 fn largest_group_for_scratch(device: &Device, program: &Program) -> usize {
-    let mut room = (device.local_memory() as usize).saturating_sub(program.local_bytes);
+    let mut room = (device.passed_local_memory() as usize).saturating_sub(program.local_bytes);
     let mut per_work_item = 0usize;
     for argument in &program.arguments {
         match *argument {

@@ -1,7 +1,7 @@
 //! Blocking copies between host and device.
 
 use crate::Result;
-use crate::driver::{CommandQueue, Context, DeviceId, Mem};
+use crate::driver::{CommandQueue, Context, DeviceId, Event, Mem};
 use crate::sync::lock;
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
@@ -17,7 +17,7 @@ const STAGE_BYTES: usize = 2 << 20;
 const MIN_STAGED_BYTES: usize = 8 << 20;
 
 /// One thread copies more slowly than the bus, so several share a large transfer.
-const MAX_THREADS: usize = 8;
+const MAX_THREADS: usize = 12;
 
 pub(crate) struct Transfers {
     /// A queue of their own, so that a transfer waits only for the commands that it depends on.
@@ -39,9 +39,11 @@ impl Transfers {
             return if from.is_empty() { Ok(()) } else { self.queue.write(mem, offset, from) };
         }
         self.staged(from.chunks(STAGE_BYTES), |start, piece, stage| {
-            let stage = &mut stage[..piece.len()];
-            stage.copy_from_slice(piece);
-            self.queue.write(mem, offset + start, stage)
+            let bytes = &mut stage.bytes()?[..piece.len()];
+            bytes.copy_from_slice(piece);
+            // SAFETY: the stage waits for the event before it gives out its bytes again, or frees them.
+            stage.sending = Some(unsafe { self.queue.start_write(mem, offset + start, bytes) }?);
+            self.queue.flush()
         })
     }
 
@@ -51,7 +53,7 @@ impl Transfers {
             return if to.is_empty() { Ok(()) } else { self.queue.read(mem, offset, to) };
         }
         self.staged(to.chunks_mut(STAGE_BYTES), |start, piece, stage| {
-            let stage = &mut stage[..piece.len()];
+            let stage = &mut stage.bytes()?[..piece.len()];
             self.queue.read(mem, offset + start, stage)?;
             piece.copy_from_slice(stage);
             Ok(())
@@ -75,7 +77,7 @@ impl Transfers {
     fn staged<P>(
         &self,
         pieces: impl ExactSizeIterator<Item = P> + Send,
-        transfer: impl Fn(usize, P, &mut [MaybeUninit<u8>]) -> Result<()> + Sync,
+        transfer: impl Fn(usize, P, &mut Stage) -> Result<()> + Sync,
     ) -> Result<()> {
         static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
         let threads = CORES.min(MAX_THREADS).min(pieces.len());
@@ -83,12 +85,18 @@ impl Transfers {
         let next = || lock(&pieces).next();
         let failure = Mutex::new(Ok(()));
         let drain = || {
-            let idle = lock(&self.idle_stages).pop();
-            let mut stage = idle.map_or_else(|| Stage::new(&self.context, &self.queue), Ok)?;
+            let take = || {
+                let idle = lock(&self.idle_stages).pop();
+                idle.map_or_else(|| Stage::new(&self.context, &self.queue), Ok)
+            };
+            // One is filled while the other is on its way.
+            let mut stages = [take()?, take()?];
             while let Some((index, piece)) = next() {
-                transfer(index * STAGE_BYTES, piece, stage.bytes())?;
+                transfer(index * STAGE_BYTES, piece, &mut stages[0])?;
+                stages.reverse();
             }
-            lock(&self.idle_stages).push(stage);
+            stages.iter_mut().try_for_each(Stage::finish_sending)?;
+            lock(&self.idle_stages).extend(stages);
             Ok(())
         };
         let work = || {
@@ -112,6 +120,8 @@ struct Stage {
     mapped: NonNull<c_void>,
     mem: Mem,
     queue: Arc<CommandQueue>,
+    /// A write to the device that may still be reading it.
+    sending: Option<Event>,
 }
 
 // SAFETY: a mapping belongs to no thread, and the stage is its only user.
@@ -120,17 +130,23 @@ unsafe impl Send for Stage {}
 impl Stage {
     fn new(context: &Context, queue: &Arc<CommandQueue>) -> Result<Self> {
         let mem = context.allocate_pinned(STAGE_BYTES)?;
-        Ok(Self { mapped: queue.map(&mem, STAGE_BYTES)?, mem, queue: Arc::clone(queue) })
+        Ok(Self { mapped: queue.map(&mem, STAGE_BYTES)?, mem, queue: Arc::clone(queue), sending: None })
     }
 
-    fn bytes(&mut self) -> &mut [MaybeUninit<u8>] {
+    fn finish_sending(&mut self) -> Result<()> {
+        self.sending.take().map_or(Ok(()), |event| self.queue.outcome(&event, "a write to the device"))
+    }
+
+    fn bytes(&mut self) -> Result<&mut [MaybeUninit<u8>]> {
+        self.finish_sending()?;
         // SAFETY: this many bytes are mapped until the drop, and `&mut self` makes the borrow unique.
-        unsafe { std::slice::from_raw_parts_mut(self.mapped.as_ptr().cast(), STAGE_BYTES) }
+        Ok(unsafe { std::slice::from_raw_parts_mut(self.mapped.as_ptr().cast(), STAGE_BYTES) })
     }
 }
 
 impl Drop for Stage {
     fn drop(&mut self) {
+        let _ = self.finish_sending();
         // SAFETY: the pointer is the mapping of `mem`, and this is its last use.
         let _ = unsafe { self.queue.unmap(&self.mem, self.mapped) };
     }

@@ -19,13 +19,14 @@ impl Machine<'_> {
             item.assign(self.code, done, Some(Const::bool(false)));
             return Ok(());
         }
-        let number = item.value(self.code, native.operands[0]).ok_or("counts by an unspecified value")?.bits as usize;
+        let numbers = native.operands.iter().map(|operand| Some(item.value(self.code, *operand)?.bits as usize));
+        let numbers: Vec<usize> = numbers.collect::<Option<_>>().ok_or("counts by an unspecified value")?;
         let (to, from) = (self.locate(&native.addresses[0], item)?, self.locate(&native.addresses[1], item)?);
         match native.op {
             NativeOp::CopyAsync { piece } => {
                 let source = &native.addresses[1];
                 let element = self.kernel.symbols[source.memory].ty.at(&source.path).ok_or("copies from nowhere")?;
-                for offset in 0..number * element.size() {
+                for offset in 0..numbers[0] * element.size() {
                     if offset % piece == 0 {
                         self.require_vector(to.advanced(offset, Scalar::U8), piece)?;
                         self.require_vector(from.advanced(offset, Scalar::U8), piece)?;
@@ -33,12 +34,14 @@ impl Machine<'_> {
                     self.copy(to.advanced(offset, Scalar::U8), from.advanced(offset, Scalar::U8), item)?;
                 }
             }
-            NativeOp::LoadFragment { by_lines } => {
+            NativeOp::LoadFragment(layout) => {
                 for index in 0..FRAGMENT_SHARE {
                     let (line, along) = position(item.lane(), index, 2);
-                    let (row, column) = if by_lines { (line, along) } else { (along, line) };
-                    self.require_vector(from.advanced(2 * (row * number + column / 8 * 8), Scalar::U16), WIDE_BYTES)?;
-                    let element = from.advanced(2 * (row * number + column), Scalar::U16);
+                    let (x, y) = if layout.by_lines { (along, line) } else { (line, along) };
+                    let (stride, column, row) = (numbers[0], numbers[1] + x, numbers[2] + y);
+                    let at = row * stride + if layout.is_swizzled { column ^ (row % 8 * 8) } else { column };
+                    self.require_vector(from.advanced(2 * (at - x % 8), Scalar::U16), WIDE_BYTES)?;
+                    let element = from.advanced(2 * at, Scalar::U16);
                     self.copy(to.advanced(2 * index, Scalar::U16), element, item)?;
                 }
             }

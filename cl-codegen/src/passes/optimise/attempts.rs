@@ -66,8 +66,8 @@ impl Judge<'_> {
             (NativeOp::CopyAsync { .. }, [to, from], &[count]) => {
                 self.piece(to, from, count).map(|piece| NativeOp::CopyAsync { piece })
             }
-            (NativeOp::LoadFragment { .. }, [_, first], &[stride]) => {
-                (!control.is_divergent && self.suits_rows(first, stride)).then_some(native.op)
+            (NativeOp::LoadFragment(_), [_, first], &[stride, column, row]) => {
+                (!control.is_divergent && self.suits_rows(first, [stride, column], row)).then_some(native.op)
             }
             _ => None,
         }
@@ -85,13 +85,14 @@ impl Judge<'_> {
         (piece >= SMALLEST_PIECE && bytes / piece <= MOST_PIECES).then_some(piece)
     }
 
-    fn suits_rows(&self, first: &Address, stride: Operand) -> bool {
+    /// The `steps` move along a row.
+    fn suits_rows(&self, first: &Address, steps: [Operand; 2], row: Operand) -> bool {
         let Some(uniformity) = &self.uniformity else { return false };
-        let is_shared = first.indices().chain([stride]).all(|operand| !uniformity.varies(operand));
-        let stride_zeros =
-            stride.variable().map(|var| self.zeros[var.0]).or(stride.integer().map(i128::trailing_zeros));
-        let keeps_alignment = stride_zeros >= Some((WIDE_BYTES / size_of::<u16>()).ilog2());
-        is_shared && keeps_alignment && self.alignment(first) == WIDE_BYTES
+        let is_shared = first.indices().chain(steps).chain([row]).all(|operand| !uniformity.varies(operand));
+        let zeros =
+            |step: Operand| step.variable().map(|var| self.zeros[var.0]).or(step.integer().map(i128::trailing_zeros));
+        let keep_alignment = steps.into_iter().all(|step| zeros(step) >= Some((WIDE_BYTES / size_of::<u16>()).ilog2()));
+        is_shared && keep_alignment && self.alignment(first) == WIDE_BYTES
     }
 
     fn alignment(&self, address: &Address) -> usize {

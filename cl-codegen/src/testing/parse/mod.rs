@@ -3,8 +3,8 @@
 mod expression;
 
 use crate::ir::{
-    Address, AtomicOp, Barrier, Block, Direction, Fence, Kernel, Label, LoopHint, MemoryId, Native, NativeOp, Operand,
-    Report,
+    Address, AtomicOp, Barrier, Block, Direction, Fence, FragmentLayout, Kernel, Label, LoopHint, MemoryId, Native,
+    NativeOp, Operand, Report,
 };
 use crate::ir::{Space, Stmt, Symbols, Var};
 use crate::message::{Part, Site, SiteKind};
@@ -167,7 +167,11 @@ impl Parser {
             "copy_async" | "load_fragment" => {
                 let op = match function.as_str() {
                     "copy_async" => NativeOp::CopyAsync { piece: 0 },
-                    _ => NativeOp::LoadFragment { by_lines: self.operand(args[0]) == Operand::TRUE },
+                    _ => NativeOp::LoadFragment(FragmentLayout {
+                        is_right: false,
+                        by_lines: self.operand(args[0]) == Operand::TRUE,
+                        is_swizzled: false,
+                    }),
                 };
                 let (addresses, operands) =
                     (vec![self.address(args[1]), self.address(args[2])], self.operands(&args[3..]));
