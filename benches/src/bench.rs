@@ -1,5 +1,6 @@
 //! What every benchmark shares.
 
+use crate::chart::Bar;
 use crate::clblast::ClBlast;
 use crate::limits::Limits;
 use crate::openblas::OpenBlas;
@@ -8,6 +9,7 @@ use crate::peer_process::Library;
 use crate::{cub, pytorch};
 use anyhow::Result;
 use cl_runtime::prelude::*;
+use std::cell::RefCell;
 
 pub struct Bench {
     pub queue: Queue,
@@ -18,6 +20,8 @@ pub struct Bench {
     pub clblast: ClBlast,
     pub openblas: OpenBlas,
     pub limits: Limits,
+    /// The rows so far, for the chart.
+    pub bars: RefCell<Vec<Bar>>,
 }
 
 impl Bench {
@@ -25,7 +29,7 @@ impl Bench {
         let queue = Queue::new()?;
         let raw = RawDevice::new(queue.device())?;
         let (pytorch, cub) = (Library::new("PyTorch", &raw, pytorch::start), Library::new("CUB", &raw, cub::start));
-        let (clblast, openblas) = Default::default();
-        Ok(Self { limits: Limits::measure(&raw)?, pytorch, cub, clblast, openblas, queue, raw })
+        let (clblast, openblas, bars) = Default::default();
+        Ok(Self { limits: Limits::measure(&raw)?, pytorch, cub, clblast, openblas, queue, raw, bars })
     }
 }

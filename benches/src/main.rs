@@ -1,6 +1,7 @@
 //! The benchmark program. It needs nothing beside it but an OpenCL driver; `docs/measurements.md` has the method.
 
 mod bench;
+mod chart;
 mod clblast;
 mod cub;
 mod data;
@@ -14,10 +15,11 @@ mod row;
 mod rows;
 mod timing;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use bench::Bench;
 use clap::Parser;
 use rows::BENCHMARKS;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 /// Checks and times kernels written in safe Rust against hand-written OpenCL C, PyTorch and rayon.
@@ -31,6 +33,10 @@ struct Options {
     /// List the benchmarks
     #[arg(long)]
     list: bool,
+
+    /// Also draw the speeds, into this SVG file
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
 }
 
 fn main() -> ExitCode {
@@ -43,7 +49,7 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(Options { words, list }: &Options) -> Result<()> {
+fn run(Options { words, list, chart }: &Options) -> Result<()> {
     let names: Vec<_> = BENCHMARKS.iter().map(|(name, _)| *name).collect();
     if *list {
         println!("{}", names.join("\n"));
@@ -64,6 +70,10 @@ fn run(Options { words, list }: &Options) -> Result<()> {
         }
     }
     report::print_footnotes(&bench);
+    if let Some(path) = chart {
+        let saved = chart::save(path, bench.raw.name, &bench.bars.borrow());
+        saved.with_context(|| format!("cannot write {}", path.display()))?;
+    }
     ensure!(failed.is_empty(), "these benchmarks failed: {}", failed.join(", "));
     Ok(())
 }

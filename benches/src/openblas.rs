@@ -24,6 +24,7 @@ impl OpenBlas {
     }
 
     /// What computes `c = a * b` for matrices of `n` x `n`, or `None` without the library.
+    #[allow(clippy::type_complexity, reason = "an alias cannot name a closure's type")]
     pub fn gemm<T: From<f32>>(
         &self,
         n: usize,

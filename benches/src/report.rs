@@ -1,6 +1,7 @@
 //! The results, printed as a Markdown table while they come in.
 
 use crate::bench::Bench;
+use crate::chart::Bar;
 
 /// What one run must do at the least, in the unit that limits it.
 #[derive(Clone, Copy)]
@@ -56,6 +57,10 @@ pub fn print_row(bench: &Bench, subject: Subject, ours: f64, peers: &[(&str, f64
         Work::Transfer(bytes) => (format!("{:.1} GB/s", bytes as f64 / ours / 1e9), String::new()),
         Work::Launch => Default::default(),
     };
+    if let Some(&(peer, seconds)) = peers.iter().min_by(|a, b| a.1.total_cmp(&b.1)) {
+        let work = format!("{}, {}", subject.name, subject.size);
+        bench.bars.borrow_mut().push(Bar { work, peer: peer.to_owned(), speed: seconds / ours });
+    }
     let mut ours_cells = [subject.name, subject.size, duration(ours), rate, share];
     if peers.is_empty() {
         print_line(std::mem::take(&mut ours_cells));

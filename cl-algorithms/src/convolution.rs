@@ -111,7 +111,7 @@ impl<T: DeviceFloat> Convolution<T> {
             copy.copy_from(taps)?;
             Method::Direct { taps: copy, shape: filter }
         } else {
-            let mut padded = [0, 1, 2].map(|axis| convenient_size(samples[axis] + filter[axis] - 1));
+            let mut padded = [0, 1, 2].map(|axis| convenient_size(queue.device(), samples[axis] + filter[axis] - 1));
             padded[0] = padded[0].next_multiple_of(2);
             let fft = Box::new(RealFft::new(queue, padded)?);
             Method::Spectral { spectrum: spectra(queue, &fft, taps, filter, padded)?, fft, padded }

@@ -130,6 +130,7 @@ fn deliver<A, B>(first: &mut [A], second: &mut [B], emitted: Option<(usize, A, B
 
 #[kernel]
 #[allow(clippy::too_many_arguments)]
+#[allow(clippy::needless_range_loop, reason = "the index is also the step within the tile")]
 fn scan_tiles<T: DeviceType, A: DeviceType, B: DeviceType>(
     it: NdItem,
     Specialized((run, is_chained)): Specialized<(usize, bool)>,

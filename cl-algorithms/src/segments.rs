@@ -10,7 +10,7 @@ use cl_runtime::{Error, KernelClosure, Result};
 
 /// Combines the values of each run of equal keys with `op`, which must be associative and need not commute.
 ///
-/// The key of each run goes to the front of `unique_keys`, and its total to `totals`. All four are equally long. The
+/// The last key of each run goes to the front of `unique_keys`, and its total to `totals`. All four are equally long. The
 /// result is the number of runs, in a buffer of one element.
 ///
 /// ```

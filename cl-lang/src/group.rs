@@ -64,7 +64,7 @@ impl NdItem {
             let others = (SUB_GROUP..self.local_linear_size()).step_by(SUB_GROUP);
             self.write_slot(0, others.fold(self.read_slot(0), |total, item| op(total, self.read_slot(item))));
         }
-        self.barrier();
+        self.finish_with_slots();
         self.take(0)
     }
 
@@ -75,7 +75,7 @@ impl NdItem {
         self.publish(own);
         let earlier = (0..self.sub_group_id()).map(|index| self.read_slot(index * SUB_GROUP + SUB_GROUP - 1));
         let result = earlier.reduce(&op).map_or(own, |before| op(before, own));
-        self.barrier();
+        self.finish_with_slots();
         result
     }
 
@@ -154,7 +154,7 @@ impl NdItem {
                 self.write_slot(at, op(self.read_slot(at), self.read_slot(at + step)));
             }
         }
-        self.barrier();
+        self.finish_with_slots();
         self.take(first)
     }
 
@@ -208,7 +208,7 @@ impl NdItem {
         for lane in 0..self.sub_group_size() {
             lanes |= u32::from(self.read_slot::<T>(first + lane) == wanted) << lane;
         }
-        self.barrier();
+        self.finish_with_slots();
         lanes
     }
 
@@ -231,7 +231,7 @@ impl NdItem {
     #[track_caller]
     fn take<T: DeviceType>(self, item: usize) -> T {
         let value = self.read_slot(item);
-        self.barrier();
+        self.finish_with_slots();
         value
     }
 }
@@ -275,6 +275,10 @@ impl NdItem {
 
     fn meet(self) {
         i::collective();
+    }
+
+    fn finish_with_slots(self) {
+        i::barrier();
     }
 
     fn write_slot<T: DeviceType>(self, item: usize, value: T) {
@@ -336,6 +340,12 @@ impl NdItem {
         ARRIVED.set(ARRIVED.get() + 1);
         host::barrier();
         assert!(ARRIVED.get() == self.local_linear_size(), "{SOME_MISSING}");
+    }
+
+    /// Unlike a kernel's barrier, it completes no asynchronous copy, as a shuffle or a matrix unit would not.
+    #[track_caller]
+    pub(crate) fn finish_with_slots(self) {
+        host::barrier();
     }
 
     fn write_slot<T: DeviceType>(self, item: usize, value: T) {

@@ -9,11 +9,12 @@ use std::sync::atomic::Ordering::Relaxed;
 /// Each word carries 32 bits of a value, and this mark. So a reader needs no fence to know that it has them all.
 const POSTED: u64 = 1 << 32;
 const MOST_WORDS: usize = 64;
+/// Looking for a fault at every poll would make a hot spot of its record.
+const POLLS_BETWEEN_LOOKS: u32 = 1024;
 
 /// Places for values of up to 256 bytes, each of which one work-item posts once, for any other to take.
 ///
-/// They lie in atomic words that start as zeros. A group may wait for one only if the group that posts it has started,
-/// and the device's `Preferences::groups_may_wait` is set.
+/// They lie in atomic words that start as zeros.
 ///
 /// ```
 /// use cl_runtime::Mailboxes;
@@ -66,13 +67,40 @@ impl<'a, T: DeviceType> Mailboxes<'a, T> {
     /// The value in a mailbox, if it has arrived. That says nothing of the poster's other writes.
     #[track_caller]
     pub fn peek(self, index: usize) -> Option<T> {
+        let (words, has_arrived) = self.read(index);
+        if has_arrived { Some(Self::from_words(&words)) } else { None }
+    }
+
+    /// Waits for the value in a mailbox. Unlike a loop around [`peek`](Self::peek), it gives up once any work-item has
+    /// panicked, since that one may never post. The launch reports the first panic.
+    ///
+    /// It may wait for ever unless the device's `Preferences::groups_may_wait` is set, and the value comes from another
+    /// group that has started.
+    #[track_caller]
+    pub fn wait(self, index: usize) -> T {
+        let mut polls = 0u32;
+        loop {
+            let (words, has_arrived) = self.read(index);
+            if has_arrived {
+                return Self::from_words(&words);
+            }
+            polls = polls.wrapping_add(1);
+            if polls.is_multiple_of(POLLS_BETWEEN_LOOKS) {
+                assert!(!Self::launch_has_faulted(words[0]), "another work-item has panicked");
+            }
+        }
+    }
+
+    /// A mailbox's words, and whether all have arrived.
+    #[track_caller]
+    fn read(self, index: usize) -> ([u32; MOST_WORDS], bool) {
         let (slots, mut words, mut marks) = (self.slots(index), [0; MOST_WORDS], POSTED);
         #[unroll]
         for at in 0..Self::words_in_each() {
             let word = slots[at].load(Relaxed);
             (words[at], marks) = (word as u32, marks & word);
         }
-        if marks == 0 { None } else { Some(Self::from_words(&words)) }
+        (words, marks != 0)
     }
 
     #[track_caller]
@@ -85,6 +113,10 @@ impl<'a, T: DeviceType> Mailboxes<'a, T> {
 
 #[library(extension = MailboxPrimitives)]
 impl<T: DeviceType> Mailboxes<'_, T> {
+    fn launch_has_faulted(polled: u32) -> bool {
+        i::launch_has_faulted(polled)
+    }
+
     fn word_count() -> usize {
         i::word_count::<T>()
     }
@@ -104,6 +136,11 @@ impl<T: DeviceType> Mailboxes<'_, T> {
 }
 
 impl<T: DeviceType> Mailboxes<'_, T> {
+    /// The host's groups may not wait.
+    fn launch_has_faulted(_polled: u32) -> bool {
+        false
+    }
+
     fn word_count() -> usize {
         T::size_on_device().div_ceil(size_of::<u32>())
     }

@@ -83,3 +83,20 @@ fn a_barrier_waits_for_the_copies_of_an_item_that_has_returned() {
         );
     }
 }
+
+#[kernel]
+fn read_after_a_shuffle(it: NdItem, from: &[u32], to: &mut [u32], mut tile: Local<[u32; 4]>) {
+    let own = it.local_id(0);
+    tile[own] = 0;
+    tile.copy_async(own, &from[own..][..1]);
+    let first = it.sub_group_shuffle(own as u32, 0) + it.sub_group_reduce(0, |a, b| a + b);
+    to[own] = first + tile[own];
+}
+
+#[test]
+fn a_shuffle_completes_no_copy_on_the_host() {
+    let queue = Queue::host();
+    let (from, mut to) = (queue.buffer(&[5, 6, 7, 8]).unwrap(), queue.filled(4, 1).unwrap());
+    queue.parallel_for(NdRange::new(4, 4), read_after_a_shuffle(&from, &mut to)).unwrap();
+    assert_eq!(to.to_vec().unwrap(), [0; 4]);
+}

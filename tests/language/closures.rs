@@ -236,3 +236,14 @@ fn a_closure_of_values_takes_packed_fields_and_variables_of_unknown_type() {
     assert_eq!(out.get(0).unwrap(), 47);
     assert_eq!(constant(String::from("four").as_str()).to_host()(0), 4);
 }
+
+#[test]
+fn a_closure_captures_another() {
+    for queue in [queue(), Queue::host()] {
+        let (steps, mut out) = (queue.buffer(&[10, 20]).unwrap(), queue.zeroed(2).unwrap());
+        let (steps, factor) = (&*steps, 3);
+        let inner = closure!(|value: i32| value * factor + steps[1]);
+        queue.parallel_for(2, tabulate(closure!(|index: usize| twice(inner, index as i32)), &mut out)).unwrap();
+        assert_eq!(out.to_vec().unwrap(), [80, 89]);
+    }
+}

@@ -2,7 +2,7 @@
 
 use crate::support::{fault_of, queue};
 use cl_codegen::DeviceProfile;
-use cl_runtime::fragment::{Element, Factor, Fragment, Left, Right, Sums, Tf32};
+use cl_runtime::fragment::{Element, Factor, Fragment, Left, Right, Sums, Swizzled, Tf32};
 use cl_runtime::prelude::*;
 use fastrand::Rng;
 use half::{bf16, f16};
@@ -211,4 +211,44 @@ fn matrix_units_are_used_where_the_profile_has_them() {
         ["mma.sync", "ldmatrix"].map(|instruction| source.matches(instruction).count())
     };
     assert_eq!([count(&nvidia, 8), count(&nvidia, 1), count(&DeviceProfile::default(), 8)], [[4, 2], [4, 1], [0, 0]]);
+}
+
+/// Multiplies blocks of a matrix of 64 x 32, which it reads from a swizzled copy or else from the buffer.
+#[kernel]
+fn multiply_blocks(
+    it: NdItem,
+    Specialized(is_swizzled): Specialized<bool>,
+    a: View<f16, 2>,
+    mut c: ViewMut<f32, 2>,
+    mut tile: Local<[f16; 64 * 32]>,
+) {
+    for column in 0..64 {
+        let [x, y] = Swizzled::<f16>::place([column, it.lane()]);
+        tile[y * 64 + x] = a[[column, it.lane()]];
+    }
+    it.barrier();
+    let staged = Swizzled::new(View::new(&tile[..], [64, 32]));
+    let (left, right): (Fragment<f16, Left>, Fragment<f16, Right>) = match is_swizzled {
+        true => (it.load_fragment(staged, [24, 3]), it.load_transposed_fragment(staged, [48, 16])),
+        false => (it.load_fragment(a, [24, 3]), it.load_transposed_fragment(a, [48, 16])),
+    };
+    let also_right: Fragment<f16, Right> =
+        if is_swizzled { it.load_fragment(staged, [5, 9]) } else { it.load_fragment(a, [5, 9]) };
+    let sums = it.sub_group_mul_add(left, right, Fragment::filled(0.0));
+    it.store_fragment(it.sub_group_mul_add(left, also_right, sums), &mut c, [0, 0]);
+}
+
+#[test]
+fn a_swizzled_copy_gives_the_same_fragments() {
+    let mut random = Rng::with_seed(2);
+    let values = Vec::from_iter((0..64 * 32).map(|_| f16::from(random.i8(-9..9))));
+    for queue in queues() {
+        let (a, mut c) = (queue.buffer(&values).unwrap(), queue.zeroed(16 * 16).unwrap());
+        let [swizzled, plain] = [true, false].map(|is_swizzled| {
+            let launch = multiply_blocks(Specialized(is_swizzled), a.shaped([64, 32]), c.shaped_mut([16, 16]));
+            queue.parallel_for(NdRange::new(32, 32), launch).unwrap();
+            c.to_vec().unwrap()
+        });
+        assert_eq!(swizzled, plain);
+    }
 }

@@ -328,3 +328,25 @@ fn loops_over_lanes_keep_their_order() {
     expected.iter_mut().for_each(lane_loops);
     assert_eq!(rows.to_vec().unwrap(), expected);
 }
+
+#[kernel]
+fn reverse_through(it: NdItem, values: &mut [u32], mut tile: Local<[u32]>) {
+    for at in (it.local_id(0)..values.len()).step_by(it.local_size(0)) {
+        tile[at] = values[at];
+    }
+    it.barrier();
+    for at in (it.local_id(0)..values.len()).step_by(it.local_size(0)) {
+        values[at] = tile[values.len() - 1 - at];
+    }
+}
+
+#[test]
+fn a_launch_can_use_nearly_all_the_local_memory_of_the_device() {
+    let queue = queue();
+    let most = queue.device().local_memory().min(256 << 10) as usize / size_of::<u32>() - 256;
+    for len in [most, most / 2, (12 << 10).min(most), 100] {
+        let mut values = queue.buffer(&Vec::from_iter(0..len as u32)).unwrap();
+        queue.parallel_for(NdRange::new(32, 32), reverse_through(&mut values, len)).unwrap();
+        assert_eq!(values.to_vec().unwrap(), Vec::from_iter((0..len as u32).rev()));
+    }
+}

@@ -59,3 +59,19 @@ fn a_missing_mailbox_and_a_huge_value_are_faults() {
         assert_eq!(fault_of(words.to_vec().unwrap_err()).message(), "a mailbox holds at most 256 bytes");
     }
 }
+
+#[kernel]
+fn peek_at_code(it: Item, words: &[Atomic<u64>], found: &mut [u32]) {
+    found[it.global_id(0)] = Mailboxes::<char>::new(words).peek(it.global_id(0)).unwrap() as u32;
+}
+
+#[test]
+fn words_that_are_no_character_give_the_replacement() {
+    let codes = [0xd7ff, 0xd800, 0xdfff, 0xe000, 0x10_ffff, 0x11_0000u32];
+    for queue in [queue(), Queue::host()] {
+        let mut words = queue.buffer(&codes.map(|code| 1 << 32 | u64::from(code))).unwrap();
+        let mut found = queue.zeroed(codes.len()).unwrap();
+        queue.parallel_for(codes.len(), peek_at_code(&mut words, &mut found)).unwrap();
+        assert_eq!(found.to_vec().unwrap(), codes.map(|code| char::from_u32(code).map_or(0xfffd, u32::from)));
+    }
+}

@@ -122,7 +122,7 @@ fn test() -> Result<()> {
     rerun(
         "algorithms",
         &[(TUNING_VARIABLE, "nvidia")],
-        &["folds::", "selection::", "segments::runs", "--skip", "elements_may_be_wide"],
+        &["folds::", "selection::", "segments::runs", "segments::a_panic", "--skip", "elements_may_be_wide"],
     )?;
     rerun("language", &[(TUNING_VARIABLE, "cpu")], &["proofs::", "lanes::"])?;
     rerun("language", &[(TUNING_VARIABLE, "0"), ("TEST_WITHOUT_REWRITES", "1")], &["groups::"])?;

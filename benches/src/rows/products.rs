@@ -87,8 +87,7 @@ pub fn run_gemv(bench: &Bench) -> Result<()> {
             }
         });
     };
-    let cases: [(_, _, &dyn Fn(&mut [f32])); 2] =
-        [("gemv", matrix, &by_rows), ("gemv-t", matrix.transposed(), &by_columns)];
+    let cases = [("gemv", matrix, &by_rows as &dyn Fn(&mut [f32])), ("gemv-t", matrix.transposed(), &by_columns)];
     cases.into_iter().try_for_each(|(name, matrix, on_host)| {
         let subject = Subject::new(name.to_uppercase(), format!("{n}^2"), Work::Bytes(size_of_val(&a[..])));
         Row::new(bench, subject, n, on_host, |found, expected| agree(found, expected, 2e-5))

@@ -3,7 +3,7 @@
 use super::axis::{outlines, passes, run_passes};
 use super::butterfly::zero;
 use super::lines::{Direction, first_point};
-use super::pass::{Pass, Setting};
+use super::pass::{Method, Pass, Setting};
 use super::table;
 use cl_runtime::prelude::*;
 use cl_runtime::{Error, Result};
@@ -77,7 +77,7 @@ pub struct Bluestein<T> {
 
 impl<T: DeviceFloat> Bluestein<T> {
     pub fn new(queue: &Queue, setting: Setting, len: usize, stride: usize) -> Result<Self> {
-        let size = convenient_size(2 * len - 1);
+        let size = convenient_size(2 * len - 1, setting.method);
         let outlines = outlines::<T>(setting, size, 1).ok_or_else(|| {
             Error::shape("fft", format_args!("{} has too little local memory for {len} points", queue.device()))
         })?;
@@ -116,9 +116,8 @@ impl<T: DeviceFloat> Bluestein<T> {
 }
 
 /// A power of two times a small odd number, which is at most a quarter more than `least`.
-pub(crate) fn convenient_size(least: usize) -> usize {
-    [3, 5, 7]
-        .into_iter()
-        .map(|odd| odd * least.div_ceil(odd).next_power_of_two())
-        .fold(least.next_power_of_two(), usize::min)
+pub fn convenient_size(least: usize, method: Method) -> usize {
+    // The general kernel has no butterfly for 7.
+    let odds: &[usize] = if method == Method::Tiled { &[3, 5, 7] } else { &[3, 5, 9, 15, 25] };
+    odds.iter().map(|&odd| odd * least.div_ceil(odd).next_power_of_two()).fold(least.next_power_of_two(), usize::min)
 }

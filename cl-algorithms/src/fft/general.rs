@@ -4,8 +4,8 @@
 //! work-item, with a line in each lane of its vectors. On a GPU there is one lane, and the group shares the line.
 
 use super::butterfly::{butterfly, next_factor, zero};
-use super::lanes::{Lanes, Places};
-use super::lines::{Direction, Lines, Twiddles, first_point};
+use super::lanes::{BLOCK, Lanes, Places};
+use super::lines::{Direction, Lines, Twiddles};
 use cl_runtime::prelude::*;
 use std::array::from_fn;
 
@@ -26,6 +26,11 @@ struct Worker {
 
 #[device]
 impl Worker {
+    /// Leaves out the first indices of a loop.
+    fn skipping(self, skipped: usize) -> Self {
+        Self { id: self.id + skipped, count: self.count }
+    }
+
     fn share(self, len: usize, mut work: impl FnMut(usize)) {
         let mut index = self.id;
         while index < len {
@@ -64,11 +69,14 @@ impl Stage {
         let count = self.size / RADIX;
         let root_step = count / self.done;
         let (mut inputs, mut outputs) = ([Lanes::<T, LANES>::zero(); RADIX], [Lanes::<T, LANES>::zero(); RADIX]);
+        let mut next_k = 0;
         self.worker.share(count, |index| {
+            // A lone worker takes the butterflies in order, and counting is much cheaper than dividing.
+            let k = if LANES == 1 { index % self.done } else { next_k };
+            next_k = if k + 1 < self.done { k + 1 } else { 0 };
             #[unroll]
             for leg in 0..RADIX {
-                let (input, root) =
-                    (&tile[self.from + index + leg * count], roots[leg * (index % self.done * root_step)]);
+                let (input, root) = (&tile[self.from + index + leg * count], roots[leg * (k * root_step)]);
                 if leg == 0 {
                     inputs[leg].fill(|lane| input.get(lane));
                 } else {
@@ -78,7 +86,7 @@ impl Stage {
             for lane in 0..LANES {
                 butterfly::<T>(RADIX, |leg| inputs[leg].get(lane), |leg, point| outputs[leg].set(lane, point));
             }
-            let first = self.to + first_point(index, self.done, RADIX);
+            let first = self.to + (index - k) * RADIX + k;
             #[unroll]
             for leg in 0..RADIX {
                 tile[first + leg * self.done].fill(|lane| outputs[leg].get(lane));
@@ -157,7 +165,16 @@ pub fn fft_general<T: DeviceFloat, const LANES: usize>(
     let writes = Places::<LANES>::new(line, lines.write_stride, lines.len);
 
     let mut points = Lanes::<T, LANES>::zero();
-    worker.share(lines.size, |position| {
+    // Rows go by blocks as far as they can, and then like other lines.
+    let in_blocks = |stride: usize| if LANES > 1 && stride == 1 { lines.len / BLOCK * BLOCK } else { 0 };
+    for start in (0..in_blocks(lines.read_stride)).step_by(BLOCK) {
+        let block = if job.in_place { reads.load_block(target, start) } else { reads.load_block(source, start) };
+        #[unroll]
+        for at in 0..BLOCK {
+            tile[start + at].fill(|lane| direction.enter(block[lane][at]));
+        }
+    }
+    worker.skipping(in_blocks(lines.read_stride)).share(lines.size, |position| {
         if position >= lines.len {
             points.fill(|_| zero());
         } else if job.in_place {
@@ -169,8 +186,15 @@ pub fn fft_general<T: DeviceFloat, const LANES: usize>(
     });
     if lines.fine > 0 {
         let starts: [Twiddles; LANES] = from_fn(|lane| lines.twiddles_of(line(lane)));
+        let are_adjacent = LANES > 1 && (0..LANES).all(|lane| starts[lane].follows(starts[0], lane));
         worker.share(lines.len, |position| {
-            points.gather(|lane| lines.twiddle(factors, starts[lane], position));
+            if are_adjacent {
+                let (coarse, fine) = lines.twiddle_parts(factors, starts[0], position);
+                let fine = &fine[..LANES];
+                points.fill(|lane| coarse + coarse * fine[lane]);
+            } else {
+                points.gather(|lane| lines.twiddle(factors, starts[lane], position));
+            }
             tile[position].update(|lane, point| point * points.get(lane));
         });
     }
@@ -192,7 +216,18 @@ pub fn fft_general<T: DeviceFloat, const LANES: usize>(
         let chirp = factors[lines.chirp_start() + position];
         tile[start + position].update(|_, point| point.conj() * chirp);
     });
-    worker.share(lines.len, |position| {
+    for first in (0..in_blocks(lines.write_stride)).step_by(BLOCK) {
+        let mut block = [[zero(); BLOCK]; LANES];
+        #[unroll]
+        for at in 0..BLOCK {
+            let result = &tile[start + first + at];
+            for (lane, run) in block.iter_mut().enumerate() {
+                run[at] = direction.leave(result.get(lane));
+            }
+        }
+        writes.store_block(target, first, &block);
+    }
+    worker.skipping(in_blocks(lines.write_stride)).share(lines.len, |position| {
         let result = &tile[start + position];
         points.fill(|lane| direction.leave(result.get(lane)));
         writes.store(target, position, &points);

@@ -4,6 +4,9 @@ use super::lines::first_point;
 use cl_runtime::prelude::*;
 use std::array::from_fn;
 
+/// The points of a row that are read or written together.
+pub const BLOCK: usize = 4;
+
 /// The points at one position of several lines.
 #[derive(Clone, Copy, DeviceType)]
 pub struct Lanes<T, const LANES: usize> {
@@ -70,6 +73,26 @@ impl<const LANES: usize> Places<LANES> {
             points.fill(|lane| run[lane]);
         } else {
             points.gather(|lane| data[self.starts[lane] + offset]);
+        }
+    }
+
+    /// The lines must be rows, here and in [`store_block`](Self::store_block).
+    pub fn load_block<T: DeviceFloat>(&self, data: &[Complex<T>], position: usize) -> [[Complex<T>; BLOCK]; LANES] {
+        from_fn(|lane| {
+            let run = &data[self.starts[lane] + position..][..BLOCK];
+            from_fn(|at| run[at])
+        })
+    }
+
+    pub fn store_block<T: DeviceFloat>(
+        &self,
+        data: &mut [Complex<T>],
+        position: usize,
+        block: &[[Complex<T>; BLOCK]; LANES],
+    ) {
+        #[unroll]
+        for lane in 0..LANES {
+            data[self.starts[lane] + position..][..BLOCK].copy_from_slice(&block[lane]);
         }
     }
 

@@ -117,7 +117,25 @@ impl Lines {
     }
 
     pub fn twiddle<T: DeviceFloat>(self, factors: &[Complex<T>], starts: Twiddles, position: usize) -> Complex<T> {
-        let coarse = factors[starts.coarse + position];
-        coarse + coarse * factors[starts.fine + position * self.fine]
+        let (coarse, fine) = self.twiddle_parts(factors, starts, position);
+        coarse + coarse * fine[0]
+    }
+
+    /// The coarse factor, and the fine ones of this line and those after it.
+    pub fn twiddle_parts<T: DeviceFloat>(
+        self,
+        factors: &[Complex<T>],
+        starts: Twiddles,
+        position: usize,
+    ) -> (Complex<T>, &[Complex<T>]) {
+        (factors[starts.coarse + position], &factors[starts.fine + position * self.fine..])
+    }
+}
+
+#[device]
+impl Twiddles {
+    /// Whether they share the coarse factors, and the fine ones lie `distance` after the other's.
+    pub fn follows(self, other: Self, distance: usize) -> bool {
+        self.coarse == other.coarse && self.fine == other.fine + distance
     }
 }

@@ -17,7 +17,6 @@ mod tests;
 mod tiled;
 mod tiling;
 
-pub(crate) use bluestein::convenient_size;
 pub use real::RealFft;
 
 use crate::lengths;
@@ -136,6 +135,11 @@ impl<T: DeviceFloat> Fft<T> {
         }
         input.map_or(Ok(()), |input| output.copy_from(input))
     }
+}
+
+/// A length from `least` on that the device transforms quickly.
+pub(crate) fn convenient_size(device: &Device, least: usize) -> usize {
+    bluestein::convenient_size(least, Setting::of(device).method)
 }
 
 /// The number of points in an array.

@@ -28,7 +28,7 @@ pub fn updating<S: Arithmetic>(alpha: S, beta: S) -> impl Finish<S, S> {
 #[device]
 pub fn updated<S: Arithmetic>(alpha: S, sum: S, beta: S, old: &S) -> S {
     // A complex 1 times an infinity would make a NaN.
-    let times = |factor: S, value: S| if factor == S::one() { value } else { factor * value };
+    let times = |factor: S, value: S| if factor == S::one() { value } else { value.times_gemm_factor(factor) };
     let new = times(alpha, sum);
-    if beta == S::zero() { new } else { new + times(beta, *old) }
+    if beta == S::zero() { new } else { new.plus_gemm_part(times(beta, *old)) }
 }

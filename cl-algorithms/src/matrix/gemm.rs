@@ -99,15 +99,15 @@ pub fn gemm_map<'a, 'b, T: GemmElement<S>, S, U: DeviceType>(
 
 pub(super) fn update<T: Variants>(
     queue: &Queue,
-    alpha: T::Total,
+    alpha: T::GemmTotal,
     factors: [GemmFactor<T>; 2],
-    beta: T::Total,
-    c: MatrixMut<T::Total>,
+    beta: T::GemmTotal,
+    c: MatrixMut<T::GemmTotal>,
 ) -> Result<()> {
     if !is_zero(alpha) && factors[0].matrix.size().columns > 0 {
         return multiply(queue, Limits::of(queue), factors, c, updating(alpha, beta));
     }
-    let scale = closure!(|_sum: T::Total, old: &T::Total, _at: MatrixPosition| scaled(beta, *old));
+    let scale = closure!(|_sum: T::GemmTotal, old: &T::GemmTotal, _at: MatrixPosition| scaled(beta, *old));
     without_terms(queue, factors, c, scale)
 }
 
@@ -118,7 +118,7 @@ pub(super) fn scaled<S: Arithmetic>(beta: S, old: S) -> S {
     } else if beta == S::zero() {
         S::zero()
     } else {
-        beta * old
+        old.times_gemm_factor(beta)
     }
 }
 

@@ -23,7 +23,8 @@ const FEWEST_COLUMNS: usize = 8;
 
 /// Runs over `[depth / TERMS_CUT, panels, matrices]`. The last line fills the rest of its panel.
 #[kernel]
-fn cut_panels<T: Multiplicand<Total = S>, S: Arithmetic>(
+#[allow(clippy::needless_range_loop, reason = "the index is also the line's place in the panel")]
+fn cut_panels<T: Multiplicand<GemmTotal = S>, S: Arithmetic>(
     it: NdItem,
     factor: Factor,
     Specialized(width): Specialized<usize>,
@@ -50,6 +51,7 @@ fn cut_panels<T: Multiplicand<Total = S>, S: Arithmetic>(
 
 /// Runs over `[LANES, panels of A, layers * panels of B]`.
 #[kernel]
+#[allow(clippy::needless_range_loop, reason = "an index is also the sum's place in the patch")]
 fn multiply_panels<S: Arithmetic, U: DeviceType, const R: usize, const C: usize>(
     it: Item,
     product: Product,
@@ -89,7 +91,7 @@ fn panels_of<T: Multiplicand>(
     factor: Factor,
     elements: &Slice<T>,
     width: usize,
-) -> Result<Buffer<T::Total>> {
+) -> Result<Buffer<T::GemmTotal>> {
     let (count, matrices) =
         (factor.lines.div_ceil(width), if factor.matrix_stride == 0 { 1 } else { product.matrices });
     let mut panels = queue.scratch(matrices * count * product.depth * width)?;
@@ -98,7 +100,7 @@ fn panels_of<T: Multiplicand>(
     Ok(panels)
 }
 
-pub fn launch<T: Multiplicand, U: DeviceType, F: Finish<T::Total, U>, const R: usize, const C: usize>(
+pub fn launch<T: Multiplicand, U: DeviceType, F: Finish<T::GemmTotal, U>, const R: usize, const C: usize>(
     queue: &Queue,
     product: Product,
     [a, b]: [&Slice<T>; 2],
@@ -110,7 +112,7 @@ pub fn launch<T: Multiplicand, U: DeviceType, F: Finish<T::Total, U>, const R: u
         let mut through_panels = || {
             let a = panels_of(queue, product, product.a, a, R)?;
             let b = panels_of(queue, product, product.b, b, C * LANES)?;
-            queue.parallel_for(range, multiply_panels::<T::Total, U, R, C, _>(product, &a, &b, c, finish))
+            queue.parallel_for(range, multiply_panels::<T::GemmTotal, U, R, C, _>(product, &a, &b, c, finish))
         };
         match through_panels() {
             // There may be room for the product but not for the panels.

@@ -7,7 +7,7 @@ use cl_runtime::Result;
 use cl_runtime::prelude::*;
 
 #[device]
-pub(super) fn element<T: Multiplicand<Total = S>, S: Arithmetic>(
+pub(super) fn element<T: Multiplicand<GemmTotal = S>, S: Arithmetic>(
     elements: &[T],
     factor: Factor,
     [matrix, line, term]: [usize; 3],
@@ -16,7 +16,7 @@ pub(super) fn element<T: Multiplicand<Total = S>, S: Arithmetic>(
 }
 
 #[kernel]
-fn multiply_plainly<T: Multiplicand<Total = S>, S: Arithmetic, U: DeviceType>(
+fn multiply_plainly<T: Multiplicand<GemmTotal = S>, S: Arithmetic, U: DeviceType>(
     it: Item,
     product: Product,
     a: &[T],
@@ -34,7 +34,7 @@ fn multiply_plainly<T: Multiplicand<Total = S>, S: Arithmetic, U: DeviceType>(
     product.output.put(c, [layer, row, column], sum, finish);
 }
 
-pub fn launch<T: Multiplicand, U: DeviceType, F: Finish<T::Total, U>>(
+pub fn launch<T: Multiplicand, U: DeviceType, F: Finish<T::GemmTotal, U>>(
     queue: &Queue,
     product: Product,
     [a, b]: [&Slice<T>; 2],

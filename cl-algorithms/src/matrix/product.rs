@@ -62,6 +62,7 @@ impl Output {
     }
 
     /// The same for a run of neighbours. It works them all out before it stores any, so that the stores can be merged.
+    #[allow(clippy::needless_range_loop, reason = "the index is also the place in the run")]
     pub fn put_run<S, U: Copy>(
         self,
         c: &mut [U],

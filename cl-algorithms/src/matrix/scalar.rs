@@ -27,9 +27,9 @@ impl GemmScalar for Complex<f64> {}
     message = "matrices of `{Self}` cannot be multiplied into sums of `{S}`",
     note = "`f16`, `bf16` and `Tf32` give `f32`, `i8` gives `i32`, and `f32`, `f64` and their `Complex` give themselves"
 )]
-pub trait GemmElement<S>: Variants<Total = S> {}
+pub trait GemmElement<S>: Variants<GemmTotal = S> {}
 
-impl<T: Variants> GemmElement<T::Total> for T {}
+impl<T: Variants> GemmElement<T::GemmTotal> for T {}
 
 /// It spells out where to fuse, so that every kernel on every device rounds alike.
 #[device]
@@ -39,17 +39,19 @@ pub trait Arithmetic: DeviceNum {
     #[doc(hidden)]
     fn conjugate_if(self, wanted: bool) -> Self;
     #[doc(hidden)]
-    fn plus_part(self, part: Self) -> Self;
+    fn plus_gemm_part(self, part: Self) -> Self;
+    #[doc(hidden)]
+    fn times_gemm_factor(self, factor: Self) -> Self;
 }
 
 /// An element of a factor.
 #[device]
 pub trait Multiplicand: DeviceType {
     #[doc(hidden)]
-    type Total: Arithmetic;
+    type GemmTotal: Arithmetic;
 
     #[doc(hidden)]
-    fn widened_for_sum(self) -> Self::Total;
+    fn widened_for_sum(self) -> Self::GemmTotal;
 }
 
 macro_rules! arithmetic {
@@ -64,8 +66,12 @@ macro_rules! arithmetic {
                 self
             }
 
-            fn plus_part(self, part: Self) -> Self {
+            fn plus_gemm_part(self, part: Self) -> Self {
                 self + part
+            }
+
+            fn times_gemm_factor(self, factor: Self) -> Self {
+                factor * self
             }
         }
 
@@ -80,8 +86,12 @@ macro_rules! arithmetic {
                 if wanted { self.conj() } else { self }
             }
 
-            fn plus_part(self, part: Self) -> Self {
+            fn plus_gemm_part(self, part: Self) -> Self {
                 self + part
+            }
+
+            fn times_gemm_factor(self, factor: Self) -> Self {
+                factor * self
             }
         }
     )*};
@@ -99,8 +109,12 @@ impl Arithmetic for i32 {
         self
     }
 
-    fn plus_part(self, part: Self) -> Self {
+    fn plus_gemm_part(self, part: Self) -> Self {
         self.wrapping_add(part)
+    }
+
+    fn times_gemm_factor(self, factor: Self) -> Self {
+        self.wrapping_mul(factor)
     }
 }
 
@@ -108,7 +122,7 @@ macro_rules! multiplicands {
     ($($ty:ty: $total:ty, |$value:ident| $widened:expr;)*) => {$(
         #[device]
         impl Multiplicand for $ty {
-            type Total = $total;
+            type GemmTotal = $total;
 
             fn widened_for_sum(self) -> $total {
                 let $value = self;

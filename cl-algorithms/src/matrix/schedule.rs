@@ -45,7 +45,7 @@ impl Limits {
     }
 }
 
-pub(super) fn multiply<T: Variants, U: DeviceType, F: Finish<T::Total, U>>(
+pub(super) fn multiply<T: Variants, U: DeviceType, F: Finish<T::GemmTotal, U>>(
     queue: &Queue,
     limits: Limits,
     [a, b]: [GemmFactor<T>; 2],
@@ -76,7 +76,7 @@ pub(super) fn multiply<T: Variants, U: DeviceType, F: Finish<T::Total, U>>(
             launch(queue, variant, band, [&a, &b], &mut c, finish)?;
             continue;
         }
-        let (in_parts, mut sums) = into_scratch::<T::Total>(queue, band)?;
+        let (in_parts, mut sums) = into_scratch::<T::GemmTotal>(queue, band)?;
         launch(queue, variant, in_parts, [&a, &b], &mut sums, plain_sums())?;
         let range = [size.columns, band.a.lines, band.matrices];
         queue.parallel_for(range, add_parts(band.output, band.parts(), &sums, &mut c, finish))?;
@@ -89,14 +89,14 @@ pub(super) fn without_terms<T: Variants, U: DeviceType>(
     queue: &Queue,
     [a, b]: [GemmFactor<T>; 2],
     mut c: MatrixMut<U>,
-    finish: impl Finish<T::Total, U>,
+    finish: impl Finish<T::GemmTotal, U>,
 ) -> Result<()> {
     check_sizes([a.matrix.layout, b.matrix.layout, c.layout])?;
     if c.layout.is_empty() {
         return Ok(());
     }
     let (output, size) = output_of(c.layout);
-    let (range, none) = ([size.columns, size.rows, c.count()], queue.scratch::<T::Total>(0)?);
+    let (range, none) = ([size.columns, size.rows, c.count()], queue.scratch::<T::GemmTotal>(0)?);
     queue.parallel_for(range, add_parts(output, 0, &none, &mut *c.elements()?, finish)).map(drop)
 }
 
@@ -104,7 +104,7 @@ fn plain_sums<S: Arithmetic>() -> impl Finish<S, S> {
     updating(S::one(), S::zero())
 }
 
-fn launch<T: Variants, U: DeviceType, F: Finish<T::Total, U>>(
+fn launch<T: Variants, U: DeviceType, F: Finish<T::GemmTotal, U>>(
     queue: &Queue,
     variant: usize,
     product: Product,
@@ -181,20 +181,22 @@ fn into_scratch<S: DeviceType>(queue: &Queue, product: Product) -> Result<(Produ
     Ok((Product { output, ..product }, queue.scratch(product.layers().saturating_mul(area))?))
 }
 
-pub(super) fn variants_for<T: Variants, F: Finish<T::Total, T::Total>>(_: F) -> Vec<Variant<T, T::Total, F>> {
+pub(super) fn variants_for<T: Variants, F: Finish<T::GemmTotal, T::GemmTotal>>(
+    _: F,
+) -> Vec<Variant<T, T::GemmTotal, F>> {
     T::__variants()
 }
 
 /// The place of the best variant among the type's.
 fn choose<T: Variants>(queue: &Queue, product: Product, factors: [&Slice<T>; 2]) -> Result<usize> {
-    let (device, finish) = (queue.device(), plain_sums::<T::Total>());
+    let (device, finish) = (queue.device(), plain_sums::<T::GemmTotal>());
     let variants = variants_for::<T, _>(finish);
     let suits = |variant: &Variant<T, _, _>| match variant.kind {
         Kind::Panels => !prefers_groups(queue),
-        Kind::Tiles => prefers_groups(queue) && !(T::IS_REDUCED && device.has(Aspect::MatrixUnits)),
+        Kind::Tiles => prefers_groups(queue) && !(T::GEMM_IS_REDUCED && device.has(Aspect::MatrixUnits)),
         Kind::Units => {
             prefers_groups(queue)
-                && device.has(if T::IS_REDUCED { Aspect::MatrixUnits } else { Aspect::Fp64MatrixUnits })
+                && device.has(if T::GEMM_IS_REDUCED { Aspect::MatrixUnits } else { Aspect::Fp64MatrixUnits })
         }
     };
     let candidates: Vec<_> = variants.iter().enumerate().filter(|(_, variant)| suits(variant)).collect();
@@ -253,5 +255,5 @@ fn add_parts<S: Arithmetic, U: DeviceType>(
 ) {
     let ([column, row, matrix], columns, rows) = (it.global_ids(), it.global_size(0), it.global_size(1));
     let each = (0..parts).map(|part| sums[((matrix * parts + part) * rows + row) * columns + column]);
-    output.put(c, [matrix, row, column], each.fold(S::zero(), |sum, part| sum.plus_part(part)), finish);
+    output.put(c, [matrix, row, column], each.fold(S::zero(), |sum, part| sum.plus_gemm_part(part)), finish);
 }

@@ -41,7 +41,7 @@ struct Loader<'a, T, const N: usize, const DEPTH: usize> {
 }
 
 #[device]
-impl<T: Multiplicand<Total = S>, S: Arithmetic, const N: usize, const DEPTH: usize> Loader<'_, T, N, DEPTH> {
+impl<T: Multiplicand<GemmTotal = S>, S: Arithmetic, const N: usize, const DEPTH: usize> Loader<'_, T, N, DEPTH> {
     /// Visits the work-item's elements of a slab with their number, the line and term that start their run, and their
     /// place in the run.
     fn each(self, mut visit: impl FnMut(usize, usize, usize, usize)) {
@@ -113,7 +113,7 @@ fn add_products<T: Arithmetic, const R: usize, const C: usize>(sums: &mut [[T; C
 #[kernel]
 #[allow(clippy::needless_range_loop, reason = "the index is also the row's place in the tile")]
 pub(super) fn multiply_tiles<
-    T: Multiplicand<Total = S>,
+    T: Multiplicand<GemmTotal = S>,
     S: Arithmetic,
     U: DeviceType,
     const M: usize,
@@ -204,7 +204,7 @@ pub(super) fn multiply_tiles<
 pub fn launch<
     T: Multiplicand,
     U: DeviceType,
-    F: Finish<T::Total, U>,
+    F: Finish<T::GemmTotal, U>,
     const M: usize,
     const N: usize,
     const DEPTH: usize,
@@ -224,7 +224,7 @@ pub fn launch<
         items
     };
     let groups = [product.b.lines.div_ceil(N) * items, product.a.lines.div_ceil(M), product.layers()];
-    let accesses = Specialized(product.accesses(full_run::<T::Total>(), full_run::<T::Total>()));
-    let kernel = multiply_tiles::<T, T::Total, U, M, N, DEPTH, R, C, _>(product, accesses, a, b, c, finish);
+    let accesses = Specialized(product.accesses(full_run::<T::GemmTotal>(), full_run::<T::GemmTotal>()));
+    let kernel = multiply_tiles::<T, T::GemmTotal, U, M, N, DEPTH, R, C, _>(product, accesses, a, b, c, finish);
     queue.parallel_for(NdRange::new(groups, [items, 1, 1]), kernel)
 }

@@ -38,14 +38,28 @@ impl<T, U, F> fmt::Debug for Variant<T, U, F> {
 pub trait Variants: Multiplicand {
     /// Its sums have more bits. Matrix units may round those otherwise, so a device that has them uses nothing else.
     #[doc(hidden)]
-    const IS_REDUCED: bool;
+    const GEMM_IS_REDUCED: bool;
 
     /// The first of each kind is for small products, and needs the least of a device.
     #[doc(hidden)]
-    fn __variants<U: DeviceType, F: Finish<Self::Total, U>>() -> Vec<Variant<Self, U, F>>;
+    fn __variants<U: DeviceType, F: Finish<Self::GemmTotal, U>>() -> Vec<Variant<Self, U, F>>;
 }
 
-pub trait Compiled: Arithmetic + Variants<Total = Self> {
+type WholeGemm<T> = fn(&Queue, T, [GemmFactor<T>; 2], T, MatrixMut<T>) -> Result<()>;
+
+/// What `FOR_CPU` and `FOR_GPU` hold. Nothing here uses them, but a released program can name them through `GemmScalar`.
+#[derive(Clone, Copy, Debug)]
+pub struct Entry<T> {
+    #[doc(hidden)]
+    pub launch: WholeGemm<T>,
+}
+
+pub trait Compiled: Arithmetic + Variants<GemmTotal = Self> {
+    #[doc(hidden)]
+    const FOR_CPU: Entry<Self> = Entry { launch: Self::__compiled_gemm };
+    #[doc(hidden)]
+    const FOR_GPU: &'static [Entry<Self>] = &[Self::FOR_CPU];
+
     /// It is not generic, so the kernels are compiled once in this crate, and not with each edit of a user's.
     #[doc(hidden)]
     fn __compiled_gemm(
@@ -74,9 +88,9 @@ compiled!(f32, f64, Complex<f32>, Complex<f64>);
 macro_rules! variants {
     ($ty:ty, reduced: $is_reduced:literal, $($kernel:ident($($size:literal),*)),* $(,)?) => {
         impl Variants for $ty {
-            const IS_REDUCED: bool = $is_reduced;
+            const GEMM_IS_REDUCED: bool = $is_reduced;
 
-            fn __variants<U: DeviceType, F: Finish<Self::Total, U>>() -> Vec<Variant<Self, U, F>> {
+            fn __variants<U: DeviceType, F: Finish<Self::GemmTotal, U>>() -> Vec<Variant<Self, U, F>> {
                 vec![$(Variant {
                     name: stringify!($kernel($($size),*)),
                     kind: variants!(@kind $kernel),

@@ -83,6 +83,7 @@ fn sort_tiles<T: DeviceType>(
 
 /// Sorts the first `len` of a few elements in registers. It exchanges only neighbours, and so is stable.
 #[device]
+#[allow(clippy::manual_memcpy, reason = "only unrolled copies keep the array in registers")]
 fn sort_run<T: Copy>(run: &mut [T], len: usize, compare: impl Fn(T, T) -> Ordering) {
     let mut held = [run[0]; MAX_SHARE];
     #[unroll]

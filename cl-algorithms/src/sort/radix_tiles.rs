@@ -168,6 +168,7 @@ struct Places<'a> {
 /// It counts its digits first. Each element's slot in the ordered tile is then known as soon as it is ranked.
 #[kernel]
 #[allow(clippy::too_many_arguments)]
+#[allow(clippy::needless_range_loop, reason = "the index is also the element's place in the share")]
 fn move_tiles<T: DeviceType, V: DeviceType, K: SortKey, const HELD: usize>(
     it: NdItem,
     key: impl Fn(T) -> K,

@@ -136,3 +136,14 @@ fn products_with_a_vector_equal_a_plain_loop() {
     let product = gemv(&queue, 1.0, Matrix::new(&four, size(2, 2)).unwrap(), &four, 0.0, &mut queue.zeroed(2).unwrap());
     refused(product, &["`a` is 2 x 2, but `x` has 4 elements"]);
 }
+
+#[test]
+fn factors_and_old_sums_of_bytes_wrap() {
+    for (queue, depth) in queues().iter().flat_map(|queue| [(queue, 0), (queue, 1)]) {
+        let (a, mut c) = (queue.filled(depth, 100i8).unwrap(), queue.filled(1, i32::MAX).unwrap());
+        let (left, right) = (Matrix::new(&a, size(1, depth)).unwrap(), Matrix::new(&a, size(depth, 1)).unwrap());
+        gemm_mixed(queue, 1 << 20, left, right, 3, MatrixMut::new(&mut c, size(1, 1)).unwrap()).unwrap();
+        let expected = (10_000 * depth as i32).wrapping_mul(1 << 20).wrapping_add(i32::MAX.wrapping_mul(3));
+        assert_eq!(c.to_vec().unwrap(), [expected]);
+    }
+}

@@ -119,3 +119,14 @@ fn wrong_offsets_are_named() {
         refused(segmented_sort(&queue, &mut output, &offsets.slice(..0).unwrap()), &["`offsets` is empty"]);
     }
 }
+
+/// In one pass, the later tiles would wait for the one that has panicked.
+#[test]
+fn a_panic_in_an_early_tile_ends_the_scan() {
+    for queue in queues() {
+        let values = queue.buffer(&Vec::from_iter((0..100_000).map(|index| u32::from(index != 5)))).unwrap();
+        let mut output = queue.zeroed(values.len()).unwrap();
+        let scanned = cl_algorithms::inclusive_scan(&queue, &values, &mut output, closure!(|a: u32, b: u32| a / b));
+        refused(scanned.and_then(|_| output.to_vec()), &["attempt to divide by zero"]);
+    }
+}

@@ -89,7 +89,7 @@ pub fn unary(op: Unary, ty: Scalar, a: Interval) -> Interval {
         Unary::Not => Interval::new(!a.high, !a.low).wrapped(ty),
         Unary::Neg => Interval::new(-a.high, -a.low).wrapped(ty),
         Unary::Cast(to) | Unary::Reinterpret(to) => a.wrapped(to),
-        Unary::FromHalf | Unary::ToHalf => Interval::of(op.result(ty)),
+        Unary::FromHalf | Unary::ToHalf | Unary::LaunchHasFaulted => Interval::of(op.result(ty)),
         Unary::CountOnes | Unary::LeadingZeros => Interval::new(0, ty.bits().into()),
     }
 }

@@ -233,6 +233,11 @@ impl Emitter<'_> {
             Unary::ToHalf => self.helper(Helper::ToHalf, &[operand]),
             Unary::CountOnes => Text::call("popcount", [self.argument(operand)]).cast(Scalar::U32),
             Unary::LeadingZeros => Text::call("clz", [self.argument(operand)]).cast(Scalar::U32),
+            Unary::LaunchHasFaulted => {
+                self.used.extend([Argument::Faults, Argument::FaultOffset]);
+                self.helpers.insert(Helper::HasFaulted);
+                Text::atom(format!("{}(faults + fault_at)", Helper::HasFaulted.name()))
+            }
         }
     }
 

@@ -25,6 +25,7 @@ pub enum Helper {
     /// An `int` that NVIDIA's compiler cannot see to have fewer bits.
     Word,
     Fault(Record),
+    HasFaulted,
     Print(Record),
     FromHalf,
     ToHalf,
@@ -69,6 +70,7 @@ impl Helper {
             Self::Zero(ty) => format!("zero_{}", ty.rust_name()),
             Self::Word => "word".into(),
             Self::Fault(record) => format!("fault{}", record.suffix()),
+            Self::HasFaulted => "has_faulted".into(),
             Self::Print(record) => format!("print{}", record.suffix()),
             Self::FromHalf => "f16_to_f32".into(),
             Self::ToHalf => "f32_to_f16".into(),
@@ -142,6 +144,10 @@ impl Helper {
                 body.extend(fill_record(record));
                 (format!("void {name}(global ulong* record, uint site{})", parameters(record.values)), body)
             }
+            Self::HasFaulted => (
+                format!("bool {name}(global ulong* record)"),
+                vec!["return atomic_add((volatile global uint*)record, 0u) != 0u;".into()],
+            ),
             Self::Print(record) => {
                 let count = "(volatile global uint*)printed";
                 let room = LOG_WORDS / FAULT_WORDS - 1;

@@ -48,11 +48,11 @@ impl Const {
         if self.ty == Scalar::F32 { f32::from_bits(self.bits as u32).into() } else { f64::from_bits(self.bits) }
     }
 
-    /// `None` for the conversions of `f16`, which are left to the device.
+    /// `None` for what is left to the device, such as the conversions of `f16`.
     pub fn unary(self, op: Unary) -> Option<Self> {
         let ty = self.ty;
         Some(match op {
-            Unary::FromHalf | Unary::ToHalf => return None,
+            Unary::FromHalf | Unary::ToHalf | Unary::LaunchHasFaulted => return None,
             Unary::Neg if ty.is_float() => Self { ty, bits: self.bits ^ self.sign_bit() },
             Unary::Neg => Self::int(ty, -self.integer()),
             Unary::Not if ty == Scalar::Bool => Self::bool(self.bits == 0),

@@ -18,6 +18,9 @@ pub enum Unary {
     ToHalf,
     CountOnes,
     LeadingZeros,
+    /// Whether some work-item has recorded a fault. It ignores its operand, the result of an atomic load, which keeps it
+    /// inside the loop that waits for that word.
+    LaunchHasFaulted,
 }
 
 impl Unary {
@@ -28,6 +31,7 @@ impl Unary {
             Self::FromHalf => Scalar::F32,
             Self::ToHalf => Scalar::U16,
             Self::CountOnes | Self::LeadingZeros => Scalar::U32,
+            Self::LaunchHasFaulted => Scalar::Bool,
         }
     }
 }

@@ -119,8 +119,21 @@ impl Lowering {
         }
         Ok(match ty {
             Scalar::Bool => self.binary(Binary::Lt, Operand::int(ty.unsigned(), 0), whole),
+            Scalar::Char => self.character(whole),
             _ if ty.is_float() => self.compute(Rvalue::Unary(Unary::Reinterpret(ty), whole)),
             _ => self.cast(whole, ty),
         })
+    }
+
+    /// As on the host, a number that is no `char` becomes U+FFFD.
+    fn character(&mut self, code: Operand) -> Operand {
+        let number = |character: char| Operand::int(Scalar::U32, u32::from(character));
+        let is_before_surrogates = self.binary(Binary::Le, code, number('\u{d7ff}'));
+        let is_after_surrogates = self.binary(Binary::Le, number('\u{e000}'), code);
+        let is_no_surrogate = self.binary(Binary::Or, is_before_surrogates, is_after_surrogates);
+        let is_in_range = self.binary(Binary::Le, code, number(char::MAX));
+        let is_valid = self.binary(Binary::And, is_no_surrogate, is_in_range);
+        let code = self.compute(Rvalue::Select(is_valid, code, number(char::REPLACEMENT_CHARACTER)));
+        self.cast(code, Scalar::Char)
     }
 }

@@ -4,6 +4,9 @@ use super::LaunchFacts;
 use crate::ir::{Kernel, Space, memories_in};
 use crate::plan::LocalLens;
 
+/// Later passes add votes, and padding between the arrays.
+const MARGIN_BYTES: usize = 1 << 10;
+
 #[derive(Debug, Default)]
 pub struct Locals {
     /// The input and the size of an element, for each that a launch gives the length of.
@@ -15,7 +18,7 @@ pub struct Locals {
 
 impl Locals {
     pub fn of(kernel: &Kernel) -> Self {
-        let mut locals = Self::default();
+        let mut locals = Self { fixed_bytes: MARGIN_BYTES, ..Self::default() };
         for memory in memories_in(&kernel.body).into_iter().map(|id| &kernel.symbols[id]) {
             let element_bytes = memory.ty.element().map_or(0, |element| element.size());
             match memory.space {

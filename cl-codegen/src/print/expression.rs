@@ -81,6 +81,7 @@ impl Printer<'_> {
             Unary::Reinterpret(to) => self.call(&format!("reinterpret::<{}>", to.rust_name()), &[a]),
             Unary::FromHalf => self.call("from_half", &[a]),
             Unary::ToHalf => self.call("to_half", &[a]),
+            Unary::LaunchHasFaulted => self.call("launch_has_faulted", &[a]),
             Unary::CountOnes => self.call("count_ones", &[a]),
             Unary::LeadingZeros => self.call("leading_zeros", &[a]),
         }

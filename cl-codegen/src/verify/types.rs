@@ -126,7 +126,7 @@ fn unary_takes(op: Unary, ty: Scalar) -> bool {
         Unary::Reinterpret(to) => to.size() == ty.size(),
         Unary::FromHalf => ty == Scalar::U16,
         Unary::ToHalf => ty == Scalar::F32,
-        Unary::CountOnes | Unary::LeadingZeros => is_integer(ty),
+        Unary::CountOnes | Unary::LeadingZeros | Unary::LaunchHasFaulted => is_integer(ty),
     }
 }
 

@@ -256,7 +256,7 @@ impl NdItem {
             }
             sums.words[index] = sum.packed_into(sums.words[index], 0);
         }
-        self.finish_reading();
+        self.finish_with_slots();
         sums
     }
 

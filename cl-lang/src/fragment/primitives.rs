@@ -28,10 +28,6 @@ impl NdItem {
     fn published_word<W: DeviceType>(self, item: usize, side: usize, index: usize) -> W {
         i::scratch::<Published<W>>(item)[side][index]
     }
-
-    fn finish_reading(self) {
-        i::barrier();
-    }
 }
 
 #[allow(clippy::extra_unused_type_parameters, reason = "they must match those of the device's methods")]
@@ -51,11 +47,5 @@ impl NdItem {
     #[track_caller]
     pub(super) fn published_word<W: DeviceType>(self, item: usize, side: usize, index: usize) -> W {
         self.read_slot::<Published<W>>(item)[side][index]
-    }
-
-    /// Unlike a kernel's barrier, it completes no asynchronous copy, as the matrix units would not.
-    #[track_caller]
-    pub(super) fn finish_reading(self) {
-        crate::host::barrier();
     }
 }

@@ -24,6 +24,7 @@ pub(crate) use {intrinsic, on_host};
 
 macro_rules! declare {
     ($($name:ident[$($generics:tt)*]($($param:ty),*) -> $result:ty = $intrinsic:expr;)*) => {$(
+        #[allow(clippy::too_many_arguments, clippy::extra_unused_type_parameters, reason = "it only stands for an intrinsic")]
         pub fn $name<$($generics)*>($(_: $param),*) -> $result {
             any::<fn() -> !>()()
         }
@@ -31,6 +32,7 @@ macro_rules! declare {
         pub enum $name {}
 
         impl $name {
+            #[allow(clippy::too_many_arguments, reason = "as above")]
             pub fn __device<$($generics)*>($(_: $param),*) -> Sig<$result, impl Thunk, Shared> {
                 Sig::new(|| FnDef::Intrinsic($intrinsic))
             }
@@ -41,6 +43,7 @@ macro_rules! declare {
 declare! {
     cast[T, U: Primitive](T) -> U = Intrinsic::Unary(Unary::Cast(U::SCALAR));
     reinterpret[T, U: Primitive](T) -> U = Intrinsic::Unary(Unary::Reinterpret(U::SCALAR));
+    launch_has_faulted[](u32) -> bool = Intrinsic::Unary(Unary::LaunchHasFaulted);
     count_ones[T](T) -> u32 = Intrinsic::Unary(Unary::CountOnes);
     leading_zeros[T](T) -> u32 = Intrinsic::Unary(Unary::LeadingZeros);
     add_overflows[T](T, T) -> bool = Intrinsic::Binary(Binary::AddOverflows);

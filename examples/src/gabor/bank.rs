@@ -5,10 +5,11 @@ use super::geometry::{Point, Region, Size};
 use super::kernels::{BAND_HEIGHT, BandColumn, GROUP_SIZE, MARGINS, TILE_HEIGHT, TILE_WIDTH};
 use super::kernels::{GaborFeature, cut_bands, filter_tiles, sample_jets};
 use super::picture::Picture;
+use super::strips::{STRIP, filter_strips};
 use crate::limits::name_what_is_missing;
 use anyhow::{Result, ensure};
-use cl_runtime::Launch;
 use cl_runtime::prelude::*;
+use cl_runtime::{Launch, Parallelism};
 
 const TILE: Size = Size { width: TILE_WIDTH, height: TILE_HEIGHT };
 
@@ -39,7 +40,8 @@ pub struct Bank<'q> {
     vertical: Buffer<Filter>,
     oblique: Buffer<Filter>,
     capacity: Size,
-    bands: Buffer<BandColumn>,
+    /// A CPU needs none.
+    bands: Option<Buffer<BandColumn>>,
     planes: Buffer<f32>,
 }
 
@@ -52,6 +54,7 @@ impl<'q> Bank<'q> {
         };
         let upright = ORIENTATIONS / 2;
         let tiles = capacity.in_blocks(TILE);
+        let is_cpu = queue.device().preferences().parallelism == Parallelism::Vectors;
         Ok(Self {
             queue,
             all: upload(0..ORIENTATIONS)?,
@@ -59,7 +62,7 @@ impl<'q> Bank<'q> {
             oblique: upload(1..upright)?,
             vertical: upload(upright..upright + 1)?,
             capacity,
-            bands: queue.zeroed(band_width(tiles) * tiles.height)?,
+            bands: if is_cpu { None } else { Some(queue.zeroed(band_width(tiles) * tiles.height)?) },
             planes: queue.zeroed(FILTERS * capacity.area())?,
         })
     }
@@ -72,17 +75,24 @@ impl<'q> Bank<'q> {
         let Region { origin, size } = region;
         ensure!(size.clipped_to(*capacity) == size, "a region of {size} is too large for a bank made for {capacity}");
 
+        let run = |filters: &Buffer<Filter>, blocks: Size, group: usize, kernel: Launch<NdItem>| {
+            let range = NdRange::new([blocks.width * group, blocks.height, filters.len()], [group, 1, 1]);
+            queue.parallel_for(range, kernel).map_err(name_what_is_missing)
+        };
+        let Some(bands) = bands else {
+            let (strips, pixels) = (size.in_blocks(STRIP), &image.pixels);
+            run(oblique, strips, 1, filter_strips::<true, true>(oblique, pixels, image.size, region, planes))?;
+            run(horizontal, strips, 1, filter_strips::<true, false>(horizontal, pixels, image.size, region, planes))?;
+            run(vertical, strips, 1, filter_strips::<false, true>(vertical, pixels, image.size, region, planes))?;
+            return Ok(planes);
+        };
+
         let tiles = size.in_blocks(TILE);
         let band_range = [BAND_HEIGHT, band_width(tiles), tiles.height];
         queue.parallel_for(band_range, cut_bands(&image.pixels, image.size, origin, bands))?;
-
-        let run = |filters: &Buffer<Filter>, kernel: Launch<NdItem>| {
-            let range = NdRange::new([tiles.width * GROUP_SIZE, tiles.height, filters.len()], [GROUP_SIZE, 1, 1]);
-            queue.parallel_for(range, kernel).map_err(name_what_is_missing)
-        };
-        run(oblique, filter_tiles::<true, true>(oblique, bands, size, planes))?;
-        run(horizontal, filter_tiles::<true, false>(horizontal, bands, size, planes))?;
-        run(vertical, filter_tiles::<false, true>(vertical, bands, size, planes))?;
+        run(oblique, tiles, GROUP_SIZE, filter_tiles::<true, true>(oblique, bands, size, planes))?;
+        run(horizontal, tiles, GROUP_SIZE, filter_tiles::<true, false>(horizontal, bands, size, planes))?;
+        run(vertical, tiles, GROUP_SIZE, filter_tiles::<false, true>(vertical, bands, size, planes))?;
         Ok(planes)
     }
 

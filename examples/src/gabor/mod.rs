@@ -8,6 +8,7 @@ mod geometry;
 mod kernels;
 mod picture;
 mod report;
+mod strips;
 mod summary;
 
 pub use bank::{Bank, DeviceImage};

@@ -208,6 +208,12 @@ pub const MUTANTS: &[Mutant] = &[
         "select(&mut in_both, is_first, a, b)",
         "select(&mut in_both, condition, b, a)",
     ),
+    mutant(
+        "an asynchronous copy is aligned as its better end",
+        "passes/optimise/attempts.rs",
+        "self.alignment(to).min(self.alignment(from))",
+        "self.alignment(to).max(self.alignment(from))",
+    ),
     // Mapping onto a device.
     mutant("items in lockstep may wait for a lock", LOCKSTEP, "waiting::may_wait(symbols, body)", "false"),
     mutant("lanes take turns under a lock", CUT, "self.may_wait && has_atomic(stmt)", "false"),

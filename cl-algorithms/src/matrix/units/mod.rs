@@ -46,7 +46,7 @@ pub(super) fn local_len<T, const M: usize, const N: usize, const DEPTH: usize, c
 #[kernel]
 #[allow(clippy::needless_range_loop, reason = "an index is also the fragment's place in the tile")]
 pub(super) fn multiply_fragments<
-    T: InUnits<Total = S>,
+    T: InUnits<GemmTotal = S>,
     S: Arithmetic,
     U: DeviceType,
     const M: usize,
@@ -119,7 +119,7 @@ pub(super) fn multiply_fragments<
             #[unroll]
             for i in 0..R {
                 sums[part][i][j] = it.sub_group_mul_add(lefts[i], right, sums[part][i][j]);
-                if next % turns_in_row == 0 {
+                if next.is_multiple_of(turns_in_row) {
                     lefts[i] = T::left(it, &mut memory, a_slab, y + i * SIDE, term);
                 }
             }
@@ -157,7 +157,7 @@ pub(super) fn multiply_fragments<
 pub fn launch<
     T: InUnits,
     U: DeviceType,
-    F: Finish<T::Total, U>,
+    F: Finish<T::GemmTotal, U>,
     const M: usize,
     const N: usize,
     const DEPTH: usize,
@@ -183,7 +183,7 @@ pub fn launch<
     let down = product.a.lines.div_ceil(M);
     let band = BAND_TILES.min(1 << down.trailing_zeros());
     let groups = [product.b.lines.div_ceil(N) * band * items, down / band, product.layers()];
-    let kernel = multiply_fragments::<T, T::Total, U, M, N, DEPTH, R, C, AHEAD, _>(
+    let kernel = multiply_fragments::<T, T::GemmTotal, U, M, N, DEPTH, R, C, AHEAD, _>(
         (product, band),
         Specialized((accesses, product.depth >= DEPTH)),
         a,

@@ -26,7 +26,7 @@ pub trait InUnits: Multiplicand {
         term: usize,
         part: usize,
     ) -> Fragment<Self::Real, Right>;
-    fn from_parts(parts: [SumOf<Self>; MOST_PARTS]) -> Self::Total;
+    fn from_parts(parts: [SumOf<Self>; MOST_PARTS]) -> Self::GemmTotal;
 }
 
 pub type SumOf<T> = <<T as InUnits>::Real as fragment::Factor>::Sum;
@@ -66,7 +66,7 @@ macro_rules! real {
                 load(it, memory, slab, slab.position(line, term), false)
             }
 
-            fn from_parts(parts: [SumOf<Self>; MOST_PARTS]) -> Self::Total {
+            fn from_parts(parts: [SumOf<Self>; MOST_PARTS]) -> Self::GemmTotal {
                 parts[0]
             }
         }

@@ -12,7 +12,7 @@ impl Emitter<'_> {
             Unary::Not => format!("~{a}"),
             Unary::Neg if ty.is_float() => format!("-{a}"),
             Unary::Neg => self.vector_binary(Binary::Sub, Operand::int(ty, 0), operand)?,
-            Unary::Cast(Scalar::Bool) | Unary::FromHalf | Unary::ToHalf => return None,
+            Unary::Cast(Scalar::Bool) | Unary::FromHalf | Unary::ToHalf | Unary::LaunchHasFaulted => return None,
             Unary::Cast(to) if ty == Scalar::Bool => self.convert(&format!("-{a}"), to),
             Unary::Cast(to) if ty.is_float() && !to.is_float() => self.float_to_integer(&a, ty, to),
             Unary::Cast(to) => self.convert(&a, to),

@@ -11,6 +11,8 @@ pub fn unary(op: Unary, a: Value) -> Value {
     match op {
         Unary::FromHalf => Some(Const::float(Scalar::F32, f16::from_bits(a.bits as u16).to_f64())),
         Unary::ToHalf => Some(Const::int(Scalar::U16, f16::from_f32(a.real() as f32).to_bits().into())),
+        // A group that is waited for has ended, so no wait is long.
+        Unary::LaunchHasFaulted => Some(Const::bool(false)),
         _ => a.unary(op),
     }
 }

@@ -135,6 +135,7 @@ fn operation(name: &str, operands: Vec<Operand>) -> Rvalue {
         ("min", &[a, b]) => Rvalue::Binary(Binary::Min, a, b),
         ("max", &[a, b]) => Rvalue::Binary(Binary::Max, a, b),
         ("mul_high", &[a, b]) => Rvalue::Binary(Binary::MulHigh, a, b),
+        ("launch_has_faulted", &[a]) => Rvalue::Unary(Unary::LaunchHasFaulted, a),
         ("count_ones", &[a]) => Rvalue::Unary(Unary::CountOnes, a),
         ("leading_zeros", &[a]) => Rvalue::Unary(Unary::LeadingZeros, a),
         ("from_half", &[a]) => Rvalue::Unary(Unary::FromHalf, a),

@@ -162,7 +162,7 @@ impl Generator {
         }
     }
 
-    fn tile(&mut self, ty: Number, is_fixed: bool) -> Expr {
+    pub(super) fn tile(&mut self, ty: Number, is_fixed: bool) -> Expr {
         self.cleared(Kind::Tile { ty, is_fixed }, |tile, own| {
             Stmt::Assign(tile.indexed(memory::tile_index(ty, is_fixed, Access::Write), own), Expr::whole(ty, 1))
         })

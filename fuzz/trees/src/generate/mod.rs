@@ -2,6 +2,7 @@
 //!
 //! Most of them end, and do not fault on most launches, but nothing here makes sure of that: the interpreter tells.
 
+mod async_copies;
 mod conditions;
 mod cooperation;
 mod floats;

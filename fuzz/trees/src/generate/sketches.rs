@@ -29,10 +29,11 @@ pub enum Sketch {
     SearchWithTwoExits,
     CounterBoundedByData,
     ClampedFloat,
+    AsyncCopy,
 }
 
 impl Sketch {
-    pub const ALL: [Self; 18] = [
+    pub const ALL: [Self; 19] = [
         Self::SharedVariableUnderLock,
         Self::StateAcrossPause,
         Self::IndexFromChangedVariable,
@@ -51,6 +52,7 @@ impl Sketch {
         Self::SearchWithTwoExits,
         Self::CounterBoundedByData,
         Self::ClampedFloat,
+        Self::AsyncCopy,
     ];
 
     pub fn is_grouped(self) -> bool {
@@ -62,6 +64,7 @@ impl Sketch {
                 | IndexFromChangedVariable
                 | BarrierSteeredByArray
                 | ReturnBeforeBarrier
+                | AsyncCopy
         )
     }
 }
@@ -98,6 +101,8 @@ impl Generator {
             Sketch::SearchWithTwoExits => self.search_with_two_exits(&mut body),
             Sketch::CounterBoundedByData => self.counter_bounded_by_data(&mut body),
             Sketch::ClampedFloat => self.clamped_float(&mut body),
+            // A later statement could write to the tile while others still read it.
+            Sketch::AsyncCopy => return self.async_copy(body),
             // With nothing after it, the driver's loop over work-items can become vector code.
             Sketch::RevisitedRow => return self.revisited_row(),
         }

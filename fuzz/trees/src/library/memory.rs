@@ -81,3 +81,12 @@ pub fn tile_index(ty: Number, is_fixed: bool, access: Access) -> Callee {
 pub fn atomic_tile_index(ty: Number) -> Callee {
     with_type!(integer_word T = ty => chain!(Local<[Atomic<T>]>, index(usize)).0[0].callee)
 }
+
+/// Takes a range, and gives a reference to its elements.
+pub fn run(ty: Number) -> Chain {
+    with_type!(word T = ty => chain!(&[T], get(Range<usize>), unwrap()))
+}
+
+pub fn copy_async(ty: Number) -> Chain {
+    with_type!(word T = ty => chain!(Local<[T]>, copy_async(usize, &[T])))
+}

@@ -1,5 +1,6 @@
 //! For each pass, where it fires and where it must not.
 
+mod attempts;
 mod control_flow;
 mod divisions;
 mod float_bounds;
