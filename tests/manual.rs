@@ -26,6 +26,9 @@ struct Distributed;
 #[doc = include_str!("../docs/fft.md")]
 struct Fft;
 
+#[doc = include_str!("../docs/fragments.md")]
+struct Fragments;
+
 #[doc = include_str!("../docs/numbers.md")]
 struct Numbers;
 
