@@ -61,7 +61,7 @@ pub(crate) fn carry<T: DeviceType>(
     }
     let mut earlier = None;
     if level < LEVELS && it.lane() < node(level) % SUB_GROUP {
-        earlier = Some(boxes.wait(first_box(level) + node(level) / SUB_GROUP * SUB_GROUP + it.lane()));
+        earlier = boxes.wait(first_box(level) + node(level) / SUB_GROUP * SUB_GROUP + it.lane());
     }
     let part = it.sub_group_reduce(earlier, |a, b| join(a, b, &op));
     // This must not wait for the levels above, or each block would wait for the one before.

@@ -80,7 +80,6 @@ fn differs<T>(before: Option<T>, element: T, same: impl Fn(T, T) -> bool) -> boo
 #[derive(Clone, Copy, DeviceType)]
 struct Shape {
     run: usize,
-    is_chained: bool,
     /// The other elements follow.
     partitions: bool,
 }
@@ -108,9 +107,16 @@ fn select<T: DeviceType>(
             add_counts(queue, &counts, &mut ends)?;
         }
         let (mut words, mut kept) = (chain::words::<usize>(queue, tiles, is_chained)?, queue.scratch(1)?);
-        let (shape, sub_groups) = (Specialized(Shape { run: run.0, is_chained, partitions }), tiling.sub_groups());
-        let compact =
-            compact_tiles(shape, input, keep, &mut words, &ends, output, &mut kept, staging, staging, sub_groups);
+        let (shape, sub_groups) = (Specialized(Shape { run: run.0, partitions }), tiling.sub_groups());
+        let compact = if is_chained {
+            compact_tiles::<T, true, _>(
+                shape, input, keep, &mut words, &ends, output, &mut kept, staging, staging, sub_groups,
+            )
+        } else {
+            compact_tiles::<T, false, _>(
+                shape, input, keep, &mut words, &ends, output, &mut kept, staging, staging, sub_groups,
+            )
+        };
         queue.parallel_for(tiling.range(tiles), compact)?;
         Ok(kept)
     })
@@ -147,7 +153,7 @@ fn count_tiles<T: DeviceType>(
 
 #[kernel]
 #[allow(clippy::too_many_arguments)]
-fn compact_tiles<T: DeviceType>(
+fn compact_tiles<T: DeviceType, const CHAINED: bool>(
     it: NdItem,
     Specialized(shape): Specialized<Shape>,
     input: &[T],
@@ -161,9 +167,9 @@ fn compact_tiles<T: DeviceType>(
     mut totals: Local<[Option<u32>]>,
     mut parts: Local<[Option<usize>; chain::LEVELS]>,
 ) {
-    let number = if shape.is_chained { chain::take_tile(it, words) } else { it.group_id(0) };
+    let number = if CHAINED { chain::take_tile(it, words) } else { it.group_id(0) };
     let tile = Tile::numbered(it, number, shape.run, input.len());
-    let mut start = if shape.is_chained { 0 } else { ends.get(number.wrapping_sub(1)).copied().unwrap_or(0) };
+    let mut start = if CHAINED { 0 } else { ends.get(number.wrapping_sub(1)).copied().unwrap_or(0) };
     // Where the tile's other elements go.
     let rest = if shape.partitions { ends[ends.len() - 1].wrapping_add(tile.start).wrapping_sub(start) } else { 0 };
     let count;
@@ -197,7 +203,7 @@ fn compact_tiles<T: DeviceType>(
             }
             rank += usize::from(is_chosen);
         }
-        if shape.is_chained {
+        if CHAINED {
             start = chain::carry(it, words, number, count, usize::wrapping_add, &mut parts).unwrap_or(0);
         } else {
             it.barrier();
@@ -216,11 +222,12 @@ fn compact_tiles<T: DeviceType>(
 /// often be mispredicted.
 #[device]
 fn compact_alone<T: Copy>(tile: Tile, input: &[T], keep: impl Fn(Option<T>, T) -> bool, output: &mut [T]) {
-    let mut count = 0;
-    for index in tile.start..tile.len.min(tile.start + tile.items * tile.run) {
+    let (mut count, mut before) = (0, (tile.start > 0).then_some(input[tile.start.saturating_sub(1)]));
+    for &element in &input[tile.start..tile.len.min(tile.start + tile.items * tile.run)] {
         let Some(slot) = output.get_mut(count) else { break };
-        *slot = input[index];
-        count += usize::from(is_kept(input, index, &keep));
+        *slot = element;
+        count += usize::from(keep(before, element));
+        before = Some(element);
     }
 }
 

@@ -14,6 +14,7 @@ const GPU_RUN: usize = 8;
 
 /// Fewer elements are not worth a row of their own.
 const CPU_RUN: usize = 1 << 14;
+const CPU_BLOCK: usize = 256;
 
 /// Sets `counts[b]` to the number of elements for which `bin` gives `b`.
 ///
@@ -90,8 +91,16 @@ fn tally_in_rows<T: DeviceType>(it: NdItem, input: &[T], bin: impl Fn(T) -> usiz
     let (row, rows) = (it.global_id(0), it.global_size(0));
     let (bins, share) = (tallies.len() / rows, input.len().div_ceil(rows));
     let tallies = &mut tallies[row * bins..][..bins];
-    for element in &input[input.len().min(row * share)..input.len().min((row + 1) * share)] {
-        tallies[checked(bin(*element), bins)] += 1;
+    let own = &input[input.len().min(row * share)..input.len().min((row + 1) * share)];
+    let mut found = [0; CPU_BLOCK];
+    for block in own.chunks(CPU_BLOCK) {
+        // In a loop of their own, the bins can be worked out as vectors.
+        for (at, element) in block.iter().enumerate() {
+            found[at] = bin(*element);
+        }
+        for bin in &found[..block.len()] {
+            tallies[checked(*bin, bins)] += 1;
+        }
     }
 }
 

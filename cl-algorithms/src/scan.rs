@@ -95,11 +95,18 @@ pub(crate) fn scan_with<T: DeviceType, A: DeviceType, B: DeviceType>(
             queue.parallel_for(tiling.range(totals.len()), total_tiles(run, len, load, op, &mut totals, staging))?;
             scan(queue, &totals, &mut carries, None, op)?;
         }
-        let (shape, mut words) = (Specialized((run.0, is_chained)), chain::words::<T>(queue, tiles, is_chained)?);
+        let (mut words, parts) = (chain::words::<T>(queue, tiles, is_chained)?, tiling.sub_groups());
         let outputs =
             OutputsArgs { first: &mut *outputs.first, second: &mut *outputs.second, total: &mut *outputs.total };
-        let launch =
-            scan_tiles(shape, len, load, op, emit, &mut words, &carries, outputs, staging, tiling.sub_groups());
+        let launch = if is_chained {
+            scan_tiles::<T, A, B, true, _, _, _>(
+                run, len, load, op, emit, &mut words, &carries, outputs, staging, parts,
+            )
+        } else {
+            scan_tiles::<T, A, B, false, _, _, _>(
+                run, len, load, op, emit, &mut words, &carries, outputs, staging, parts,
+            )
+        };
         queue.parallel_for(tiling.range(tiles), launch).map(drop)
     })
 }
@@ -128,12 +135,13 @@ fn deliver<A, B>(first: &mut [A], second: &mut [B], emitted: Option<(usize, A, B
     }
 }
 
+/// `CHAINED` is a constant, so that a device without 64-bit atomics never sees them.
 #[kernel]
 #[allow(clippy::too_many_arguments)]
 #[allow(clippy::needless_range_loop, reason = "the index is also the step within the tile")]
-fn scan_tiles<T: DeviceType, A: DeviceType, B: DeviceType>(
+fn scan_tiles<T: DeviceType, A: DeviceType, B: DeviceType, const CHAINED: bool>(
     it: NdItem,
-    Specialized((run, is_chained)): Specialized<(usize, bool)>,
+    Specialized(run): Specialized<usize>,
     len: usize,
     load: impl Fn(usize) -> T,
     op: impl Fn(T, T) -> T,
@@ -145,10 +153,10 @@ fn scan_tiles<T: DeviceType, A: DeviceType, B: DeviceType>(
     mut totals: Local<[Option<T>]>,
     mut parts: Local<[Option<T>; chain::LEVELS]>,
 ) {
-    let number = if is_chained { chain::take_tile(it, words) } else { it.group_id(0) };
+    let number = if CHAINED { chain::take_tile(it, words) } else { it.group_id(0) };
     let (tile, is_last) = (Tile::numbered(it, number, run, len), number + 1 == it.group_count(0));
     // The carry is added last, so that floats are not rounded to its precision again and again.
-    let mut carry = if is_chained { None } else { carries.get(number.wrapping_sub(1)).copied() };
+    let mut carry = if CHAINED { None } else { carries.get(number.wrapping_sub(1)).copied() };
     if tile.items == 1 {
         let mut total = load(tile.start);
         deliver(outputs.first, outputs.second, emit(tile.start, append(carry, total, &op)));
@@ -179,7 +187,7 @@ fn scan_tiles<T: DeviceType, A: DeviceType, B: DeviceType>(
     } else {
         (0..run).take_while(|step| tile.blocked(*step) < tile.count).for_each(advance);
     }
-    if is_chained {
+    if CHAINED {
         carry = chain::carry(it, words, number, total, &op, &mut parts);
     } else {
         it.barrier();

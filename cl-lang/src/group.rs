@@ -126,7 +126,8 @@ impl NdItem {
         self.lanes_with(value, value)
     }
 
-    /// Waits for the rest of this sub-group, and makes its writes visible. It says nothing of other sub-groups.
+    /// Waits for the rest of this sub-group, and makes its writes visible. It says nothing of other sub-groups, or
+    /// of asynchronous copies.
     #[track_caller]
     pub fn sub_group_barrier(self) {
         self.meet_lanes();
@@ -329,7 +330,7 @@ impl NdItem {
     #[track_caller]
     fn meet_lanes(self) {
         self.meet();
-        self.barrier();
+        self.finish_with_slots();
     }
 
     /// Counts who comes, since the executor lets a barrier pass without those that have returned.

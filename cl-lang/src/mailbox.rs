@@ -71,22 +71,22 @@ impl<'a, T: DeviceType> Mailboxes<'a, T> {
         if has_arrived { Some(Self::from_words(&words)) } else { None }
     }
 
-    /// Waits for the value in a mailbox. Unlike a loop around [`peek`](Self::peek), it gives up once any work-item has
-    /// panicked, since that one may never post. The launch reports the first panic.
+    /// Waits for the value in a mailbox. Unlike a loop around [`peek`](Self::peek), it gives `None` once any work-item
+    /// has panicked, since that one may never post. The launch then reports that panic.
     ///
     /// It may wait for ever unless the device's `Preferences::groups_may_wait` is set, and the value comes from another
     /// group that has started.
     #[track_caller]
-    pub fn wait(self, index: usize) -> T {
+    pub fn wait(self, index: usize) -> Option<T> {
         let mut polls = 0u32;
         loop {
             let (words, has_arrived) = self.read(index);
             if has_arrived {
-                return Self::from_words(&words);
+                return Some(Self::from_words(&words));
             }
             polls = polls.wrapping_add(1);
-            if polls.is_multiple_of(POLLS_BETWEEN_LOOKS) {
-                assert!(!Self::launch_has_faulted(words[0]), "another work-item has panicked");
+            if polls.is_multiple_of(POLLS_BETWEEN_LOOKS) && Self::launch_has_faulted(words[0]) {
+                return None;
             }
         }
     }

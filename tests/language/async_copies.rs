@@ -90,11 +90,12 @@ fn read_after_a_shuffle(it: NdItem, from: &[u32], to: &mut [u32], mut tile: Loca
     tile[own] = 0;
     tile.copy_async(own, &from[own..][..1]);
     let first = it.sub_group_shuffle(own as u32, 0) + it.sub_group_reduce(0, |a, b| a + b);
+    it.sub_group_barrier();
     to[own] = first + tile[own];
 }
 
 #[test]
-fn a_shuffle_completes_no_copy_on_the_host() {
+fn sub_group_operations_complete_no_copy_on_the_host() {
     let queue = Queue::host();
     let (from, mut to) = (queue.buffer(&[5, 6, 7, 8]).unwrap(), queue.filled(4, 1).unwrap());
     queue.parallel_for(NdRange::new(4, 4), read_after_a_shuffle(&from, &mut to)).unwrap();

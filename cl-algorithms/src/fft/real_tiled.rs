@@ -8,6 +8,7 @@ use super::roots::MAX_RADIX;
 use super::table;
 use super::tiled::{Tiling, transform};
 use super::tiling::{self, Limits, Need};
+use crate::tile::put;
 use cl_runtime::Result;
 use cl_runtime::prelude::*;
 
@@ -94,14 +95,24 @@ fn real_fft_tiled<T: DeviceFloat>(
     it.barrier();
     // The group writes its rows as one run, since their odd length would leave each by itself misaligned.
     let (count, first) = (tiling.lines * (size + 1), it.group_id(0) * tiling.lines * (size + 1));
-    #[unroll]
-    for step in 0..count.div_ceil(tiling.lines * tiling.workers) {
-        let at = step * tiling.lines * tiling.workers + it.local_id(0);
-        if at < count && first + at < spectra.len() {
-            let (start, k) = (at / (size + 1) * tiling.pitch, at % (size + 1));
-            let point = |k: usize| Complex::new(tile[start + k % size], tile[imaginary + start + k % size]);
-            spectra[first + at] = untangle(point(k), point(size - k), twiddles[k]);
+    let items = tiling.lines * tiling.workers;
+    let result = |at: usize| {
+        let (start, k) = (at / (size + 1) * tiling.pitch, at % (size + 1));
+        let point = |k: usize| Complex::new(tile[start + k % size], tile[imaginary + start + k % size]);
+        untangle(point(k), point(size - k), twiddles[k])
+    };
+    // Without a branch for each point, the loads of several are under way together.
+    let mut done = 0;
+    if let Some(run) = spectra.get_mut(first..first + count) {
+        #[unroll]
+        for step in 0..count / items {
+            let at = step * items + it.local_id(0);
+            run[at] = result(at);
         }
+        done = count / items * items;
+    }
+    for at in (done + it.local_id(0)..count).step_by(items) {
+        put(spectra, first + at, result(at));
     }
 }
 

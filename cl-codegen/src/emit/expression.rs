@@ -233,6 +233,7 @@ impl Emitter<'_> {
             Unary::ToHalf => self.helper(Helper::ToHalf, &[operand]),
             Unary::CountOnes => Text::call("popcount", [self.argument(operand)]).cast(Scalar::U32),
             Unary::LeadingZeros => Text::call("clz", [self.argument(operand)]).cast(Scalar::U32),
+            Unary::LaunchHasFaulted if !self.kernel.may_fault() => Text::atom("false".into()),
             Unary::LaunchHasFaulted => {
                 self.used.extend([Argument::Faults, Argument::FaultOffset]);
                 self.helpers.insert(Helper::HasFaulted);

@@ -19,11 +19,11 @@ pub fn has_async_copies(kernel: &Kernel) -> bool {
 /// What must come before a barrier of a kernel that has such copies.
 pub fn wait_for_copies(barrier: Barrier) -> Option<String> {
     match barrier {
-        Barrier::Shuffle(_) | Barrier::Lockstep => None,
+        Barrier::Shuffle(_) | Barrier::Warp(_) | Barrier::Lockstep => None,
         Barrier::ExceptCopies(_, batches) => Some(format!(
             r#"__asm__ volatile("cp.async.commit_group; cp.async.wait_group {batches};" : : : "memory");"#
         )),
-        Barrier::Inserted | Barrier::Group(_) | Barrier::Collective(_) | Barrier::Warp(_) => Some(WAIT_FOR_ALL.into()),
+        Barrier::Inserted | Barrier::Group(_) | Barrier::Collective(_) => Some(WAIT_FOR_ALL.into()),
     }
 }
 

@@ -59,6 +59,12 @@ impl Kernel {
         self.body.iter().any(|stmt| stmt.has_barrier())
     }
 
+    /// A real function cannot tell whether its callers do.
+    pub fn may_fault(&self) -> bool {
+        let reports = statements(&self.body).any(|stmt| matches!(stmt, Stmt::Fault(_) | Stmt::Report(_)));
+        reports || self.is_function() || self.has_calls()
+    }
+
     pub fn has_fence(&self) -> bool {
         statements(&self.body).any(|stmt| matches!(stmt, Stmt::Fence(_)))
     }

@@ -108,17 +108,18 @@ impl Lowering {
     }
 
     fn decode_scalar(&mut self, ty: Scalar, words: &Place, offset: usize) -> Flow<Operand> {
-        let mut whole = Operand::int(ty.unsigned(), 0);
+        let unsigned = if ty == Scalar::Char { Scalar::U32 } else { ty.unsigned() };
+        let mut whole = Operand::int(unsigned, 0);
         for start in (0..ty.size()).step_by(WORD_BYTES) {
             let word = self.element(words, Operand::usize((offset + start) / WORD_BYTES))?;
             let word = self.scalar(Value::Ref(word))?;
             let part = self.binary(Binary::Shr, word, bits(offset % WORD_BYTES));
-            let part = self.cast(part, ty.unsigned());
+            let part = self.cast(part, unsigned);
             let part = self.binary(Binary::Shl, part, bits(start));
             whole = self.binary(Binary::Or, whole, part);
         }
         Ok(match ty {
-            Scalar::Bool => self.binary(Binary::Lt, Operand::int(ty.unsigned(), 0), whole),
+            Scalar::Bool => self.binary(Binary::Lt, Operand::int(unsigned, 0), whole),
             Scalar::Char => self.character(whole),
             _ if ty.is_float() => self.compute(Rvalue::Unary(Unary::Reinterpret(ty), whole)),
             _ => self.cast(whole, ty),

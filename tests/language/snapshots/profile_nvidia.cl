@@ -228,7 +228,7 @@ kernel void k_quads(
             uint t8 = add_global_f32((volatile global uint*)&v_total[0].f_bits, as_uint(t7));
             return;
         }
-        uint t9 = atomic_add((volatile global uint*)&v_total[0].f_bits, 0u);
+        uint t9 = *(volatile global uint*)&v_total[0].f_bits;
         float v_old = as_float(t9);
         float v2_old = v_old;
         for (;;) {

@@ -26,13 +26,14 @@ mod vote;
 
 use crate::analysis::uniformity::Uniformity;
 use crate::analysis::waiting;
-use crate::ir::{Kernel, Var};
+use crate::ir::{Kernel, Label, Stmt, Var};
 use skeleton::Skeleton;
 
 pub fn run(kernel: &mut Kernel) {
     if !kernel.has_barrier() {
         return;
     }
+    label_last_loop(kernel);
     let mut skeleton = find_skeleton(kernel, None);
     if waiting::may_wait(&kernel.symbols, &kernel.body) && stops::come_between_atomics(&skeleton, &kernel.body) {
         // Were this variable uniform, the skeleton would take in the code that sets it, and stop there again.
@@ -40,6 +41,29 @@ pub fn run(kernel: &mut Kernel) {
         skeleton = find_skeleton(kernel, Some(paused_at));
     }
     guard::run(&mut kernel.symbols, &skeleton, &mut kernel.body);
+}
+
+/// A loop that ends the kernel is left by `return`, which would cost a vote in each iteration. Where all return together,
+/// they jump to its end instead, as they do in any other loop.
+fn label_last_loop(kernel: &mut Kernel) {
+    if !kernel.body.last().is_some_and(|last| matches!(last, Stmt::Loop(..)) && last.has_barrier()) {
+        return;
+    }
+    let (uniformity, end) = (Uniformity::of(kernel), kernel.symbols.new_label());
+    let Some(Stmt::Loop(body, _)) = kernel.body.last_mut() else { return };
+    let mut is_used = false;
+    for stmt in body {
+        if let Stmt::If(condition, then, _) = stmt
+            && let [Stmt::Break(label @ Label::EXIT)] = &mut then[..]
+            && !uniformity.varies(*condition)
+        {
+            (*label, is_used) = (end, true);
+        }
+    }
+    if is_used {
+        let last = kernel.body.split_off(kernel.body.len() - 1);
+        kernel.body.push(Stmt::Labelled(end, last));
+    }
 }
 
 /// `varying` counts as that, whatever it holds.

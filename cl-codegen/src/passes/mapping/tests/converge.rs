@@ -80,3 +80,13 @@ fn those_who_avoid_a_branch_that_ends_the_kernel_are_excused() {
     converge(faults_first).gains(&["report(1)"]);
     converge("if lane == 1 { barrier(0); out[i] = 1; } out[i + 8] = 2;").gains(&["report(0)"]);
 }
+
+#[test]
+fn a_last_loop_that_all_leave_together_needs_no_vote() {
+    let looping = |end: &str| {
+        let work = "if lane < k { out[i] = k; } barrier(0);";
+        converge(&format!("let mut k = 0; loop {{ if !(k < {end}) {{ return; }} {work} k = exact(k + 1); }}"))
+    };
+    looping("n").lacks(&["votes"]);
+    looping("lane").gains(&["votes"]);
+}

@@ -8,6 +8,7 @@ const NOT_DONE: &str = "let done = false;";
 fn copying(to: &str, from: &str, count: &str) -> Case {
     let text = format!(
         "fn k(it: NdItem, x: &[u32], out: &mut [u32], tile: Local<[u32; 64]>) {{
+            if !(63 < len(x)) {{ return; }}
             let lane = local_id(0);
             let to = {to};
             let from = {from};
