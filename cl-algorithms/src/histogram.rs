@@ -93,14 +93,19 @@ fn tally_in_rows<T: DeviceType>(it: NdItem, input: &[T], bin: impl Fn(T) -> usiz
     let tallies = &mut tallies[row * bins..][..bins];
     let own = &input[input.len().min(row * share)..input.len().min((row + 1) * share)];
     let mut found = [0; CPU_BLOCK];
-    for block in own.chunks(CPU_BLOCK) {
+    for number in 0..own.len() / CPU_BLOCK {
         // In a loop of their own, the bins can be worked out as vectors.
-        for (at, element) in block.iter().enumerate() {
-            found[at] = bin(*element);
+        let block = &own[number * CPU_BLOCK..][..CPU_BLOCK];
+        for (found, element) in found.iter_mut().zip(block) {
+            *found = bin(*element);
         }
-        for bin in &found[..block.len()] {
+        #[unroll(8)]
+        for bin in &found {
             tallies[checked(*bin, bins)] += 1;
         }
+    }
+    for element in &own[own.len() / CPU_BLOCK * CPU_BLOCK..] {
+        tallies[checked(bin(*element), bins)] += 1;
     }
 }
 

@@ -9,8 +9,6 @@ use super::lines::{Direction, Lines, Twiddles};
 use cl_runtime::prelude::*;
 use std::array::from_fn;
 
-const PAGE_BYTES: usize = 4096;
-
 /// What a launch does. As an argument it would lead to different proofs, and so to more programs; it is read from memory.
 #[derive(Clone, Copy, DeviceType)]
 pub struct Job {
@@ -166,29 +164,20 @@ pub fn fft_general<T: DeviceFloat, const LANES: usize>(
     let reads = Places::<LANES>::new(line, lines.read_stride, lines.len);
     let writes = Places::<LANES>::new(line, lines.write_stride, lines.len);
 
-    // A CPU prefetches one stream in each page. So short rows are copied in order, and then transformed in place.
-    let is_short = LANES > 1 && lines.read_stride == 1 && lines.len * size_of::<Complex<T>>() < PAGE_BYTES;
-    let copies_first = is_short && lines.write_stride == 1 && !job.in_place;
-    if copies_first {
-        let (start, end) = (line(0) * lines.len, (line(LANES - 1) + 1) * lines.len);
-        target[start..end].copy_from_slice(&source[start..end]);
-    }
-    let in_place = job.in_place || copies_first;
-
     let mut points = Lanes::<T, LANES>::zero();
     // Rows go by blocks as far as they can, and then like other lines.
     let in_blocks = |stride: usize| if LANES > 1 && stride == 1 { lines.len / BLOCK * BLOCK } else { 0 };
     for start in (0..in_blocks(lines.read_stride)).step_by(BLOCK) {
-        let block = if in_place { reads.load_block(target, start) } else { reads.load_block(source, start) };
+        let block = if job.in_place { reads.load_block(target, start) } else { reads.load_block(source, start) };
         #[unroll]
         for at in 0..BLOCK {
-            tile[start + at].fill(|lane| direction.enter(block[lane][at]));
+            tile[start + at].gather(|lane| direction.enter(block[lane][at]));
         }
     }
     worker.skipping(in_blocks(lines.read_stride)).share(lines.size, |position| {
         if position >= lines.len {
             points.fill(|_| zero());
-        } else if in_place {
+        } else if job.in_place {
             reads.load(target, position, &mut points);
         } else {
             reads.load(source, position, &mut points);

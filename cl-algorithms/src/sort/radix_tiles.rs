@@ -253,11 +253,8 @@ fn move_tiles<T: DeviceType, V: DeviceType, K: SortKey, const HELD: usize>(
             |k, element| {
                 let slot = me + k * GROUP;
                 let place = offsets[usize::from(key(element).digit(shift))].wrapping_add(slot);
-                // The place is inside. A branch on that would keep the next element's loads waiting.
-                moves.new_elements[place.min(moves.new_elements.len() - 1)] = element;
-                if size_of::<V>() > 0 {
-                    moves.new_values[place.min(moves.new_values.len() - 1)] = staged_values[slot];
-                }
+                put(moves.new_elements, place, element);
+                put(moves.new_values, place, staged_values[slot]);
             },
         );
     }

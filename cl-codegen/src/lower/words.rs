@@ -108,7 +108,7 @@ impl Lowering {
     }
 
     fn decode_scalar(&mut self, ty: Scalar, words: &Place, offset: usize) -> Flow<Operand> {
-        let unsigned = if ty == Scalar::Char { Scalar::U32 } else { ty.unsigned() };
+        let unsigned = ty.unsigned();
         let mut whole = Operand::int(unsigned, 0);
         for start in (0..ty.size()).step_by(WORD_BYTES) {
             let word = self.element(words, Operand::usize((offset + start) / WORD_BYTES))?;
@@ -128,13 +128,13 @@ impl Lowering {
 
     /// As on the host, a number that is no `char` becomes U+FFFD.
     fn character(&mut self, code: Operand) -> Operand {
-        let number = |character: char| Operand::int(Scalar::U32, u32::from(character));
-        let is_before_surrogates = self.binary(Binary::Le, code, number('\u{d7ff}'));
-        let is_after_surrogates = self.binary(Binary::Le, number('\u{e000}'), code);
+        let number = |code: u32| Operand::int(Scalar::U32, code);
+        let is_before_surrogates = self.binary(Binary::Lt, code, number(0xd800));
+        let is_after_surrogates = self.binary(Binary::Lt, number(0xdfff), code);
         let is_no_surrogate = self.binary(Binary::Or, is_before_surrogates, is_after_surrogates);
-        let is_in_range = self.binary(Binary::Le, code, number(char::MAX));
+        let is_in_range = self.binary(Binary::Lt, code, number(u32::from(char::MAX) + 1));
         let is_valid = self.binary(Binary::And, is_no_surrogate, is_in_range);
-        let code = self.compute(Rvalue::Select(is_valid, code, number(char::REPLACEMENT_CHARACTER)));
+        let code = self.compute(Rvalue::Select(is_valid, code, number(char::REPLACEMENT_CHARACTER.into())));
         self.cast(code, Scalar::Char)
     }
 }
