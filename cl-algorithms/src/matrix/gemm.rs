@@ -21,7 +21,7 @@ use cl_runtime::{KernelClosure, Result};
 ///
 /// # Errors
 ///
-/// [`Error::Shape`] unless `a` is `m x k`, `b` is `k x n` and `c` is `m x n`. Any of these may be zero.
+/// [`Error::Shape`](cl_runtime::Error::Shape) unless `a` is `m x k`, `b` is `k x n` and `c` is `m x n`. Any of these may be zero.
 ///
 /// ```
 /// use cl_algorithms::{Matrix, MatrixMut, MatrixSize, gemm};
