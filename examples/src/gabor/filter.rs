@@ -14,7 +14,7 @@ pub const FILTERS: usize = SCALES * ORIENTATIONS;
 pub const MAX_RADIUS: usize = 27;
 /// The kernels apply this many taps in one unrolled step.
 pub const STEP: usize = 8;
-pub const MAX_STEPS: usize = (2 * MAX_RADIUS + 1).div_ceil(STEP);
+const MAX_STEPS: usize = (2 * MAX_RADIUS + 1).div_ceil(STEP);
 
 /// Tap `k` weighs the sample at offset `k - radius` from the output. Taps past `2 * radius` are zero.
 type Taps = [[Complex<f32>; STEP]; MAX_STEPS];

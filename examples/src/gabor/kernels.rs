@@ -58,7 +58,7 @@ pub fn cut_bands(it: Item, pixels: &[f32], size: Size, origin: Point, bands: &mu
 /// `sum + tap * sample`. The taps of a filter without a `WAVE` are real, which halves the work. Folding the symmetric
 /// taps would not: a pair of complex ones would still cost four operations.
 #[device]
-pub fn add_tap<const WAVE: bool>(sum: Complex<f32>, tap: Complex<f32>, sample: f32) -> Complex<f32> {
+fn add_tap<const WAVE: bool>(sum: Complex<f32>, tap: Complex<f32>, sample: f32) -> Complex<f32> {
     Complex::new(tap.re.mul_add(sample, sum.re), if WAVE { tap.im.mul_add(sample, sum.im) } else { 0.0 })
 }
 
