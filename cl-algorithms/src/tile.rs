@@ -200,6 +200,7 @@ fn fold_by_chains<T: DeviceType>(tile: Tile, load: impl Fn(usize) -> T, op: impl
     let part = tile.run / CHAINS;
     let mut totals: [T; CHAINS] = std::array::from_fn(|chain| load(tile.start + chain * part));
     for place in 1..part {
+        #[unroll]
         for (chain, total) in totals.iter_mut().enumerate() {
             *total = op(*total, load(tile.start + chain * part + place));
         }

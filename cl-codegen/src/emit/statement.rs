@@ -308,8 +308,11 @@ impl<'a> Emitter<'a> {
             }
             _ => String::new(),
         };
+        let wants_vectors = matches!(hint, LoopHint::Vectorise(_) | LoopHint::OneVector(_));
         match hint {
             LoopHint::None => {}
+            // The driver would warn that it cannot follow the hint.
+            _ if wants_vectors && body.iter().any(|stmt| self.fences.goes_after(stmt)) => {}
             LoopHint::Unroll => self.line(depth, "#pragma unroll"),
             LoopHint::UnrollBy(copies) => self.line(depth, format_args!("#pragma unroll {copies}")),
             LoopHint::Vectorise(width) => self.line(depth, format_args!("#pragma clang loop vectorize_width({width})")),
@@ -323,7 +326,6 @@ impl<'a> Emitter<'a> {
             None => format!("while ({condition}) {{"),
         };
         self.line(depth, head);
-        let wants_vectors = matches!(hint, LoopHint::Vectorise(_) | LoopHint::OneVector(_));
         if self.profile.workarounds.fence_loops_without_condition && condition.is_empty() && !wants_vectors {
             self.line(depth + 1, FENCE);
         }

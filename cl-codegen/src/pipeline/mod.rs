@@ -418,7 +418,7 @@ pub const PIPELINE: &[Stage] = &[
     Stage {
         name: "vectorise",
         takes: Bodies::KernelWithoutCalls,
-        applies: |_, context| context.profile.tuning.vectorises_short_loops,
+        applies: |_, context| context.profile.tuning.hints_vector_widths,
         phase: Phase::Vectorised,
         passes: &[Pass { name: "vectorise", run: |kernel, _| vectorise::run(kernel) }],
     },

@@ -29,8 +29,8 @@ pub struct Tuning {
     pub short_loop_copies: Option<u32>,
     /// A length or an argument up to this size is compiled into a large launch's program, if a loop ends by it.
     pub largest_fixed_bound: Option<u32>,
-    /// Short loops over arrays of floats get a vector width, without which PoCL 5 vectorises nothing.
-    pub vectorises_short_loops: bool,
+    /// Plain loops over arrays get a vector width, without which PoCL 5 vectorises nothing.
+    pub hints_vector_widths: bool,
     /// `fast_math` takes the `native_` functions. A CPU's ordinary functions are its fast ones.
     pub has_native_math: bool,
     /// When one work-item of an `Item` kernel runs several items.
@@ -166,7 +166,7 @@ impl Tuning {
             unrolling: Unrolling::SmallArrays,
             short_loop_copies: None,
             largest_fixed_bound: None,
-            vectorises_short_loops: false,
+            hints_vector_widths: false,
             has_native_math: true,
             merging: Some(Merging {
                 min_items: 1 << 20,
@@ -213,7 +213,7 @@ impl Tuning {
             unrolling: Unrolling::AtMost(2048),
             short_loop_copies: None,
             largest_fixed_bound: None,
-            vectorises_short_loops: true,
+            hints_vector_widths: true,
             has_native_math: false,
             merging: None,
             simd: None,

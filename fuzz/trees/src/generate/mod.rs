@@ -8,6 +8,7 @@ mod cooperation;
 mod floats;
 mod integers;
 mod locks;
+mod long_loops;
 mod loops;
 mod neighbours;
 mod quotients;

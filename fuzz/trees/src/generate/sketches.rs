@@ -30,10 +30,11 @@ pub enum Sketch {
     CounterBoundedByData,
     ClampedFloat,
     AsyncCopy,
+    LongLoops,
 }
 
 impl Sketch {
-    pub const ALL: [Self; 19] = [
+    pub const ALL: [Self; 20] = [
         Self::SharedVariableUnderLock,
         Self::StateAcrossPause,
         Self::IndexFromChangedVariable,
@@ -53,6 +54,7 @@ impl Sketch {
         Self::CounterBoundedByData,
         Self::ClampedFloat,
         Self::AsyncCopy,
+        Self::LongLoops,
     ];
 
     pub fn is_grouped(self) -> bool {
@@ -65,6 +67,7 @@ impl Sketch {
                 | BarrierSteeredByArray
                 | ReturnBeforeBarrier
                 | AsyncCopy
+                | LongLoops
         )
     }
 }
@@ -100,6 +103,7 @@ impl Generator {
             Sketch::SumOfQuotients => self.sum_of_quotients(&mut body),
             Sketch::SearchWithTwoExits => self.search_with_two_exits(&mut body),
             Sketch::CounterBoundedByData => self.counter_bounded_by_data(&mut body),
+            Sketch::LongLoops => self.long_loops(&mut body),
             Sketch::ClampedFloat => self.clamped_float(&mut body),
             // A later statement could write to the tile while others still read it.
             Sketch::AsyncCopy => return self.async_copy(body),

@@ -161,3 +161,46 @@ fn iterations_that_depend_on_each_other_are_no_vector() {
     alone("8", LANES).on("gpu").stays();
     Case::new("vectorise", &counted_loop("8", LANES)).on("pocl").stays();
 }
+
+#[test]
+fn a_short_loop_that_would_gather_is_no_vector() {
+    alone("8", "let at = exact(k * 4096); out[k] = out[k] + x[at];").stays();
+}
+
+/// The loop has a total of integers, `count`, which is stored afterwards.
+fn counting(work: &str) -> Case {
+    let text = counted_loop("n", work)
+        .replace("let mut k = 0;", "let mut count = 0u32; let mut k = 0;")
+        .replace("out[i] = sum;", "out[i] = sum + (count as f32);");
+    Case::new("vectorise", &format!("#[group_size(1, 1, 1)] {text}")).on("pocl")
+}
+
+#[test]
+fn a_cpu_runs_a_long_loop_as_vectors() {
+    alone("n", LANES).gains(&["#[vectorise(16)]"]);
+    alone("100", "out[k] = x[k] / y[i];").gains(&["#[vectorise(16)]"]);
+    counting("count = count + ((x[k] < 0.5f32) as u32);").gains(&["#[vectorise(16)]"]);
+    counting("let mut bit = 0u32; if x[k] < sum { bit = 1u32; } count = count | bit;").gains(&["#[vectorise(16)]"]);
+}
+
+#[test]
+fn a_long_loop_passes_on_nothing_but_a_total_of_integers() {
+    alone("n", "sum = sum + x[k];").stays();
+    alone("n", "sum = x[k];").stays();
+    alone("n", "out[k + 1] = out[k];").stays();
+    alone("n", "out[k] = out[i];").stays();
+    alone("n", "out[k] = x[k]; out[k + 1] = y[k];").stays();
+    counting("count = count + (x[k] as u32); out[k] = count as f32;").stays();
+    counting("count = count * 3u32 + (x[k] as u32);").stays();
+    counting("if x[k] < sum { count = count + 1u32; }").stays();
+}
+
+#[test]
+fn a_long_loop_needs_instructions_that_vectors_have() {
+    alone("n", "out[k] = sin(x[k]);").stays();
+    alone("n", "out[k] = x[k * 9];").stays();
+    alone("n", "if x[k] < sum { out[k] = sum; }").stays();
+    alone("n", "if x[k] < sum { break 'a; } out[k] = sum;").stays();
+    alone("32", LANES).stays();
+    alone("n", LANES).on("gpu").stays();
+}
