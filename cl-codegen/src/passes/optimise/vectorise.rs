@@ -80,6 +80,7 @@ impl Candidate<'_> {
         let suits = |stmt: &Stmt| match stmt {
             Stmt::Assign(var, _) if self.symbols[*var].mutable => false,
             Stmt::Assign(_, Rvalue::Load(address)) => self.is_in_vector(address),
+            Stmt::Assign(var, Rvalue::Binary(Binary::Min | Binary::Max, ..)) => self.is_invariant((*var).into()),
             Stmt::Assign(_, Rvalue::Binary(op, ..)) => op.wraps() || op.is_exact(),
             Stmt::Assign(_, value) => matches!(value, Rvalue::Use(_) | Rvalue::Unary(Unary::Neg, _)),
             Stmt::Store(address, _) => self.symbols.type_at(address).is_float(),

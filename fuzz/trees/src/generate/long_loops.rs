@@ -10,6 +10,7 @@ use cl_codegen::syntax::{BinaryOp, Unroll};
 
 impl Generator {
     pub(super) fn long_loops(&mut self, out: &mut Block) {
+        self.kernel.works_alone = true;
         let ty = self.random.pick(&[Number::U8, Number::I16, Number::U32, Number::I32, Number::U64]);
         let (array, len) = (self.new_local("array", true), 34 + self.random.below(40));
         out.push(Stmt::Let(array, Expr::Repeat(self.item().cast(Usize, ty).into(), ty, len + 1)));

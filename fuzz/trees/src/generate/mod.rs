@@ -67,6 +67,7 @@ fn generate(mut random: Random, style: Style, body: impl FnOnce(&mut Generator) 
         overflow_checks: random.percent(45),
         takes_locks: false,
         fills_its_groups: style.fills_its_groups,
+        works_alone: false,
         has_functions: false,
         parameters: Vec::new(),
         locals: vec![false],

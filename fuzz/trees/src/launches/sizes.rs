@@ -29,6 +29,9 @@ impl Grid {
         if kernel.fills_its_groups {
             range = range.map(|extent| 1 << (extent + extent / 2).ilog2());
         }
+        if kernel.works_alone {
+            return Self { range, group: [1; 3] };
+        }
         if !kernel.is_grouped {
             let width = if let Scale::Around(_) = scale { 256 } else { random.pick(&[1, 2, 4, 8, 16, 16]) };
             let height = if width < 16 { random.pick(&[1, 2]) } else { 1 };

@@ -27,6 +27,8 @@ pub struct Kernel {
     pub takes_locks: bool,
     /// Its ranges are powers of two, for which it needs no guard against excess items.
     pub fills_its_groups: bool,
+    /// Each group is one work-item, whose loops a CPU then makes vectors of.
+    pub works_alone: bool,
     /// Its branches and loops are [closures](closures), which become real functions.
     pub has_functions: bool,
     /// Those after the work-item.

@@ -150,6 +150,7 @@ const LANES: &str = "let at = exact(i + k); out[at] = out[at] + x[k];";
 #[test]
 fn a_cpu_runs_a_short_loop_over_floats_as_one_vector() {
     alone("8", LANES).gains(&["#[one_vector(8)]"]);
+    alone("8", "out[k] = x[min(i, 5) + k];").gains(&["#[one_vector(8)]"]);
 }
 
 #[test]
@@ -164,7 +165,8 @@ fn iterations_that_depend_on_each_other_are_no_vector() {
 
 #[test]
 fn a_short_loop_that_would_gather_is_no_vector() {
-    alone("8", "let at = exact(k * 4096); out[k] = out[k] + x[at];").stays();
+    alone("8", "let at = exact(k * 3); out[k] = out[k] + x[at];").stays();
+    alone("8", "out[k] = x[min(k, 5)];").stays();
 }
 
 /// The loop has a total of integers, `count`, which is stored afterwards.
