@@ -1,7 +1,7 @@
 //! Stable selections. Each tile counts what it keeps, and writes that from the place that its [carry](crate::chain) says.
 
 use crate::refusal::with_largest_group;
-use crate::tile::{Tile, fold_in_any_order, put, scan_in_group, stage};
+use crate::tile::{Tile, each_in_run, fold_in_any_order, put, scan_in_group, start_staging};
 use crate::tiling::Tiling;
 use crate::{chain, inclusive_scan, lengths};
 use cl_runtime::prelude::*;
@@ -172,25 +172,25 @@ fn compact_tiles<T: DeviceType, const CHAINED: bool>(
     let mut start = if CHAINED { 0 } else { ends.get(number.wrapping_sub(1)).copied().unwrap_or(0) };
     // Where the tile's other elements go.
     let rest = if shape.partitions { ends[ends.len() - 1].wrapping_add(tile.start).wrapping_sub(start) } else { 0 };
+    let before_tile = (tile.start > 0).then_some(input[tile.start.saturating_sub(1)]);
     let count;
     if tile.items == 1 {
         count = ends[number].wrapping_sub(start);
         if shape.partitions {
             partition_alone(tile, input, &keep, output, [start, rest]);
         } else {
-            compact_alone(tile, input, &keep, &mut output[start..][..count]);
+            let own = &input[tile.start..tile.len.min(tile.start + shape.run)];
+            compact_alone(before_tile, own, &keep, &mut output[start..][..count]);
         }
     } else {
-        let before_tile = (tile.start > 0).then_some(input[tile.start.saturating_sub(1)]);
-        stage(it, tile, |i| input[i], &mut staged);
+        start_staging(tile, input, &mut staged);
+        it.barrier();
         let mut before = if tile.item > 0 { Some(staged[tile.blocked(0).saturating_sub(1)]) } else { before_tile };
         let mut chosen = 0u32;
-        #[unroll]
-        for step in 0..shape.run {
-            let element = staged[tile.blocked(step)];
-            chosen |= u32::from(tile.blocked(step) < tile.count && keep(before, element)) << step;
-            before = Some(element);
-        }
+        each_in_run(tile, |step, place| {
+            chosen |= u32::from(keep(before, staged[place])) << step;
+            before = Some(staged[place]);
+        });
         let (earlier, total) = scan_in_group(it, Some(chosen.count_ones()), u32::wrapping_add, &mut totals);
         let mut rank = earlier.unwrap_or(0) as usize;
         count = (total.unwrap_or(0) as usize).min(tile.count);
@@ -221,9 +221,10 @@ fn compact_tiles<T: DeviceType, const CHAINED: bool>(
 /// Writes every element until `output` is full, and advances only past those that are kept: a branch on `keep` would
 /// often be mispredicted.
 #[device]
-fn compact_alone<T: Copy>(tile: Tile, input: &[T], keep: impl Fn(Option<T>, T) -> bool, output: &mut [T]) {
-    let (mut count, mut before) = (0, (tile.start > 0).then_some(input[tile.start.saturating_sub(1)]));
-    for &element in &input[tile.start..tile.len.min(tile.start + tile.items * tile.run)] {
+fn compact_alone<T: Copy>(mut before: Option<T>, input: &[T], keep: impl Fn(Option<T>, T) -> bool, output: &mut [T]) {
+    let mut count = 0;
+    #[unroll(4)]
+    for &element in input {
         let Some(slot) = output.get_mut(count) else { break };
         *slot = element;
         count += usize::from(keep(before, element));

@@ -32,6 +32,7 @@
 
 #![forbid(unsafe_code)]
 
+mod by_key;
 mod chain;
 mod convolution;
 mod elementwise;
@@ -52,6 +53,7 @@ mod sum;
 mod tile;
 mod tiling;
 
+pub use by_key::reduce_by_key;
 pub use convolution::{Convolution, ConvolutionMode};
 pub use elementwise::{gather, map, scatter, zip};
 pub use extremes::{max_with_index, max_with_index_by, min_with_index, min_with_index_by};
@@ -62,7 +64,7 @@ pub use matrix::{GemmElement, GemmFactor, GemmScalar, Matrix, MatrixMut, MatrixP
 pub use matrix::{gemm, gemm_map, gemm_mixed, gemv, transpose};
 pub use reduce::{reduce, transform_reduce, zip_reduce};
 pub use scan::{exclusive_scan, inclusive_scan};
-pub use segments::{reduce_by_key, segmented_exclusive_scan, segmented_inclusive_scan, segmented_reduce};
+pub use segments::{segmented_exclusive_scan, segmented_inclusive_scan, segmented_reduce};
 pub use sort::{SortKey, sort, sort_by, sort_by_key, sort_pairs};
 pub use sort::{lower_bound, lower_bound_by, merge, merge_by, segmented_sort, segmented_sort_by_key};
 pub use sum::{dot, sum};

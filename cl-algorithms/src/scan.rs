@@ -1,7 +1,7 @@
 //! Prefix scans. Each tile is scanned by itself, and then combined with its [carry](crate::chain).
 
 use crate::refusal::with_largest_group;
-use crate::tile::{Tile, append, fold_in_order, fold_run, put, scan_in_group, stage};
+use crate::tile::{Tile, append, each_in_run, fold_in_order, fold_run, put, scan_in_group, stage};
 use crate::tiling::Tiling;
 use crate::{chain, lengths};
 use cl_runtime::prelude::*;
@@ -175,18 +175,10 @@ fn scan_tiles<T: DeviceType, A: DeviceType, B: DeviceType, const CHAINED: bool>(
     let (mut before, total) = scan_in_group(it, own, &op, &mut totals);
     // A tile is never empty.
     let total = total.unwrap_or(staged[tile.blocked(0)]);
-    let mut advance = |step: usize| {
-        let total = append(before, staged[tile.blocked(step)], &op);
-        (staged[tile.blocked(step)], before) = (total, Some(total));
-    };
-    if tile.is_whole() {
-        #[unroll]
-        for step in 0..run {
-            advance(step);
-        }
-    } else {
-        (0..run).take_while(|step| tile.blocked(*step) < tile.count).for_each(advance);
-    }
+    each_in_run(tile, |_, place| {
+        let total = append(before, staged[place], &op);
+        (staged[place], before) = (total, Some(total));
+    });
     if CHAINED {
         carry = chain::carry(it, words, number, total, &op, &mut parts);
     } else {

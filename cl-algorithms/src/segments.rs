@@ -8,82 +8,6 @@ use crate::scan::{OutputsArgs, scan_with};
 use cl_runtime::prelude::*;
 use cl_runtime::{Error, KernelClosure, Result};
 
-/// Combines the values of each run of equal keys with `op`, which must be associative and need not commute.
-///
-/// The last key of each run goes to the front of `unique_keys`, and its total to `totals`. All four are equally long. The
-/// result is the number of runs, in a buffer of one element.
-///
-/// ```
-/// use cl_runtime::prelude::*;
-///
-/// let queue = Queue::new()?;
-/// let (keys, values) = (queue.buffer(&['a', 'a', 'b', 'a'])?, queue.buffer(&[1, 2, 3, 4])?);
-/// let (mut names, mut sums, add) = (queue.scratch(4)?, queue.scratch(4)?, closure!(|a: i32, b: i32| a + b));
-/// let runs = cl_algorithms::reduce_by_key(&queue, &keys, &values, &mut names, &mut sums, add)?.get(0)?;
-/// assert_eq!((names.slice(..runs)?.to_vec()?, sums.slice(..runs)?.to_vec()?), (vec!['a', 'b', 'a'], vec![3, 3, 4]));
-/// # Ok::<(), cl_runtime::Error>(())
-/// ```
-pub fn reduce_by_key<K: DevicePartialOrd, T: DeviceType>(
-    queue: &Queue,
-    keys: &Slice<K>,
-    values: &Slice<T>,
-    unique_keys: &mut Slice<K>,
-    totals: &mut Slice<T>,
-    op: impl KernelClosure<Native: Fn(T, T) -> T>,
-) -> Result<Buffer<usize>> {
-    for other in [("values", values.len()), ("unique_keys", unique_keys.len()), ("totals", totals.len())] {
-        lengths::same("reduce_by_key", ("keys", keys.len()), other)?;
-    }
-    match keys.len() {
-        0 => queue.zeroed(1),
-        len if u32::try_from(len).is_ok() => reduce_runs::<K, T, u32>(queue, keys, values, unique_keys, totals, op),
-        _ => reduce_runs::<K, T, usize>(queue, keys, values, unique_keys, totals, op),
-    }
-}
-
-/// `N` counts the runs that have started.
-fn reduce_runs<K: DevicePartialOrd, T: DeviceType, N: DeviceInt>(
-    queue: &Queue,
-    keys: &Slice<K>,
-    values: &Slice<T>,
-    unique_keys: &mut Slice<K>,
-    totals: &mut Slice<T>,
-    op: impl KernelClosure<Native: Fn(T, T) -> T>,
-) -> Result<Buffer<usize>> {
-    let load = closure!(|index: usize| (if starts_run(keys, index) { N::one() } else { N::zero() }, values[index]));
-    let combine = closure!(|a: (N, T), b: (N, T)| (a.0 + b.0, continued(a.1, b.1, b.0 != N::zero(), op)));
-    let emit = closure!(|index: usize, total: (N, T)| {
-        let (key, next) = (keys[index], keys[(index + 1).min(keys.len() - 1)]);
-        ((index + 1 == keys.len()) | (key != next)).then_some((as_count(total.0).wrapping_sub(1), key, total.1))
-    });
-    let (mut last, mut runs) = (queue.scratch(1)?, queue.scratch(1)?);
-    scan_with(
-        queue,
-        keys.len(),
-        load,
-        combine,
-        emit,
-        OutputsArgs { first: unique_keys, second: totals, total: &mut last },
-    )?;
-    crate::map(queue, &last, &mut runs, closure!(|total: (N, T)| as_count(total.0)))?;
-    Ok(runs)
-}
-
-#[device]
-fn continued<T>(before: T, after: T, restarts: bool, op: impl Fn(T, T) -> T) -> T {
-    if restarts { after } else { op(before, after) }
-}
-
-#[device]
-fn starts_run<K: Copy + PartialOrd>(keys: &[K], index: usize) -> bool {
-    (index == 0) | (keys[index.saturating_sub(1)] != keys[index])
-}
-
-#[device]
-fn as_count<N: DeviceInt>(count: N) -> usize {
-    count.to_usize().unwrap_or(0)
-}
-
 /// Like [`inclusive_scan`](crate::inclusive_scan), for each segment by itself.
 ///
 /// Segment `s` is `offsets[s]..offsets[s + 1]`, as in a sparse matrix's rows, and may be empty. It is a fault unless the
@@ -176,6 +100,11 @@ fn scan_segments<T: DeviceType, I: DeviceInt>(
     let emit = closure!(|index: usize, total: (bool, T)| Some((index, total.1, ())));
     let outputs = OutputsArgs { first: output, second: &mut queue.scratch::<()>(0)?, total: &mut queue.scratch(0)? };
     scan_with(queue, input.len(), load, combine, emit, outputs)
+}
+
+#[device]
+pub(crate) fn continued<T>(before: T, after: T, restarts: bool, op: impl Fn(T, T) -> T) -> T {
+    if restarts { after } else { op(before, after) }
 }
 
 pub(crate) fn count_segments<I>(name: &'static str, offsets: &Slice<I>) -> Result<usize> {

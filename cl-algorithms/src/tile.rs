@@ -10,6 +10,8 @@ pub(crate) const SUB_GROUP: usize = 32;
 pub(crate) const LANES: usize = 32;
 /// Parts of a tile that a CPU folds side by side, to hide the latency of the operator. It divides `LANES`.
 const CHAINS: usize = 4;
+/// The bytes that a GPU copies in one instruction. No group that works together has fewer work-items.
+const WIDEST_COPY: usize = 16;
 
 /// This group's part of an array that is not empty.
 #[device]
@@ -86,6 +88,42 @@ pub(crate) fn stage<T: DeviceType>(it: NdItem, tile: Tile, load: impl Fn(usize) 
         }
     }
     it.barrier();
+}
+
+/// Starts to copy the tile's part of `input` to local memory, where it is after the next barrier. The last element fills
+/// the rest of a short tile.
+#[device]
+pub(crate) fn start_staging<T: DeviceType>(tile: Tile, input: &[T], staged: &mut Local<[T]>) {
+    let size = tile.items * tile.run;
+    let piece = if size_of::<T>().is_power_of_two() { (WIDEST_COPY / size_of::<T>()).max(1) } else { 1 };
+    if let Some(whole) = input.get(tile.start..tile.start + size) {
+        #[unroll]
+        for step in 0..tile.run.div_ceil(piece) {
+            let place = tile.strided(step) * piece;
+            if place + piece <= size {
+                staged.copy_async(place, &whole[place..][..piece]);
+            }
+        }
+    } else {
+        for step in 0..tile.run {
+            staged[tile.strided(step)] = input[tile.index(tile.strided(step))];
+        }
+    }
+}
+
+/// Visits the places of this work-item's run that are in the array, each after its step.
+#[device]
+pub(crate) fn each_in_run(tile: Tile, mut visit: impl FnMut(usize, usize)) {
+    if tile.is_whole() {
+        #[unroll]
+        for step in 0..tile.run {
+            visit(step, tile.blocked(step));
+        }
+    } else {
+        for step in (0..tile.run).take_while(|step| tile.blocked(*step) < tile.count) {
+            visit(step, tile.blocked(step));
+        }
+    }
 }
 
 /// The total of this work-item's run of a staged tile, unless the array ends before it.

@@ -13,6 +13,7 @@ const SMALLEST_GPU_GROUP: usize = 16;
 /// The local memory for each work-item, beside that for its elements, in group operations on counts and tags.
 const GPU_SPARE_BYTES: usize = 24;
 const STAGED_RUN_BYTES: usize = 64;
+const PAIRS_RUN_BYTES: usize = 160;
 const STRIDED_RUN_BYTES: usize = 128;
 const LONGEST_GPU_RUN: usize = 32;
 
@@ -30,17 +31,23 @@ pub(crate) struct Tiling {
 impl Tiling {
     /// For a tile of `T` that passes through local memory. The run is odd, so that neighbours use different banks.
     pub(crate) fn staged<T: DeviceType>(queue: &Queue, largest_group: usize) -> Self {
-        Self::staged_in::<T>(queue, largest_group, 1)
+        Self::staged_in::<T>(queue, largest_group, STAGED_RUN_BYTES, 1)
     }
 
     /// Likewise. A group that waits for others takes twice as much, so that enough loads are under way meanwhile.
     pub(crate) fn for_scan<T: DeviceType>(queue: &Queue, largest_group: usize) -> Self {
-        Self::staged_in::<T>(queue, largest_group, if queue.device().preferences().groups_may_wait { 2 } else { 1 })
+        let times = if queue.device().preferences().groups_may_wait { 2 } else { 1 };
+        Self::staged_in::<T>(queue, largest_group, times * STAGED_RUN_BYTES, times)
     }
 
-    fn staged_in<T: DeviceType>(queue: &Queue, largest_group: usize, times: usize) -> Self {
+    /// Likewise for keys with their values, in groups that wait for others.
+    pub(crate) fn for_pairs<K: DeviceType, T: DeviceType>(queue: &Queue, largest_group: usize) -> Self {
+        Self::staged_in::<(K, T)>(queue, largest_group, PAIRS_RUN_BYTES, 2)
+    }
+
+    fn staged_in<T: DeviceType>(queue: &Queue, largest_group: usize, run_bytes: usize, times: usize) -> Self {
         let size = T::size_on_device().max(1);
-        let run = ((times * STAGED_RUN_BYTES / size).clamp(1, LONGEST_GPU_RUN) - 1) | 1;
+        let run = ((run_bytes / size).clamp(1, LONGEST_GPU_RUN) - 1) | 1;
         Self::fitting(queue, largest_group, size, run, run * (size + size_of::<u16>()) + 2 * size, times)
     }
 

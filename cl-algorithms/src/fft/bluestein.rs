@@ -11,6 +11,9 @@ use cl_runtime::{Error, Result};
 /// The temporary memory may have this many points, however short the data is.
 const LEAST_BUDGET: usize = 1 << 16;
 
+/// A CPU convolves about this many bytes for each core at a time, so that the passes find them in its cache.
+const CACHED_BYTES: usize = 2 << 20;
+
 /// The lines that are convolved together.
 #[derive(Clone, Copy, DeviceType)]
 struct Piece {
@@ -70,6 +73,8 @@ pub struct Bluestein<T> {
     stride: usize,
     /// The length of the convolution.
     size: usize,
+    /// The most points that are worth convolving together.
+    most_points: usize,
     /// The chirp, and then its spectrum.
     factors: Buffer<Complex<T>>,
     passes: Vec<Pass<T>>,
@@ -83,7 +88,11 @@ impl<T: DeviceFloat> Bluestein<T> {
         })?;
         let mut factors = queue.zeroed(len + size)?;
         table::write_chirp_and_spectrum(queue, &mut factors, len)?;
-        Ok(Self { len, stride, size, factors, passes: passes(queue, outlines)? })
+        let most_points = match setting.method {
+            Method::Vectors => queue.device().compute_units() * (CACHED_BYTES / size_of::<Complex<T>>()),
+            Method::Shared | Method::Tiled => usize::MAX,
+        };
+        Ok(Self { len, stride, size, most_points, factors, passes: passes(queue, outlines)? })
     }
 
     /// Without a `source` it works in place.
@@ -98,7 +107,8 @@ impl<T: DeviceFloat> Bluestein<T> {
         let (chirp, spectrum) = (self.factors.slice(..len)?, self.factors.slice(len..)?);
         let (count, direction) = (target.len() / len, Direction::new(inverse, len));
         // The passes need as much again as the rows.
-        let pieces = count.div_ceil((target.len().max(LEAST_BUDGET) / (2 * size)).max(1));
+        let points = (target.len().max(LEAST_BUDGET) / 2).min(self.most_points);
+        let pieces = count.div_ceil((points / size).max(1));
         let most = count.div_ceil(pieces);
         let mut scratch = queue.scratch(most * size)?;
         for first_line in (0..count).step_by(most) {

@@ -4,7 +4,7 @@
 //! work-item, with a line in each lane of its vectors. On a GPU there is one lane, and the group shares the line.
 
 use super::butterfly::{butterfly, next_factor, zero};
-use super::lanes::{BLOCK, Lanes, Places};
+use super::lanes::{Lanes, Places, transpose};
 use super::lines::{Direction, Lines, Twiddles};
 use cl_runtime::prelude::*;
 use std::array::from_fn;
@@ -144,6 +144,17 @@ fn transform<T: DeviceFloat, const LANES: usize>(
     from
 }
 
+#[device]
+fn read_row<T: DeviceFloat, const LANES: usize>(
+    row: &[Complex<T>],
+    direction: Direction<T>,
+    blocks: &mut [Lanes<T, LANES>],
+) {
+    for (block, run) in blocks.iter_mut().zip(row.chunks_exact(LANES)) {
+        block.fill(|offset| direction.enter(run[offset]));
+    }
+}
+
 /// Each group takes `LANES` lines, and must be one work-item unless that is 1. In place, it ignores `source`.
 /// `is_power_of_two` may be set if the size of the transform is one, and leaves out the code for odd radices.
 #[kernel(fused)]
@@ -165,16 +176,22 @@ pub fn fft_general<T: DeviceFloat, const LANES: usize>(
     let writes = Places::<LANES>::new(line, lines.write_stride, lines.len);
 
     let mut points = Lanes::<T, LANES>::zero();
-    // Rows go by blocks as far as they can, and then like other lines.
-    let in_blocks = |stride: usize| if LANES > 1 && stride == 1 { lines.len / BLOCK * BLOCK } else { 0 };
-    for start in (0..in_blocks(lines.read_stride)).step_by(BLOCK) {
-        let block = if job.in_place { reads.load_block(target, start) } else { reads.load_block(source, start) };
-        #[unroll]
-        for at in 0..BLOCK {
-            tile[start + at].gather(|lane| direction.enter(block[lane][at]));
+    // Memory is fast only in order. So rows pass through the idle half of the tile, in blocks of `LANES` points. What is
+    // left of them goes like other lines.
+    let blocks = |stride: usize| if LANES > 1 && stride == 1 { lines.len / LANES } else { 0 };
+    let (read_blocks, written_blocks) = (blocks(lines.read_stride), blocks(lines.write_stride));
+    for lane in 0..if read_blocks > 0 { LANES } else { 0 } {
+        let (at, staged) = (reads.start(lane), &mut tile[lines.size + lane * read_blocks..][..read_blocks]);
+        if job.in_place {
+            read_row(&target[at..], direction, staged);
+        } else {
+            read_row(&source[at..], direction, staged);
         }
     }
-    worker.skipping(in_blocks(lines.read_stride)).share(lines.size, |position| {
+    for block in 0..read_blocks {
+        transpose(&mut tile, |lane| lines.size + lane * read_blocks + block, |offset| block * LANES + offset);
+    }
+    worker.skipping(read_blocks * LANES).share(lines.size, |position| {
         if position >= lines.len {
             points.fill(|_| zero());
         } else if job.in_place {
@@ -216,18 +233,17 @@ pub fn fft_general<T: DeviceFloat, const LANES: usize>(
         let chirp = factors[lines.chirp_start() + position];
         tile[start + position].update(|_, point| point.conj() * chirp);
     });
-    for first in (0..in_blocks(lines.write_stride)).step_by(BLOCK) {
-        let mut block = [[zero(); BLOCK]; LANES];
-        #[unroll]
-        for at in 0..BLOCK {
-            let result = &tile[start + first + at];
-            for (lane, run) in block.iter_mut().enumerate() {
-                run[at] = direction.leave(result.get(lane));
-            }
-        }
-        writes.store_block(target, first, &block);
+    let idle = lines.size - start;
+    for block in 0..written_blocks {
+        transpose(&mut tile, |offset| start + block * LANES + offset, |lane| idle + lane * written_blocks + block);
     }
-    worker.skipping(in_blocks(lines.write_stride)).share(lines.len, |position| {
+    for lane in 0..if written_blocks > 0 { LANES } else { 0 } {
+        let staged = &tile[idle + lane * written_blocks..][..written_blocks];
+        for (run, block) in target[writes.start(lane)..].chunks_exact_mut(LANES).zip(staged) {
+            block.write(run, |point| direction.leave(point));
+        }
+    }
+    worker.skipping(written_blocks * LANES).share(lines.len, |position| {
         let result = &tile[start + position];
         points.fill(|lane| direction.leave(result.get(lane)));
         writes.store(target, position, &points);

@@ -4,9 +4,6 @@ use super::lines::first_point;
 use cl_runtime::prelude::*;
 use std::array::from_fn;
 
-/// The points of a row that are read or written together.
-pub const BLOCK: usize = 4;
-
 /// The points at one position of several lines.
 #[derive(Clone, Copy, DeviceType)]
 pub struct Lanes<T, const LANES: usize> {
@@ -42,12 +39,59 @@ impl<T: DeviceFloat, const LANES: usize> Lanes<T, LANES> {
         }
     }
 
+    /// Writes what `change` makes of each point to the start of `data`.
+    #[allow(clippy::needless_range_loop, reason = "a plain counter lets the loop become one vector")]
+    pub fn write(&self, data: &mut [Complex<T>], change: impl Fn(Complex<T>) -> Complex<T>) {
+        let run = &mut data[..LANES];
+        for lane in 0..LANES {
+            run[lane] = change(self.get(lane));
+        }
+    }
+
     /// Works out every lane before it stores any, or else the driver could not use vectors.
     pub fn update(&mut self, change: impl Fn(usize, Complex<T>) -> Complex<T>) {
         let mut changed = Self::zero();
         changed.fill(|lane| change(lane, self.get(lane)));
         self.fill(|lane| changed.get(lane));
     }
+}
+
+/// Copies the elements at `from(0)`, `from(1)` and so on to those at `to`, with lanes for elements. There are at most eight.
+#[device]
+#[allow(clippy::needless_range_loop, reason = "a plain counter lets the loop become one vector")]
+pub fn transpose<T: DeviceFloat, const LANES: usize>(
+    tile: &mut Local<[Lanes<T, LANES>]>,
+    from: impl Fn(usize) -> usize,
+    to: impl Fn(usize) -> usize,
+) {
+    let (mut re, mut im) = ([[T::zero(); LANES]; LANES], [[T::zero(); LANES]; LANES]);
+    let last = tile.len() - 1;
+    // The stores of this one loop fill both arrays, so a driver can shuffle vectors in place of scattering them.
+    for lane in 0..LANES {
+        each_of_eight(|element| {
+            if element < LANES {
+                let point = tile[from(element).min(last)].get(lane);
+                (re[lane][element], im[lane][element]) = (point.re, point.im);
+            }
+        });
+    }
+    #[unroll]
+    for element in 0..LANES {
+        tile[to(element).min(last)].fill(|lane| Complex::new(re[element][lane], im[element][lane]));
+    }
+}
+
+/// A loop would keep the one around it from getting a vector width.
+#[device]
+fn each_of_eight(mut visit: impl FnMut(usize)) {
+    let mut pair = |first: usize| {
+        visit(first);
+        visit(first + 1);
+    };
+    pair(0);
+    pair(2);
+    pair(4);
+    pair(6);
 }
 
 /// Where the line of each lane lies in a buffer.
@@ -76,34 +120,15 @@ impl<const LANES: usize> Places<LANES> {
         }
     }
 
-    /// The lines must be rows, here and in [`store_block`](Self::store_block).
-    pub fn load_block<T: DeviceFloat>(&self, data: &[Complex<T>], position: usize) -> [[Complex<T>; BLOCK]; LANES] {
-        from_fn(|lane| {
-            let run = &data[self.starts[lane] + position..][..BLOCK];
-            from_fn(|at| run[at])
-        })
+    /// Where a lane's line starts.
+    pub fn start(&self, lane: usize) -> usize {
+        self.starts[lane]
     }
 
-    pub fn store_block<T: DeviceFloat>(
-        &self,
-        data: &mut [Complex<T>],
-        position: usize,
-        block: &[[Complex<T>; BLOCK]; LANES],
-    ) {
-        #[unroll]
-        for lane in 0..LANES {
-            data[self.starts[lane] + position..][..BLOCK].copy_from_slice(&block[lane]);
-        }
-    }
-
-    #[allow(clippy::needless_range_loop, reason = "a plain counter lets the loop become one vector")]
     pub fn store<T: DeviceFloat>(&self, data: &mut [Complex<T>], position: usize, points: &Lanes<T, LANES>) {
         let offset = position * self.stride;
         if self.adjacent {
-            let run = &mut data[self.starts[0] + offset..][..LANES];
-            for lane in 0..LANES {
-                run[lane] = points.get(lane);
-            }
+            points.write(&mut data[self.starts[0] + offset..], |point| point);
         } else {
             #[unroll]
             for lane in 0..LANES {

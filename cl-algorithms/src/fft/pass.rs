@@ -31,7 +31,7 @@ const DRIVER_BYTES: u64 = 64;
 const SHARING_GROUP: usize = 128;
 
 /// With fewer points, the first tiling is taken untried.
-const TUNED_POINTS: usize = 1 << 24;
+pub const TUNED_POINTS: usize = 1 << 24;
 /// A trial needs no more points than this, unless one array has more.
 const TRIAL_POINTS: usize = 1 << 26;
 

@@ -2,7 +2,7 @@
 
 use super::butterfly::zero;
 use super::lines::Direction;
-use super::pass::{MAX_SIZE, Method, Setting, is_smooth};
+use super::pass::{MAX_SIZE, Method, Setting, TUNED_POINTS, is_smooth};
 use super::real::{tangle, untangle};
 use super::roots::MAX_RADIX;
 use super::table;
@@ -13,7 +13,8 @@ use cl_runtime::Result;
 use cl_runtime::prelude::*;
 
 pub struct TiledRows<T> {
-    tiling: Tiling,
+    /// They all give the same bits.
+    candidates: Vec<Tiling>,
     roots: Buffer<Complex<T>>,
 }
 
@@ -26,15 +27,32 @@ impl<T: DeviceFloat> TiledRows<T> {
         // Both parts of each point are in local memory at once.
         let limits = Limits { group, local_bytes: local_bytes / 2, point_bytes: size_of::<Complex<T>>() };
         let need = Need { size, convolves: false, reads_rows: true, writes_rows: true };
-        let Some(&tiling) = tiling::candidates(need, limits).first() else { return Ok(None) };
+        let with_room = |tiling: Tiling| Tiling { pitch: tiling.pitch.max(size), ..tiling };
+        let candidates: Vec<_> = tiling::candidates(need, limits).into_iter().map(with_room).collect();
+        let Some(&first) = candidates.first() else { return Ok(None) };
         let mut roots = queue.zeroed(size)?;
-        table::write(&mut roots, tiling::roots(tiling))?;
-        Ok(Some(Self { tiling: Tiling { pitch: tiling.pitch.max(size), ..tiling }, roots }))
+        table::write(&mut roots, tiling::roots(first))?;
+        Ok(Some(Self { candidates, roots }))
     }
 
-    fn range(&self, numbers: usize) -> NdRange {
-        let Tiling { lines, workers, .. } = self.tiling;
-        NdRange::new((numbers / (2 * self.tiling.size())).div_ceil(lines) * lines * workers, lines * workers)
+    /// Launches with the best tiling for so many real numbers. A launch can be repeated, since it leaves its input alone.
+    fn run(
+        &self,
+        queue: &Queue,
+        name: &str,
+        numbers: usize,
+        mut launch: impl FnMut(Tiling, NdRange) -> Result<Event>,
+    ) -> Result<Event> {
+        let size = self.roots.len();
+        let mut run = |&tiling: &Tiling| {
+            let (groups, group) = ((numbers / (2 * size)).div_ceil(tiling.lines), tiling.lines * tiling.workers);
+            launch(tiling, NdRange::new(groups * group, group))
+        };
+        let best = match numbers / 2 {
+            ..TUNED_POINTS => &self.candidates[0],
+            _ => queue.tune((name, size_of::<T>(), size), &self.candidates, &mut run)?,
+        };
+        run(best)
     }
 
     pub fn forward(
@@ -44,9 +62,10 @@ impl<T: DeviceFloat> TiledRows<T> {
         input: &Slice<T>,
         spectra: &mut Slice<Complex<T>>,
     ) -> Result<Event> {
-        let words = 2 * self.tiling.lines * self.tiling.pitch;
-        let launch = real_fft_tiled(Specialized(self.tiling), &self.roots, twiddles, input, spectra, words);
-        queue.parallel_for(self.range(input.len()), launch)
+        self.run(queue, "real fft", input.len(), |tiling, range| {
+            let words = 2 * tiling.lines * tiling.pitch;
+            queue.parallel_for(range, real_fft_tiled(Specialized(tiling), &self.roots, twiddles, input, spectra, words))
+        })
     }
 
     pub fn inverse(
@@ -56,12 +75,14 @@ impl<T: DeviceFloat> TiledRows<T> {
         spectra: &Slice<Complex<T>>,
         output: &mut Slice<T>,
     ) -> Result<Event> {
-        let (direction, words) = (Direction::new(true, self.tiling.size()), self.tiling.lines * self.tiling.pitch);
-        let range = self.range(output.len());
-        queue.parallel_for(
-            range,
-            real_inverse_tiled(Specialized(self.tiling), direction, &self.roots, twiddles, spectra, output, words),
-        )
+        self.run(queue, "real inverse fft", output.len(), |tiling, range| {
+            let (direction, words) = (Direction::new(true, tiling.size()), tiling.lines * tiling.pitch);
+            let tiling = Specialized(tiling);
+            queue.parallel_for(
+                range,
+                real_inverse_tiled(tiling, direction, &self.roots, twiddles, spectra, output, words),
+            )
+        })
     }
 }
 

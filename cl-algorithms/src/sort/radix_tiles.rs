@@ -184,19 +184,13 @@ fn move_tiles<T: DeviceType, V: DeviceType, K: SortKey, const HELD: usize>(
     mut totals: Local<[Option<u32>; SUB_GROUPS]>,
 ) {
     let (me, lane, tile, size) = (it.local_id(0), it.lane(), it.group_id(0), share * GROUP);
-    let (row, first, last) =
-        (me / LANES * RADIX, tile * size + me / LANES * LANES * share + lane, moves.elements.len() - 1);
+    let (row, own, last) = (me / LANES * RADIX, me / LANES * LANES * share + lane, moves.elements.len() - 1);
     let band_place = places.of_bands[tile / places.band * RADIX + me];
     let place = band_place.wrapping_add(places.in_band[tile * RADIX + me] as usize);
 
-    // What the last tile lacks has the highest digit, and so ranks behind all that it has.
-    let index = |k: usize| (first + k * LANES).min(last);
-    let digit = |k: usize, element: T| if first + k * LANES <= last { key(element).digit(shift) } else { u8::MAX };
-    let mut held = [moves.elements[index(0)]; HELD];
-    #[unroll]
-    for k in 1..share {
-        held[k] = moves.elements[index(k)];
-    }
+    // The last element fills the last tile. Its copies rank behind all others with its digit, and are not written out.
+    let mut held = [moves.elements[last]; HELD];
+    visit(from(moves.elements, tile * size), share, (own, LANES), |k, element| held[k] = element);
     #[unroll]
     for k in 0..RADIX / LANES {
         counters[row + k * LANES + lane].store(0, Relaxed);
@@ -204,7 +198,7 @@ fn move_tiles<T: DeviceType, V: DeviceType, K: SortKey, const HELD: usize>(
     it.sub_group_barrier();
     #[unroll]
     for k in 0..share {
-        counters[row + usize::from(digit(k, held[k]))].fetch_add(1, Relaxed);
+        counters[row + usize::from(key(held[k]).digit(shift))].fetch_add(1, Relaxed);
     }
     it.barrier();
 
@@ -219,9 +213,10 @@ fn move_tiles<T: DeviceType, V: DeviceType, K: SortKey, const HELD: usize>(
     }
     it.barrier();
 
+    let mut own_slots = [0; HELD];
     #[unroll]
     for k in 0..share {
-        let digit = digit(k, held[k]);
+        let digit = key(held[k]).digit(shift);
         let equals = it.sub_group_match(digit);
         let up_to_me = equals & (u32::MAX >> (LANES - 1 - lane));
         let after = u32::from(slots[row + usize::from(digit)]) + up_to_me.count_ones();
@@ -231,31 +226,41 @@ fn move_tiles<T: DeviceType, V: DeviceType, K: SortKey, const HELD: usize>(
         }
         it.sub_group_barrier();
         let slot = after.wrapping_sub(1).min(size as u32 - 1) as usize;
+        let index = tile * size + own + k * LANES;
         if is_staged::<T, V>() {
-            staged_elements[slot] = held[k];
-            if size_of::<V>() > 0 {
-                staged_values.copy_async(slot, &moves.values[index(k)..][..1]);
-            }
-        } else if first + k * LANES <= last {
+            (staged_elements[slot], own_slots[k]) = (held[k], slot as u16);
+        } else if index <= last {
             let place = offsets[usize::from(digit)].wrapping_add(slot);
             put(moves.new_elements, place, held[k]);
             if size_of::<V>() > 0 {
-                put(moves.new_values, place, moves.values[index(k)]);
+                put(moves.new_values, place, moves.values[index]);
             }
         }
     }
-    if is_staged::<T, V>() {
-        it.barrier();
-        visit(
-            &staged_elements[..from(moves.elements, tile * size).len().min(size)],
-            share,
-            (me, GROUP),
-            |k, element| {
-                let slot = me + k * GROUP;
-                let place = offsets[usize::from(key(element).digit(shift))].wrapping_add(slot);
-                put(moves.new_elements, place, element);
-                put(moves.new_values, place, staged_values[slot]);
-            },
-        );
+    if !is_staged::<T, V>() {
+        return;
+    }
+    if size_of::<V>() > 0 {
+        visit(from(moves.values, tile * size), share, (own, LANES), |k, value| {
+            staged_values[usize::from(own_slots[k]).min(size - 1)] = value;
+        });
+    }
+    it.barrier();
+
+    let mut write = |slot: usize| {
+        let element = staged_elements[slot];
+        let place = offsets[usize::from(key(element).digit(shift))].wrapping_add(slot);
+        put(moves.new_elements, place, element);
+        put(moves.new_values, place, staged_values[slot]);
+    };
+    let copies = (tile * size + size).saturating_sub(moves.elements.len());
+    if copies == 0 {
+        #[unroll]
+        for k in 0..share {
+            write(me + k * GROUP);
+        }
+    } else {
+        let end = usize::from(slots[(SUB_GROUPS - 1) * RADIX + usize::from(key(moves.elements[last]).digit(shift))]);
+        (me..size).step_by(GROUP).filter(|slot| !(end.wrapping_sub(copies)..end).contains(slot)).for_each(write);
     }
 }

@@ -54,6 +54,20 @@ fn runs_are_reduced_in_order() {
     }
 }
 
+/// Runs of one element end where each tile does, and one long run has no end in any.
+#[test]
+fn runs_may_be_as_short_or_as_long_as_possible() {
+    const LEN: usize = 20_011;
+    for (queue, run) in queues().iter().flat_map(|queue| [1, LEN].map(|run| (queue, run))) {
+        let keys = queue.buffer(&Vec::from_iter((0..LEN).map(|index| (index / run) as f32))).unwrap();
+        let (values, op) = (random(LEN, random_affine), closure!(|a: Affine, b: Affine| then(a, b)));
+        let (mut names, mut totals) = (queue.scratch(LEN).unwrap(), queue.scratch(LEN).unwrap());
+        let runs = reduce_by_key(queue, &keys, &queue.buffer(&values).unwrap(), &mut names, &mut totals, op).unwrap();
+        let expected = Vec::from_iter(values.chunks(run).filter_map(|run| run.iter().copied().reduce(then)));
+        assert!(totals.slice(..runs.get(0).unwrap()).unwrap().to_vec().unwrap() == expected, "{run} on {queue:?}");
+    }
+}
+
 #[test]
 fn each_segment_is_scanned_and_reduced_by_itself() {
     let (op, first) = (closure!(|a: Affine, b: Affine| then(a, b)), (3, 4));
@@ -128,5 +142,10 @@ fn a_panic_in_an_early_tile_ends_the_scan() {
         let mut output = queue.zeroed(values.len()).unwrap();
         let scanned = cl_algorithms::inclusive_scan(&queue, &values, &mut output, closure!(|a: u32, b: u32| a / b));
         refused(scanned.and_then(|_| output.to_vec()), &["attempt to divide by zero"]);
+
+        let (keys, mut names) = (queue.filled(values.len(), 7u8).unwrap(), queue.scratch(values.len()).unwrap());
+        let (mut totals, divide) = (queue.scratch(values.len()).unwrap(), closure!(|a: u32, b: u32| a / b));
+        let runs = reduce_by_key(&queue, &keys, &values, &mut names, &mut totals, divide);
+        refused(runs.and_then(|runs| runs.get(0)), &["attempt to divide by zero"]);
     }
 }

@@ -104,7 +104,9 @@ impl InUnits for Complex<f64> {
         let view = slab.view(&memory[..]);
         it.fragment_from_fn(|[x, y]| {
             let b = view[slab.position(line + x, term + y / 2)].conjugate_if(slab.access.conjugate);
-            let (for_real, for_imaginary) = if part == 0 { (b.re, -b.im) } else { (b.im, b.re) };
+            // A negation would take its turn in the units that multiply.
+            let negated = f64::from_bits(b.im.to_bits() ^ (-0.0f64).to_bits());
+            let (for_real, for_imaginary) = if part == 0 { (b.re, negated) } else { (b.im, b.re) };
             if y % 2 == 0 { for_real } else { for_imaginary }
         })
     }
