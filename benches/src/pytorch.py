@@ -93,6 +93,24 @@ def gemv(transposed):
     return prepare
 
 
+EXPRESSIONS = {
+    "product-plus-sine": lambda a, b, c: a * b + torch.sin(c),
+    "row-distances": lambda a, b, c: ((a - b) ** 2).sum(1),
+    "column-products": lambda a, b, c: (a * b).sum(0),
+    "plus-transpose": lambda a, b, c: a + b.T,
+    "Laplacian": lambda a, b, c: a[:-2, 1:-1] + a[2:, 1:-1] + a[1:-1, :-2] + a[1:-1, 2:] - 4 * a[1:-1, 1:-1],
+    "softmax": lambda a, b, c: torch.softmax(a, 1),
+}
+
+
+def expression(n, name, mode):
+    arrays, function = [torch.rand(n, n) for _ in range(3)], EXPRESSIONS[name]
+    timed = torch.compile(function) if mode == "compiled" else function
+    exact = function(*(array.double() for array in arrays))
+    torch.testing.assert_close(timed(*arrays).double(), exact, rtol=1e-4, atol=1e-5)
+    return lambda: timed(*arrays)
+
+
 FUNCTIONS = {
     "copy": stream(lambda a, b, out: out.copy_(a), lambda a, b: a),
     "mul": stream(lambda a, b, out: torch.mul(a, SCALAR, out=out), lambda a, b: SCALAR * a),
@@ -118,6 +136,7 @@ FUNCTIONS = {
     "gemv-t": gemv(True),
     "fft": fft,
     "rfft": rfft,
+    "expression": expression,
 }
 
 

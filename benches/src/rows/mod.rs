@@ -11,6 +11,7 @@ macro_rules! exact_and_fast {
     };
 }
 
+mod arrays;
 mod dot;
 mod drafts;
 mod fft;
@@ -78,6 +79,8 @@ pub const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("primitive-histogram", primitives::run_histogram),
     ("primitive-unique", runs::run_unique),
     ("primitive-by-key", runs::run_by_key),
+    ("array-expressions", arrays::run_expressions),
+    ("array-launch", arrays::run_launch),
     ("upload", upload::run),
     ("draft-lbm-d2q9", drafts::lbm_d2q9::run),
     ("draft-lbm-d3q19", drafts::lbm_d3q19::run),

@@ -4,6 +4,7 @@ mod cavity;
 mod fit;
 mod gabor;
 mod heat;
+mod kmeans;
 mod mandelbrot;
 mod nas_ep;
 mod nas_ft;

@@ -1,0 +1,111 @@
+//! From a work-item to its index, and from there to a place in a buffer.
+
+use crate::frame::{Frame, SLOTS};
+use crate::layout::Layout;
+use cl_runtime::prelude::*;
+use std::array::from_fn;
+
+/// A value for each slot of a [`Frame`]. Those past the frame's are 0.
+pub type Index = [usize; SLOTS];
+
+/// A launch has this many dimensions. The last one runs over all the slots that are left.
+const DIMENSIONS: usize = 3;
+
+/// The lengths of a frame's slots.
+#[derive(Clone, Copy, DeviceType)]
+pub struct Grid([usize; SLOTS]);
+
+impl Grid {
+    pub fn of(frame: &Frame) -> Self {
+        Self(from_fn(|number| frame.slots.get(number).map_or(1, |slot| slot.len)))
+    }
+
+    pub fn range(self) -> [usize; DIMENSIONS] {
+        [self.0[0], self.0[1], self.0[DIMENSIONS - 1..].iter().product()]
+    }
+}
+
+#[device]
+impl Grid {
+    pub fn index(self, ids: [usize; DIMENSIONS], slots: usize) -> Index {
+        let mut rest = ids[DIMENSIONS - 1];
+        from_fn(|slot| {
+            if slot >= slots {
+                0
+            } else if slot < DIMENSIONS - 1 {
+                ids[slot.min(DIMENSIONS - 1)]
+            } else if slot + 1 == slots {
+                rest
+            } else {
+                let own = rest % self.0[slot];
+                rest /= self.0[slot];
+                own
+            }
+        })
+    }
+}
+
+/// These two go through every slot, since proofs do not follow a computed index into an array.
+#[device]
+pub fn in_slot(index: Index, slot: usize) -> usize {
+    (0..SLOTS).fold(0, |found, other| if other == slot { index[other] } else { found })
+}
+
+#[device]
+pub fn with_slot(index: Index, slot: usize, value: usize) -> Index {
+    from_fn(|other| if other == slot { value } else { index[other] })
+}
+
+/// The stride of the first slot, where a program gains by knowing it.
+#[derive(Clone, Copy, DeviceType)]
+pub enum Step {
+    Zero,
+    One,
+    Other,
+}
+
+/// What most programs need of a layout.
+#[derive(Clone, Copy, DeviceType)]
+pub struct Near {
+    first: isize,
+    second_stride: isize,
+    third_stride: isize,
+}
+
+/// All its strides. A program that does not read them does not take them, which leaves room for more arrays.
+#[derive(Clone, Copy, DeviceType)]
+pub struct Far([isize; SLOTS]);
+
+/// How an array's place follows from the index. Each part is an argument by itself.
+#[derive(Clone, Copy)]
+pub struct Walk(pub Specialized<Step>, pub Near, pub Far);
+
+impl Walk {
+    pub fn new(first: usize, strides: [isize; SLOTS]) -> Self {
+        let step = match strides[0] {
+            0 => Step::Zero,
+            1 => Step::One,
+            _ => Step::Other,
+        };
+        let near = Near { first: first as isize, second_stride: strides[1], third_stride: strides[2] };
+        Self(Specialized(step), near, Far(strides))
+    }
+
+    pub fn through(layout: &Layout, frame: &Frame) -> Self {
+        Self::new(layout.first, frame.strides(layout.by_depth()))
+    }
+}
+
+#[device]
+pub fn place(Specialized(step): Specialized<Step>, near: Near, far: Far, index: Index) -> usize {
+    let term = |slot: usize, stride: isize| (index[slot] as isize).wrapping_mul(stride);
+    let mut place = near.first.wrapping_add(term(1, near.second_stride)).wrapping_add(term(2, near.third_stride));
+    for slot in DIMENSIONS..SLOTS {
+        place = place.wrapping_add(term(slot, far.0[slot]));
+    }
+    match step {
+        Step::Zero => place as usize,
+        Step::One => place.wrapping_add(term(0, 1)) as usize,
+        Step::Other => place.wrapping_add(term(0, far.0[0])) as usize,
+    }
+}

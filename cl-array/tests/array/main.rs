@@ -1,0 +1,8 @@
+//! Arrays on the device and on the host executor, against the crate `ndarray`.
+
+mod algorithms;
+mod expressions;
+mod files;
+mod reductions;
+mod support;
+mod views;

@@ -1,0 +1,87 @@
+//! Reductions of everything, and along axes.
+
+use crate::support::{Twins, narrowed, queues, random_shape, refused, trials};
+use cl_algorithms::random::Philox;
+use cl_array::prelude::*;
+use cl_runtime::prelude::*;
+use fastrand::Rng;
+
+#[test]
+fn sums_along_any_axes_are_those_of_ndarray() {
+    for (queue, seed) in trials(8) {
+        let random = &mut Rng::with_seed(seed);
+        let shape = random_shape(random);
+        let (a, b) = (Twins::new(&queue, &shape, random), narrowed(&shape, random));
+        let b = Twins::new(&queue, &b, random);
+        let axes = Vec::from_iter((0..shape.len()).filter(|_| random.u8(..3) > 0).map(Axis));
+        let products = &a.theirs() * &b.theirs();
+        let expected = axes.iter().rev().fold(products, |sums, axis| sums.sum_axis(ndarray::Axis(axis.0)));
+        let found = (a.ours() * b.ours()).sum_axis(&axes[..]).unwrap();
+        assert_eq!(found.to_ndarray().unwrap(), expected, "seed {seed} on {queue:?}");
+    }
+}
+
+#[test]
+fn the_first_extreme_is_found() {
+    let first_greatest = |values: Vec<i64>| values.iter().position(|value| Some(value) == values.iter().max()).unwrap();
+    for (queue, seed) in trials(3) {
+        let random = &mut Rng::with_seed(seed);
+        let shape = Vec::from_iter(random_shape(random).into_iter().map(|len| len.clamp(1, 300)));
+        let a = Twins::new(&queue, &shape, random);
+        let (index, least) = (a.ours().argmin().unwrap(), *a.theirs().iter().min().unwrap());
+        let (expected, _) = a.theirs().indexed_iter().find(|(_, value)| **value == least).unwrap();
+        assert_eq!(ndarray::IxDyn(&index), expected, "seed {seed} on {queue:?}");
+        if let Some(axis) = random.choice(0..shape.len()) {
+            let expected = a.theirs().map_axis(ndarray::Axis(axis), |line| first_greatest(line.to_vec()));
+            assert_eq!(a.ours().argmax_axis(Axis(axis)).unwrap().to_ndarray().unwrap(), expected, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn sums_of_floats_are_accurate_and_repeat_in_any_shape() {
+    let queue = Queue::new().unwrap();
+    let values =
+        Array::random(&queue, 4 << 20, 1, closure!(|random: &mut Philox| 1000.0 + random.uniform::<f32>())).unwrap();
+    for (shape, axis) in [([4, 1 << 20], 1), ([1 << 20, 4], 0), ([1 << 20, 4], 1), ([2048, 2048], 0)] {
+        let a = values.to_shape(shape).unwrap();
+        let exact = a.to_ndarray().unwrap().mapv(f64::from).sum_axis(ndarray::Axis(axis));
+        let [sums, again] = [(); 2].map(|()| a.sum_axis(Axis(axis)).unwrap().to_vec().unwrap());
+        assert!(sums == again, "{shape:?}");
+        assert!(sums.iter().zip(exact).all(|(sum, exact)| (f64::from(*sum) / exact - 1.0).abs() < 1e-6), "{shape:?}");
+    }
+    let (variance, exact) = (values.var(0.0).unwrap(), values.to_ndarray().unwrap().mapv(f64::from).var(0.0));
+    assert!((f64::from(variance) / exact - 1.0).abs() < 1e-4, "{variance} is not {exact}");
+}
+
+#[test]
+fn each_reduction_gives_its_value() {
+    for queue in queues() {
+        let a = Array::from_shape_vec(&queue, [2, 3], vec![f32::NAN, 2.0, 6.0, 1.0, 4.0, 2.0]).unwrap();
+        assert_eq!((a.min().unwrap(), a.argmax().unwrap()), (1.0, vec![0, 2]));
+        assert_eq!(a.max_axis(Axis(0)).unwrap().to_vec().unwrap(), [1.0, 4.0, 6.0]);
+        assert_eq!(a.gt(0.0).all_axis(Axis(1)).unwrap().to_vec().unwrap(), [false, true]);
+        assert!(a.is_nan().any().unwrap());
+        let right = a.slice(s![.., 1..]).unwrap();
+        assert_eq!((right.mean().unwrap(), right.product().unwrap()), (3.5, 96.0));
+        assert_eq!(right.std_axis(Axis(0), 0.0).unwrap().to_vec().unwrap(), [1.0, 2.0]);
+        assert_eq!(right.cast::<u32>().reduce(0, closure!(|a: u32, b: u32| a | b)).unwrap(), 6);
+    }
+}
+
+#[test]
+fn empty_axes_and_wrong_ones() {
+    let queue = Queue::host();
+    let none = Array::<f32>::zeros(&queue, [0, 3]).unwrap();
+    assert_eq!((none.sum().unwrap(), none.product().unwrap(), none.gt(0.0).all().unwrap()), (0.0, 1.0, true));
+    assert_eq!(none.sum_axis(Axis(0)).unwrap().to_vec().unwrap(), [0.0; 3]);
+    assert_eq!(none.max_axis(Axis(1)).unwrap().shape(), [0]);
+    assert_eq!(none.var_axis(Axis(1), 1.0).unwrap().shape(), [0]);
+    refused(none.min_axis(Axis(0)), &["min", "[0, 3] has no elements"]);
+    refused(none.mean(), &["mean", "[0, 3] has no elements"]);
+    refused(none.argmax(), &["argmax", "[0, 3] has no elements"]);
+    refused(none.sum_axis(Axis(2)), &["[0, 3] has no axis 2"]);
+    refused(none.sum_axis([Axis(1), Axis(1)]), &["axis 1 is named twice"]);
+    refused(none.var_axis(Axis(1), 4.0), &["`ddof` is 4", "3 terms"]);
+    refused(Array::<u8>::zeros(&queue, 256).unwrap().mean(), &["`u8` cannot count 256 terms"]);
+}

@@ -1,0 +1,103 @@
+//! Cuts, shapes and text.
+
+use crate::support::{Twins, queues, random_shape, refused};
+use cl_array::prelude::*;
+use cl_array::{DeviceView, DeviceViewMut, concatenate};
+use cl_runtime::prelude::*;
+use fastrand::Rng;
+
+#[test]
+fn slices_are_spelled_as_in_ndarray() {
+    let theirs = ndarray::Array::from_iter(0..60).into_shape_with_order([3, 4, 5]).unwrap();
+    let ours = Array::from_ndarray(&Queue::host(), &theirs).unwrap();
+    macro_rules! same {
+        ($([$($entries:tt)*])*) => {$(
+            let found = ours.slice(s![$($entries)*]).unwrap().to_ndarray().unwrap();
+            assert_eq!(found, theirs.slice(ndarray::s![$($entries)*]).into_dyn(), stringify!($($entries)*));
+        )*};
+    }
+    same! { [.., 1, -1] [..;-1, 1..;2, 1..4;-2] [..=-1, ..=1, -3..] [3.., 2..2;-1, ..;9] [0, 0, 0] [-2..=-2, .., ..-1;3] }
+    assert_eq!(ours.slice(s![1, NewAxis, .., 2]).unwrap().shape(), [1, 4]);
+    refused(ours.slice(s![.., ..]), &["[3, 4, 5]", "needs 3", "not 2"]);
+    refused(ours.slice(s![.., 4, ..]), &["axis 1 has no index 4"]);
+    refused(ours.slice(s![.., .., -6..]), &["axis 2 has no range -6.."]);
+    refused(ours.slice(s![..;0, .., ..]), &["a step of 0"]);
+    refused(ours.view().permuted_axes([0, 1, 1]), &["[0, 1, 1]", "[3, 4, 5]"]);
+    refused(ours.broadcast([4, 5]), &["[3, 4, 5] does not broadcast to [4, 5]"]);
+    refused(ours.get([2, 4, 0]), &["no element [2, 4, 0]"]);
+}
+
+#[test]
+fn a_reshape_keeps_the_order_or_is_refused() {
+    let (queue, mut shared) = (Queue::host(), 0);
+    for seed in 0..600 {
+        let random = &mut Rng::with_seed(seed);
+        let a = Twins::new(&queue, &Vec::from_iter((0..3).map(|_| random.usize(1..7))), random);
+        let len = a.ours().len();
+        let divisor = random.choice(Vec::from_iter((1..=len).filter(|divisor| len.is_multiple_of(*divisor)))).unwrap();
+        match a.ours().into_shape([divisor, 1, len / divisor]) {
+            Ok(reshaped) => {
+                assert!(reshaped.to_vec().unwrap().iter().eq(a.theirs()), "seed {seed}");
+                shared += usize::from(!a.theirs().is_standard_layout());
+            }
+            Err(error) => assert!(!a.theirs().is_standard_layout(), "seed {seed}: {error}"),
+        }
+    }
+    assert!(shared > 20, "only {shared} strided arrays could be reshaped");
+    refused(Array::<u8>::zeros(&queue, 6).unwrap().to_shape([4, 2]), &["[6] cannot become [4, 2]"]);
+}
+
+#[test]
+fn text_is_abbreviated_as_in_ndarray() {
+    let queue = Queue::host();
+    for seed in 0..200 {
+        let random = &mut Rng::with_seed(seed);
+        let a = Twins::new(&queue, &random_shape(random), random);
+        assert_eq!(format!("{:4}", a.ours()), format!("{:4}", a.theirs()), "seed {seed}");
+        assert_eq!(format!("{:#}", a.ours()), format!("{:#}", a.theirs()), "seed {seed}");
+    }
+}
+
+#[test]
+fn arrays_are_joined_and_gathered() {
+    for queue in queues() {
+        let random = &mut Rng::with_seed(1);
+        let parts = [[2, 3, 4], [2, 0, 4], [2, 5, 4]].map(|shape| Twins::new(&queue, &shape, random));
+        let joined = concatenate(Axis(1), &parts.each_ref().map(Twins::ours)).unwrap();
+        let expected = ndarray::concatenate(ndarray::Axis(1), &parts.each_ref().map(Twins::theirs)).unwrap();
+        assert_eq!(joined.to_ndarray().unwrap(), expected);
+        refused(concatenate(Axis(0), &parts.each_ref().map(Twins::ours)), &["[2, 3, 4] and [2, 0, 4]"]);
+
+        let indices = Array::from_vec(&queue, vec![4, 0, 4, 2]).unwrap();
+        let (ours, theirs) = (parts[2].ours(), parts[2].theirs());
+        let gathered = ours.select(Axis(1), &indices).unwrap().eval().unwrap();
+        assert_eq!(gathered.to_ndarray().unwrap(), theirs.select(ndarray::Axis(1), &[4, 0, 4, 2]));
+        refused(ours.select(Axis(2), &indices).unwrap().sum(), &["an axis of length 4 has no index 4"]);
+    }
+}
+
+#[kernel]
+fn add_rows(it: Item, shift: usize, from: DeviceView<'_, i64, 2>, mut to: DeviceViewMut<'_, i64, 2>) {
+    let [column, row] = it.global_ids();
+    to[[row, column]] += from[[row, column + shift]];
+}
+
+#[test]
+fn any_part_goes_into_a_kernel() {
+    for (queue, seed) in queues().iter().flat_map(|queue| (0..8).map(move |seed| (queue, seed))) {
+        let random = &mut Rng::with_seed(seed);
+        let (from, mut to) = (Twins::new(queue, &[3, 5], random), Twins::new(queue, &[3, 5], random));
+        let (source, (mut ours, mut theirs)) = (from.ours(), to.both_mut());
+        queue
+            .parallel_for([5, 3], add_rows(0, source.device_view().unwrap(), ours.device_view_mut().unwrap()))
+            .unwrap();
+        theirs += &from.theirs();
+        assert!(to.agree(), "seed {seed} on {queue:?}");
+
+        let (mut ours, _) = to.both_mut();
+        let launch =
+            queue.parallel_for([5, 3], add_rows(1, source.device_view().unwrap(), ours.device_view_mut().unwrap()));
+        refused(launch.and_then(|event| event.wait()), &["the len of axis 1 is 5 but the index is 5"]);
+        refused(source.device_view::<3>(), &["3 axes", "[3, 5]"]);
+    }
+}
