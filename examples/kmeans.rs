@@ -24,12 +24,15 @@ pub struct Options {
     clusters: usize,
 }
 
+/// What the algorithm ends with.
 pub struct Clusters {
     /// The sum of the squared distances of the points from their centres.
     pub inertia: f64,
+    /// The number of points in each cluster.
     pub sizes: Vec<usize>,
 }
 
+/// It computes in `f64` where the device can.
 pub fn run(options: &Options) -> Result<Clusters> {
     let queue = Queue::new()?;
     if queue.device().has(Aspect::Fp64) { cluster::<f64>(&queue, options) } else { cluster::<f32>(&queue, options) }

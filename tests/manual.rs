@@ -43,3 +43,6 @@ struct Sorting;
 
 #[doc = include_str!("../docs/matrices.md")]
 struct Matrices;
+
+#[doc = include_str!("../docs/arrays.md")]
+struct Arrays;

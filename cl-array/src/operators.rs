@@ -33,6 +33,16 @@ impl<A: DeviceType, B: DeviceType, O: Operation<A, B>> Function<A, B> for Operat
 
 type Applied<O, A, B> = Expr<Zip<A, B, Operator<O>>>;
 
+/// `<T as Awaited<N>>::Then` is `N`, once rustc knows `T`. A mistake leaves the type of an operator's elements unknown,
+/// and so that of its node, of which rustc then makes no further complaints.
+pub trait Awaited<N> {
+    type Then;
+}
+
+impl<T, N> Awaited<N> for T {
+    type Then = N;
+}
+
 /// Passes each kind of expression, with its generics and its elements, to another macro.
 macro_rules! for_expressions {
     ($then:ident!($($arguments:tt)*)) => {
@@ -48,7 +58,11 @@ macro_rules! on_the_left {
         where
             $operation: Operation<$element, R::Elem>,
         {
-            type Output = Applied<$operation, <Self as Operand>::Node, R::Node>;
+            type Output = Expr<
+                <<$operation as Operation<$element, R::Elem>>::Output as Awaited<
+                    Zip<<Self as Operand>::Node, R::Node, Operator<$operation>>,
+                >>::Then,
+            >;
 
             fn $method(self, other: R) -> Self::Output {
                 Expr(Zip(self.into_node(), other.into_node(), Operator($operation)))
@@ -89,10 +103,10 @@ macro_rules! binary {
 
         #[device]
         #[diagnostic::do_not_recommend]
-        impl<A: $name<B, Output = C>, B, C: DeviceType> Operation<A, B> for $operation {
-            type Output = C;
+        impl<A: $name<B, Output: DeviceType>, B> Operation<A, B> for $operation {
+            type Output = A::Output;
 
-            fn apply(a: A, b: B) -> C {
+            fn apply(a: A, b: B) -> A::Output {
                 a $op b
             }
         }

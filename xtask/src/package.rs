@@ -11,7 +11,7 @@ use std::process::Command;
 const MAX_CRATES: usize = 60;
 
 /// The crates that a user names.
-const ENTRY_POINTS: [&str; 2] = ["cl-runtime", "cl-algorithms"];
+const ENTRY_POINTS: [&str; 3] = ["cl-runtime", "cl-algorithms", "cl-array"];
 
 const PROGRAM: &str = "
 use cl_runtime::prelude::*;
@@ -37,7 +37,7 @@ pub fn count_crates() -> Result<()> {
     let tree = output_of(cargo().args(["tree", "--locked", "--edges=normal,build", "--prefix=none"]).args(packages))?;
     let names_and_versions = tree.lines().map(|line| Vec::from_iter(line.split_whitespace().take(2)));
     let count = BTreeSet::from_iter(names_and_versions.filter(|words| !words.is_empty())).len();
-    eprintln!("A default build of {} pulls {count} crates.", ENTRY_POINTS.join(" and "));
+    eprintln!("A default build of {} pulls {count} crates.", ENTRY_POINTS.join(", "));
     ensure!(count <= MAX_CRATES, "that is more than {MAX_CRATES}; `cargo tree` shows where they come from");
     Ok(())
 }

@@ -15,7 +15,16 @@ pub fn check() -> Result<()> {
     let toolchain = conda::fetch("rust", &Vec::from_iter(packages.iter().map(String::as_str)))?;
 
     let mut command = cargo();
-    command.args(["check", "--locked", "--package", "cl-runtime", "--package", "cl-algorithms"]);
+    command.args([
+        "check",
+        "--locked",
+        "--package",
+        "cl-runtime",
+        "--package",
+        "cl-algorithms",
+        "--package",
+        "cl-array",
+    ]);
     command.args(["--features", "cl-runtime/ocl-0_19"]);
     // Another compiler's output would displace the usual one's.
     command.args(["--target-dir", "target/systems"]);
