@@ -60,11 +60,13 @@ operands! {
     ['a, S: Storage] &'a ArrayBase<S>: S::Elem, |array| -> Self { array }
     ['a, T: DeviceType] ArrayView<'a, T>: T, |view| -> Self { view }
     [N: Node] Expr<N>: N::Elem, |expression| -> N { expression.0 }
+    [N: Node] &Expr<N>: N::Elem, |expression| -> N { expression.0 }
 }
 
 impl<S: Storage> Expression for &ArrayBase<S> {}
 impl<T: DeviceType> Expression for ArrayView<'_, T> {}
 impl<N: Node> Expression for Expr<N> {}
+impl<N: Node> Expression for &Expr<N> {}
 
 macro_rules! analytic {
     ($($name:ident)*) => {$(
@@ -244,7 +246,7 @@ pub trait Expression: Operand {
         self.zip(other, statistics::extreme::<Self::Elem, true>())
     }
 
-    /// Each element, or the bound that it lies beyond.
+    /// Each element, or the bound that it lies beyond. Should the bounds cross, `least` is tried first.
     fn clamp(self, least: Self::Elem, most: Self::Elem) -> Expr<impl Node<Elem = Self::Elem>>
     where
         Self::Elem: DevicePartialOrd,
@@ -291,10 +293,10 @@ pub trait Expression: Operand {
             |node, axes| statistics::mean(&node, axes);
         /// The variance, whose divisor is the number of elements less `ddof`. It reads the elements twice.
         fn var | var_axis(ddof: Self::Elem) where [Self::Elem: DeviceFloat]
-            |node, axes| statistics::variance(node, axes, ddof);
+            |node, axes| statistics::variance("var", node, axes, ddof);
         /// The square root of the [variance](Self::var).
         fn std | std_axis(ddof: Self::Elem) where [Self::Elem: DeviceFloat]
-            |node, axes| statistics::square_roots(statistics::variance(node, axes, ddof)?);
+            |node, axes| statistics::square_roots(statistics::variance("std", node, axes, ddof)?);
         /// The least element. A NaN is chosen only if there is nothing else. It is an `Err` if there are no elements.
         fn min | min_axis() where [Self::Elem: DevicePartialOrd]
             |node, axes| reduce("min", &node, axes, None, statistics::extreme::<_, false>());

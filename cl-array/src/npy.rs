@@ -7,6 +7,7 @@ use npyz::half::f16;
 use npyz::{AutoSerialize, Deserialize, NpyFile, Order, WriteOptions, WriterBuilder};
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
+use std::panic::catch_unwind;
 use std::path::{Path, PathBuf};
 
 /// Why a file could not be read or written. `Debug` prints the same text as `Display`.
@@ -100,7 +101,9 @@ fn read<T: NpyElement>(path: &Path) -> io::Result<(Vec<usize>, Order, Vec<T>)> {
         ErrorKind::UnexpectedEof => cut_short(),
         kind => io::Error::new(kind, format!("it is not a .npy file: {}", error.to_string().replace('\n', " "))),
     };
-    let file = NpyFile::new(&bytes[..]).map_err(explain)?;
+    // npyz multiplies the lengths without a check, which panics in a debug build.
+    let too_large = |_| io::Error::new(ErrorKind::InvalidData, "its shape has too many elements");
+    let file = catch_unwind(|| NpyFile::new(&bytes[..])).map_err(too_large)?.map_err(explain)?;
     let shape = file.shape().iter().map(|len| usize::try_from(*len).unwrap_or(usize::MAX)).collect();
     let order = file.order();
     match T::decode_npy(file) {

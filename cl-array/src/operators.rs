@@ -49,6 +49,7 @@ macro_rules! for_expressions {
         $then!($($arguments)* ['a, S: Storage] &'a ArrayBase<S>, S::Elem);
         $then!($($arguments)* ['a, T: DeviceType] ArrayView<'a, T>, T);
         $then!($($arguments)* [N: Node] Expr<N>, N::Elem);
+        $then!($($arguments)* ['a, N: Node] &'a Expr<N>, N::Elem);
     };
 }
 

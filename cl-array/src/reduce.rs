@@ -15,8 +15,9 @@ use crate::walk::{Index, Walk, in_slot, with_slot};
 use cl_runtime::prelude::*;
 use cl_runtime::{Error, KernelClosure, Parallelism, Result};
 
-/// So many neighbouring items should read neighbouring elements.
+/// So many neighbouring items should read neighbouring elements: a GPU's sub-group, or a CPU's vector.
 const NEIGHBOURS: usize = 32;
+const NEIGHBOURS_ON_CPU: usize = 16;
 /// A lane gets at least this many terms, or the totals would cost as much as the terms.
 const LEAST_TERMS: usize = 16;
 const MOST_TERMS: usize = 64;
@@ -168,8 +169,9 @@ impl Cut {
 
         let Slot { len, depth, members } = frame.slots[slot];
         let inside: usize = frame.slots[..slot].iter().map(|slot| slot.len).product();
-        let lanes = 1 << (NEIGHBOURS / inside).min(len / LEAST_TERMS).max(1).ilog2();
         let is_cpu = queue.device().preferences().parallelism != Parallelism::WorkItems;
+        let neighbours = if is_cpu { NEIGHBOURS_ON_CPU } else { NEIGHBOURS };
+        let lanes = 1 << (neighbours / inside).min(len / LEAST_TERMS).max(1).ilog2();
         let most_terms = if is_cpu && inside > NEIGHBOURS { MOST_DISTANT_TERMS } else { MOST_TERMS };
         let blocks = (len / lanes).div_ceil(most_terms);
         let terms = len / lanes / blocks;

@@ -67,7 +67,9 @@ shapes! {
     [] usize: |len| [len];
     [] &[usize]: |lengths| lengths;
     [] Vec<usize>: |lengths| lengths;
+    [] &Vec<usize>: |lengths| lengths;
     [const N: usize] [usize; N]: |lengths| lengths;
+    [const N: usize] &[usize; N]: |lengths| lengths;
     [] (): |()| [0; 0];
     [] (usize,): |(a,)| [a];
     [] (usize, usize): |(a, b)| [a, b];

@@ -89,8 +89,10 @@ fn mean_in_place_of_axes<T: DeviceNum + FromPrimitive>(
     reduced: Reduced,
 ) -> Result<Array<T>> {
     let (terms, name) = (reduced.terms(), std::any::type_name::<T>());
+    // A half counts too many as infinity, and that times zero is NaN.
+    let is_finite = |count: &T| (*count * T::zero()).is_zero();
     let too_many = || Error::shape("mean", format_args!("`{name}` cannot count {terms} terms; `cast` them first"));
-    divided(reduced.run(node, None, plus())?, T::from_usize(terms).ok_or_else(too_many)?)
+    divided(reduced.run(node, None, plus())?, T::from_usize(terms).filter(is_finite).ok_or_else(too_many)?)
 }
 
 fn divided<T: DeviceNum>(mut sums: Array<T>, divisor: T) -> Result<Array<T>> {
@@ -99,14 +101,17 @@ fn divided<T: DeviceNum>(mut sums: Array<T>, divisor: T) -> Result<Array<T>> {
 }
 
 /// It takes the mean first, since a difference of two sums of squares may have no correct digit.
-pub fn variance<T: DeviceFloat>(node: impl Node<Elem = T>, axes: Option<&[Axis]>, ddof: T) -> Result<Array<T>> {
-    let reduced = Reduced::new("var", node.shape()?, axes)?;
+pub fn variance<T: DeviceFloat>(
+    operation: &'static str,
+    node: impl Node<Elem = T>,
+    axes: Option<&[Axis]>,
+    ddof: T,
+) -> Result<Array<T>> {
+    let reduced = Reduced::new(operation, node.shape()?, axes)?;
     let terms = T::from_usize(reduced.terms()).unwrap_or_else(T::infinity);
-    if !(T::zero()..=terms).contains(&ddof) {
-        return Err(Error::shape(
-            "var",
-            format_args!("`ddof` is {ddof}, but must lie between 0 and the {terms} terms"),
-        ));
+    if reduced.terms() > 0 && !(T::zero()..=terms).contains(&ddof) {
+        let problem = format_args!("`ddof` is {ddof}, but must lie between 0 and the {terms} terms");
+        return Err(Error::shape(operation, problem));
     }
     let means = mean_in_place_of_axes(&node, reduced)?;
     let squares = Zip(node, &means, Given::new(squared_difference::<T>()));

@@ -6,7 +6,7 @@ use crate::layout::Layout;
 use crate::node::{Node, Reader};
 use crate::shape;
 use crate::storage::Unique;
-use crate::walk::{Far, Grid, Index, Near, Step, Walk, place};
+use crate::walk::{Far, Grid, Index, Near, Pattern, Walk, place};
 use cl_runtime::prelude::*;
 use cl_runtime::{Error, KernelClosure, Resource, Result};
 
@@ -30,7 +30,7 @@ fn store_elements<T: DeviceType, V>(
     it: Item,
     Specialized(slots): Specialized<usize>,
     grid: Grid,
-    step: Specialized<Step>,
+    pattern: Specialized<Pattern>,
     near: Near,
     far: Far,
     target: &mut [T],
@@ -38,18 +38,18 @@ fn store_elements<T: DeviceType, V>(
     update: impl Fn(&T, V) -> T,
 ) {
     let index = grid.index(it.global_ids(), slots);
-    let (at, value) = (place(step, near, far, index), read(index));
+    let (at, value) = (place(pattern, near, far, index), read(index));
     target[at] = update(&target[at], value);
 }
 
 pub fn launch<T: DeviceType, V>(
     Unique { queue, elements }: Unique<T>,
-    (frame, Walk(step, near, far)): (&Frame, Walk),
+    (frame, Walk(pattern, near, far)): (&Frame, Walk),
     read: impl Reader<V>,
     update: impl Update<T, V>,
 ) -> Result<()> {
     let (slots, grid) = (Specialized(frame.slots.len()), Grid::of(frame));
-    queue.parallel_for(grid.range(), store_elements(slots, grid, step, near, far, elements, read, update)).map(drop)
+    queue.parallel_for(grid.range(), store_elements(slots, grid, pattern, near, far, elements, read, update)).map(drop)
 }
 
 /// The frame in which neighbouring items write neighbouring elements.

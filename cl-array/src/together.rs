@@ -5,7 +5,7 @@ use crate::expression::Expression;
 use crate::layout::Layout;
 use crate::node::{Node, Scalar, pair};
 use crate::store::{self, Sink};
-use crate::walk::{Far, Grid, Index, Near, Step, Walk, place};
+use crate::walk::{Far, Grid, Index, Near, Pattern, Walk, place};
 use cl_runtime::Result;
 use cl_runtime::prelude::*;
 
@@ -81,10 +81,10 @@ impl<A: DeviceType, B: DeviceType, C: DeviceType, D: DeviceType> Sink<((A, B), (
         let (a, b, c, d) = self;
         let frame = store::frame_for(&a.layout, node);
         let (slots, grid) = (Specialized(frame.slots.len()), Grid::of(&frame));
-        let (Walk(step, near, far), read) = (Walk::through(&a.layout, &frame), node.reader(&frame)?);
+        let (Walk(pattern, near, far), read) = (Walk::through(&a.layout, &frame), node.reader(&frame)?);
         let (a, b, c, d) = (&mut a.storage, &mut b.storage, &mut c.storage, &mut d.storage);
         let targets = TargetsArgs { a: &mut a.buffer, b: &mut b.buffer, c: &mut c.buffer, d: &mut d.buffer };
-        a.queue.parallel_for(grid.range(), store_together(slots, grid, step, near, far, targets, read)).map(drop)
+        a.queue.parallel_for(grid.range(), store_together(slots, grid, pattern, near, far, targets, read)).map(drop)
     }
 }
 
@@ -102,13 +102,13 @@ fn store_together<A: DeviceType, B: DeviceType, C: DeviceType, D: DeviceType>(
     it: Item,
     Specialized(slots): Specialized<usize>,
     grid: Grid,
-    step: Specialized<Step>,
+    pattern: Specialized<Pattern>,
     near: Near,
     far: Far,
     targets: Targets<'_, A, B, C, D>,
     read: impl Fn(Index) -> ((A, B), (C, D)),
 ) {
     let index = grid.index(it.global_ids(), slots);
-    let at = place(step, near, far, index);
+    let at = place(pattern, near, far, index);
     ((targets.a[at], targets.b[at]), (targets.c[at], targets.d[at])) = read(index);
 }

@@ -58,10 +58,17 @@ pub fn with_slot(index: Index, slot: usize, value: usize) -> Index {
 
 /// The stride of the first slot, where a program gains by knowing it.
 #[derive(Clone, Copy, DeviceType)]
-pub enum Step {
+enum Step {
     Zero,
     One,
     Other,
+}
+
+/// What is compiled into the program. With it, a whole array takes no argument but its elements.
+#[derive(Clone, Copy, DeviceType)]
+pub struct Pattern {
+    step: Step,
+    starts_buffer: bool,
 }
 
 /// What most programs need of a layout.
@@ -78,7 +85,7 @@ pub struct Far([isize; SLOTS]);
 
 /// How an array's place follows from the index. Each part is an argument by itself.
 #[derive(Clone, Copy)]
-pub struct Walk(pub Specialized<Step>, pub Near, pub Far);
+pub struct Walk(pub Specialized<Pattern>, pub Near, pub Far);
 
 impl Walk {
     pub fn new(first: usize, strides: [isize; SLOTS]) -> Self {
@@ -88,7 +95,7 @@ impl Walk {
             _ => Step::Other,
         };
         let near = Near { first: first as isize, second_stride: strides[1], third_stride: strides[2] };
-        Self(Specialized(step), near, Far(strides))
+        Self(Specialized(Pattern { step, starts_buffer: first == 0 }), near, Far(strides))
     }
 
     pub fn through(layout: &Layout, frame: &Frame) -> Self {
@@ -97,13 +104,14 @@ impl Walk {
 }
 
 #[device]
-pub fn place(Specialized(step): Specialized<Step>, near: Near, far: Far, index: Index) -> usize {
+pub fn place(Specialized(pattern): Specialized<Pattern>, near: Near, far: Far, index: Index) -> usize {
     let term = |slot: usize, stride: isize| (index[slot] as isize).wrapping_mul(stride);
-    let mut place = near.first.wrapping_add(term(1, near.second_stride)).wrapping_add(term(2, near.third_stride));
+    let first = if pattern.starts_buffer { 0 } else { near.first };
+    let mut place = first.wrapping_add(term(1, near.second_stride)).wrapping_add(term(2, near.third_stride));
     for slot in DIMENSIONS..SLOTS {
         place = place.wrapping_add(term(slot, far.0[slot]));
     }
-    match step {
+    match pattern.step {
         Step::Zero => place as usize,
         Step::One => place.wrapping_add(term(0, 1)) as usize,
         Step::Other => place.wrapping_add(term(0, far.0[0])) as usize,

@@ -42,7 +42,8 @@ enum Driver {
 /// A test binary, and parts of the names of the tests to run. No parts stand for all.
 type Selection = (&'static str, &'static [&'static str]);
 
-const EVERYTHING: &[Selection] = &[("language", &[]), ("runtime", &[]), ("algorithms", &[]), ("apps", &[])];
+const EVERYTHING: &[Selection] =
+    &[("language", &[]), ("runtime", &[]), ("algorithms", &[]), ("array", &[]), ("apps", &[])];
 
 const QUICK: &[Selection] = &[
     // The second is also a part of `sub_groups::`.

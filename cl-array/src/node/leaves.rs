@@ -11,8 +11,8 @@ use crate::walk::{Index, Walk, place};
 use cl_runtime::Result;
 use cl_runtime::prelude::*;
 
-fn read<T: DeviceType>(elements: &Slice<T>, Walk(step, near, far): Walk) -> impl Reader<T> {
-    closure!(|index: Index| elements[place(step, near, far, index)])
+fn read<T: DeviceType>(elements: &Slice<T>, Walk(pattern, near, far): Walk) -> impl Reader<T> {
+    closure!(|index: Index| elements[place(pattern, near, far, index)])
 }
 
 macro_rules! arrays {
@@ -101,8 +101,8 @@ impl Node for Places {
     }
 
     fn reader<'s>(&'s self, frame: &Frame) -> Result<impl Reader<usize> + use<'s>> {
-        let Walk(step, near, far) = Walk::through(&self.0, frame);
-        Ok(closure!(|index: Index| place(step, near, far, index)))
+        let Walk(pattern, near, far) = Walk::through(&self.0, frame);
+        Ok(closure!(|index: Index| place(pattern, near, far, index)))
     }
 
     fn store_in_steps(&self, queue: &Queue) -> Result<Array<usize>> {

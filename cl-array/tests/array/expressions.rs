@@ -86,6 +86,15 @@ fn elements_may_be_the_users_own() {
 }
 
 #[test]
+#[allow(clippy::op_ref, clippy::needless_borrows_for_generic_args, reason = "that is what it tests")]
+fn borrows_are_spelled_as_in_ndarray() {
+    let a = Array::from_shape_vec(&Queue::host(), &[2], vec![3, -4]).unwrap();
+    let shifted = &a - 1;
+    let squares = (&shifted * &shifted + 2 * &shifted).eval().unwrap();
+    assert_eq!(squares.get(&squares.argmax().unwrap()).unwrap(), 15);
+}
+
+#[test]
 fn mistakes_name_their_shapes() {
     let queue = Queue::host();
     let (mut a, b) = (Array::<i32>::zeros(&queue, (2, 3)).unwrap(), Array::<i32>::zeros(&queue, [4, 1, 2]).unwrap());

@@ -56,4 +56,6 @@ fn a_bad_file_gets_its_true_cause() {
         fs::write(&path, bytes).unwrap();
         refused(Array::<i32>::read_npy(&queue, &path), &["a.npy", cause]);
     }
+    fs::write(&path, npy("<i4", "False", "(4294967296, 4294967296)", &[])).unwrap();
+    refused(Array::<i32>::read_npy(&queue, &path), &["too many elements"]);
 }

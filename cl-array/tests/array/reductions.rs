@@ -84,4 +84,6 @@ fn empty_axes_and_wrong_ones() {
     refused(none.sum_axis([Axis(1), Axis(1)]), &["axis 1 is named twice"]);
     refused(none.var_axis(Axis(1), 4.0), &["`ddof` is 4", "3 terms"]);
     refused(Array::<u8>::zeros(&queue, 256).unwrap().mean(), &["`u8` cannot count 256 terms"]);
+    refused(Array::<half::f16>::zeros(&queue, 70_000).unwrap().mean(), &["cannot count 70000 terms"]);
+    refused(none.std(1.0), &["std", "[0, 3] has no elements"]);
 }

@@ -311,7 +311,7 @@ impl<'a> Emitter<'a> {
         let wants_vectors = matches!(hint, LoopHint::Vectorise(_) | LoopHint::OneVector(_));
         match hint {
             LoopHint::None => {}
-            // The driver would warn that it cannot follow the hint.
+            // The fence is there to keep the loop scalar.
             _ if wants_vectors && body.iter().any(|stmt| self.fences.goes_after(stmt)) => {}
             LoopHint::Unroll => self.line(depth, "#pragma unroll"),
             LoopHint::UnrollBy(copies) => self.line(depth, format_args!("#pragma unroll {copies}")),

@@ -9,7 +9,7 @@
 //! ```
 //!
 //! A hint also lets the driver reorder a sum, so only a total of integers may pass from one iteration to the next. The
-//! driver prints a warning for a hint that it cannot follow, so the loop must be plain in other ways too.
+//! driver follows a hint even where vectors are slower, so the loop must be plain in other ways too.
 
 use crate::analysis::assignment::read_before_assignment;
 use crate::analysis::loops::CountedLoop;
