@@ -604,3 +604,36 @@ fn only_nvidia_orders_small_integers_as_words() {
         assert_eq!(source.contains("min(word("), name == "nvidia", "{source}");
     }
 }
+
+macro_rules! outer_products {
+    ($name:ident $(, $mode:ident)?) => {
+        #[kernel($($mode)?)]
+        #[allow(clippy::needless_range_loop)]
+        fn $name(_it: NdItem, terms: usize, x: &[f32], sums: &mut [f32]) {
+            #[unroll(1)]
+            for term in 0..terms {
+                for place in 0..sums.len() {
+                    sums[place] += x[term] * x[place];
+                }
+            }
+        }
+    };
+}
+
+outer_products!(add_products_exactly);
+outer_products!(add_products_in_any_order, fast_math);
+
+#[test]
+fn the_rolled_loop_of_a_nest_is_no_vector_where_sums_may_be_reordered() {
+    let queue = Queue::new().unwrap();
+    let (x, mut sums) = (queue.buffer(&[1.0, 2.0, 3.0]).unwrap(), queue.zeroed(2).unwrap());
+    let range = NdRange::new(1, 1);
+    for (name, profile) in DeviceProfile::samples() {
+        let is_kept_scalar = |source: cl_runtime::Result<String>| source.unwrap().contains("vectorize(disable)");
+        assert!(!is_kept_scalar(add_products_exactly(3, &x, &mut sums).source_for(range, &profile)), "{name}");
+        let source = add_products_in_any_order(3, &x, &mut sums).source_for(range, &profile);
+        assert_eq!(is_kept_scalar(source), name == "pocl", "{name}");
+    }
+    queue.parallel_for(range, add_products_in_any_order(3, &x, &mut sums)).unwrap();
+    assert_eq!(sums.to_vec().unwrap(), [6.0, 12.0]);
+}
