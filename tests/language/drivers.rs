@@ -605,35 +605,47 @@ fn only_nvidia_orders_small_integers_as_words() {
     }
 }
 
-macro_rules! outer_products {
-    ($name:ident $(, $mode:ident)?) => {
-        #[kernel($($mode)?)]
-        #[allow(clippy::needless_range_loop)]
-        fn $name(_it: NdItem, terms: usize, x: &[f32], sums: &mut [f32]) {
-            #[unroll(1)]
-            for term in 0..terms {
-                for place in 0..sums.len() {
-                    sums[place] += x[term] * x[place];
-                }
+/// The nest is too large for a CPU to unroll whole.
+#[device]
+#[allow(clippy::needless_range_loop)]
+fn add_products(x: &[[f32; 8]], sums: &mut [f32]) {
+    let mut totals = [[0.0; 8]; 8];
+    #[unroll]
+    for term in 0..32 {
+        #[unroll]
+        for row in 0..8 {
+            #[unroll]
+            for column in 0..8 {
+                totals[row][column] += x[term][row] * x[term][column];
             }
         }
-    };
+    }
+    for (place, sum) in sums.iter_mut().enumerate() {
+        *sum = totals[place / 8][place % 8];
+    }
 }
 
-outer_products!(add_products_exactly);
-outer_products!(add_products_in_any_order, fast_math);
+#[kernel]
+fn add_products_exactly(_it: NdItem, x: &[[f32; 8]], sums: &mut [f32]) {
+    add_products(x, sums);
+}
+
+#[kernel(fast_math)]
+fn add_products_in_any_order(_it: NdItem, x: &[[f32; 8]], sums: &mut [f32]) {
+    add_products(x, sums);
+}
 
 #[test]
 fn the_rolled_loop_of_a_nest_is_no_vector_where_sums_may_be_reordered() {
     let queue = Queue::new().unwrap();
-    let (x, mut sums) = (queue.buffer(&[1.0, 2.0, 3.0]).unwrap(), queue.zeroed(2).unwrap());
+    let (x, mut sums) = (queue.filled(32, [3.0; 8]).unwrap(), queue.zeroed(64).unwrap());
     let range = NdRange::new(1, 1);
     for (name, profile) in DeviceProfile::samples() {
         let is_kept_scalar = |source: cl_runtime::Result<String>| source.unwrap().contains("vectorize(disable)");
-        assert!(!is_kept_scalar(add_products_exactly(3, &x, &mut sums).source_for(range, &profile)), "{name}");
-        let source = add_products_in_any_order(3, &x, &mut sums).source_for(range, &profile);
+        assert!(!is_kept_scalar(add_products_exactly(&x, &mut sums).source_for(range, &profile)), "{name}");
+        let source = add_products_in_any_order(&x, &mut sums).source_for(range, &profile);
         assert_eq!(is_kept_scalar(source), name == "pocl", "{name}");
     }
-    queue.parallel_for(range, add_products_in_any_order(3, &x, &mut sums)).unwrap();
-    assert_eq!(sums.to_vec().unwrap(), [6.0, 12.0]);
+    queue.parallel_for(range, add_products_in_any_order(&x, &mut sums)).unwrap();
+    assert_eq!(sums.to_vec().unwrap(), [32.0 * 9.0; 64]);
 }
