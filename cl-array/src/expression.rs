@@ -159,7 +159,7 @@ macro_rules! reductions {
 ///     t * t * (3.0 - 2.0 * t)
 /// }
 ///
-/// let x = Array::from_vec(&cl_runtime::Queue::new()?, vec![-1.0, 0.25, 2.0])?;
+/// let x = Array::from_vec(&cl_runtime::Queue::new()?, vec![-1.0f32, 0.25, 2.0])?;
 /// assert_eq!(smooth_step(&x * 2.0).eval()?.to_vec()?, [0.0, 0.5, 1.0]);
 /// # Ok::<(), cl_runtime::Error>(())
 /// ```
