@@ -11,8 +11,9 @@ use cl_runtime::{KernelClosure, Result};
 
 /// Combines the values of each run of equal keys with `op`, which must be associative and need not commute.
 ///
-/// The last key of each run goes to the front of `unique_keys`, and its total to `totals`. All four are equally long. The
-/// result is the number of runs, in a buffer of one element.
+/// One key of each run goes to the front of `unique_keys`, and its total to `totals`. Which key it is, where equal ones
+/// can be told apart, is unspecified. All four slices are equally long. The result is the number of runs, in a buffer of
+/// one element.
 ///
 /// ```
 /// use cl_runtime::prelude::*;

@@ -14,6 +14,7 @@ type Shape = [usize; 3];
 
 /// Which part of a [`Convolution`] is kept, along an axis of `n` samples and `k` taps. The names are SciPy's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum ConvolutionMode {
     /// All `n + k - 1` sums.
     Full,
