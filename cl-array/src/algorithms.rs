@@ -139,7 +139,7 @@ impl<T: DeviceFloat, S: Storage<Elem = Complex<T>>> ArrayBase<S> {
 
 /// The bounds of the lines of `len` among `total` elements.
 fn offsets(queue: &Queue, len: usize, total: usize) -> Result<Buffer<usize>> {
-    Array::from_fn(queue, [total / len + 1], closure!(|[line]: [usize; 1]| line * len))?.into_buffer()
+    Array::from_shape_fn(queue, [total / len + 1], closure!(|[line]: [usize; 1]| line * len))?.into_buffer()
 }
 
 /// A matrix that is stored by rows or by columns is not copied.

@@ -64,11 +64,11 @@ impl<T: DeviceType> Array<T> {
     /// use cl_array::prelude::*;
     /// use cl_runtime::prelude::*;
     ///
-    /// let table = Array::from_fn(&Queue::new()?, [2, 3], closure!(|[i, j]: [usize; 2]| 10 * i + j))?;
+    /// let table = Array::from_shape_fn(&Queue::new()?, [2, 3], closure!(|[i, j]: [usize; 2]| 10 * i + j))?;
     /// assert_eq!(table.to_vec()?, [0, 1, 2, 10, 11, 12]);
     /// # Ok::<(), cl_runtime::Error>(())
     /// ```
-    pub fn from_fn<const D: usize>(
+    pub fn from_shape_fn<const D: usize>(
         queue: &Queue,
         shape: [usize; D],
         element: impl KernelClosure<Native: Fn([usize; D]) -> T>,
@@ -125,14 +125,14 @@ impl<T: DeviceFloat> Array<T> {
 
 impl<'a, T: DeviceType> ArrayView<'a, T> {
     /// A view of a buffer, or of a part of one, that has exactly its elements.
-    pub fn from_slice(queue: &'a Queue, shape: impl IntoShape, elements: &'a Slice<T>) -> Result<Self> {
+    pub fn from_shape(queue: &'a Queue, shape: impl IntoShape, elements: &'a Slice<T>) -> Result<Self> {
         Ok(Self { layout: layout_for(shape, elements.len())?, storage: Shared { queue, elements } })
     }
 }
 
 impl<'a, T: DeviceType> ArrayViewMut<'a, T> {
-    /// Like [`ArrayView::from_slice`], for writing.
-    pub fn from_slice_mut(queue: &'a Queue, shape: impl IntoShape, elements: &'a mut Slice<T>) -> Result<Self> {
+    /// Like [`ArrayView::from_shape`], for writing.
+    pub fn from_shape(queue: &'a Queue, shape: impl IntoShape, elements: &'a mut Slice<T>) -> Result<Self> {
         Ok(Self { layout: layout_for(shape, elements.len())?, storage: Unique { queue, elements } })
     }
 }

@@ -3,6 +3,7 @@
 use crate::array::{Array, ArrayBase, ArrayView};
 use crate::cast::{self, Primitive};
 use crate::functions::{self, Analytic};
+use crate::lines::{Lines, Start, Steps};
 use crate::node::{Fold, Given, Map, Node, Scalar, Zip, pair};
 use crate::shape::{Axes, Axis};
 use crate::statistics::{self, reduce};
@@ -204,6 +205,11 @@ pub trait Expression: Operand {
         Expr(Fold { child: self.into_node(), axis, first, next })
     }
 
+    /// The lines along an axis, so as to combine each element with a total of its line, as a softmax does.
+    fn lines(self, axis: Axis) -> Lines<impl Steps<Elem = Self::Elem>> {
+        Lines { steps: Start(self.into_node()), axis }
+    }
+
     /// Converts each element as `as` does. A number becomes `true` unless it is zero.
     fn cast<U: Primitive>(self) -> Expr<impl Node<Elem = U>>
     where
@@ -230,20 +236,20 @@ pub trait Expression: Operand {
         gt "`>` of each pair of elements." ge "`>=` of each pair of elements." ne "`!=` of each pair of elements."
     }
 
-    /// The lesser of each pair of elements. A NaN loses.
+    /// The lesser of each pair of elements. As in NumPy, it is NaN if either of them is.
     fn minimum(self, other: impl Operand<Elem = Self::Elem>) -> Expr<impl Node<Elem = Self::Elem>>
     where
         Self::Elem: DevicePartialOrd,
     {
-        self.zip(other, statistics::extreme::<Self::Elem, false>())
+        self.zip(other, functions::minimum::<Self::Elem>())
     }
 
-    /// The greater of each pair of elements. A NaN loses.
+    /// The greater of each pair of elements. As in NumPy, it is NaN if either of them is.
     fn maximum(self, other: impl Operand<Elem = Self::Elem>) -> Expr<impl Node<Elem = Self::Elem>>
     where
         Self::Elem: DevicePartialOrd,
     {
-        self.zip(other, statistics::extreme::<Self::Elem, true>())
+        self.zip(other, functions::maximum::<Self::Elem>())
     }
 
     /// Each element, or the bound that it lies beyond. Should the bounds cross, `least` is tried first.

@@ -80,6 +80,20 @@ pub fn clamp<T: DevicePartialOrd>(least: T, most: T) -> impl Unary<T, T> {
     })
 }
 
+pub fn minimum<T: DevicePartialOrd>() -> impl Binary<T, T, T> {
+    closure!(|a: T, b: T| if (b < a) | is_unordered(b) { b } else { a })
+}
+
+pub fn maximum<T: DevicePartialOrd>() -> impl Binary<T, T, T> {
+    closure!(|a: T, b: T| if (b > a) | is_unordered(b) { b } else { a })
+}
+
+/// Whether it is a NaN, or the like in another type.
+#[device]
+pub fn is_unordered<T: Copy + PartialOrd>(value: T) -> bool {
+    value.partial_cmp(&value).is_none()
+}
+
 macro_rules! of_two_floats {
     ($($name:ident)*) => {$(
         pub fn $name<T: DeviceFloat>() -> impl Binary<T, T, T> {

@@ -17,7 +17,7 @@
 //! | To | See |
 //! |---|---|
 //! | make, cut, assign to or read an array | [`ArrayBase`], [`s!`], [`concatenate`] |
-//! | compute and reduce | [`Expression`], [`eval_all`] |
+//! | compute and reduce | [`Expression`], [`eval_all`], [`Lines`] |
 //! | use an array in a kernel of your own | [`DeviceView`], [`DeviceViewMut`] |
 //!
 //! Shapes that do not fit are an [`Error::Shape`](cl_runtime::Error::Shape) from whatever evaluates the expression.
@@ -38,6 +38,7 @@ mod functions;
 #[cfg(feature = "ndarray-0_17")]
 mod host_arrays;
 mod layout;
+mod lines;
 mod node;
 #[cfg(feature = "npy")]
 mod npy;
@@ -57,12 +58,18 @@ pub use cast::Primitive;
 pub use construct::concatenate;
 pub use device_view::{DeviceView, DeviceViewArgs, DeviceViewMut, DeviceViewMutArgs};
 pub use expression::{Expr, Expression, Operand};
+pub use lines::Lines;
 #[cfg(feature = "npy")]
 pub use npy::{NpyElement, NpyError};
 pub use shape::{Axes, Axis, IntoShape};
 pub use slicing::{NewAxis, SliceElem};
 pub use storage::{Storage, StorageMut};
 pub use together::{Expressions, eval_all};
+
+mod sealed {
+    /// Other crates cannot implement a trait that needs it, so such a trait may gain items.
+    pub trait Sealed {}
+}
 
 /// What most programs need: `use cl_array::prelude::*`.
 pub mod prelude {

@@ -1,5 +1,6 @@
 //! Shapes, axes and broadcasting.
 
+use crate::sealed::Sealed;
 use cl_runtime::{Error, Result};
 use tinyvec::ArrayVec;
 
@@ -23,10 +24,14 @@ impl Axis {
 }
 
 /// The axes to reduce along: an [`Axis`], or an array or a slice of them.
-pub trait Axes {
-    /// Each of them.
+pub trait Axes: Sealed {
+    #[doc(hidden)]
     fn axes(&self) -> &[Axis];
 }
+
+impl Sealed for Axis {}
+impl<const N: usize> Sealed for [Axis; N] {}
+impl Sealed for &[Axis] {}
 
 impl Axes for Axis {
     fn axes(&self) -> &[Axis] {
@@ -47,13 +52,15 @@ impl Axes for &[Axis] {
 }
 
 /// A length for each axis: a number, or a tuple, an array, a slice or a `Vec` of them.
-pub trait IntoShape {
-    /// The lengths in order.
+pub trait IntoShape: Sealed {
+    #[doc(hidden)]
     fn into_lengths(self) -> impl AsRef<[usize]>;
 }
 
 macro_rules! shapes {
     ($([$($generics:tt)*] $ty:ty: |$value:pat_param| $lengths:expr;)*) => {$(
+        impl<$($generics)*> Sealed for $ty {}
+
         impl<$($generics)*> IntoShape for $ty {
             fn into_lengths(self) -> impl AsRef<[usize]> {
                 let $value = self;

@@ -1,6 +1,7 @@
 //! Sums, means, variances and extremes. Without `axes`, each takes all of them.
 
 use crate::array::Array;
+use crate::functions::is_unordered;
 use crate::node::{Given, Map, Node, Places, Zip, pair};
 use crate::reduce::{Operator, Reduced};
 use crate::shape::Axis;
@@ -41,7 +42,7 @@ pub fn both() -> impl Operator<bool> {
 #[device]
 fn beats<T: Copy + PartialOrd, const GREATEST: bool>(a: T, b: T) -> bool {
     let is_beyond = if GREATEST { a > b } else { a < b };
-    is_beyond | (a.partial_cmp(&a).is_some() & b.partial_cmp(&b).is_none())
+    is_beyond | (!is_unordered(a) & is_unordered(b))
 }
 
 pub fn extreme<T: DevicePartialOrd, const GREATEST: bool>() -> impl Operator<T> {

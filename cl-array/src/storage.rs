@@ -1,9 +1,10 @@
 //! What holds an array's elements: a buffer of its own, or a borrow of one.
 
+use crate::sealed::Sealed;
 use cl_runtime::prelude::*;
 
 /// How an array holds its elements. It lets a function take an array or a view, as `&ArrayBase<impl Storage<Elem = f32>>`.
-pub trait Storage: sealed::Sealed {
+pub trait Storage: Sealed {
     /// The type of the elements.
     type Elem: DeviceType;
 
@@ -15,10 +16,6 @@ pub trait Storage: sealed::Sealed {
 pub trait StorageMut: Storage {
     #[doc(hidden)]
     fn unique(&mut self) -> Unique<'_, Self::Elem>;
-}
-
-mod sealed {
-    pub trait Sealed {}
 }
 
 pub struct Owned<T> {
@@ -37,9 +34,9 @@ pub struct Unique<'a, T> {
     pub(crate) elements: &'a mut Slice<T>,
 }
 
-impl<T> sealed::Sealed for Owned<T> {}
-impl<T> sealed::Sealed for Shared<'_, T> {}
-impl<T> sealed::Sealed for Unique<'_, T> {}
+impl<T> Sealed for Owned<T> {}
+impl<T> Sealed for Shared<'_, T> {}
+impl<T> Sealed for Unique<'_, T> {}
 
 impl<T: DeviceType> Storage for Owned<T> {
     type Elem = T;

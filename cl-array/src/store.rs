@@ -1,17 +1,17 @@
 //! Running an expression: the kernel, and what happens if one kernel cannot take all its arrays.
 
 use crate::array::{Array, ArrayViewMut};
-use crate::frame::{self, Frame};
+use crate::frame::{self, Frame, SLOTS};
 use crate::layout::Layout;
 use crate::node::{Node, Reader};
 use crate::shape;
 use crate::storage::Unique;
-use crate::walk::{Far, Grid, Index, Near, Pattern, Walk, place};
+use crate::walk::{Far, Grid, Index, Near, Pattern, Walk, place, with_slot};
 use cl_runtime::prelude::*;
 use cl_runtime::{Error, KernelClosure, Resource, Result};
 
 /// So many arrays fit the least room for arguments that OpenCL allows, whatever their strides.
-const ALWAYS_FUSED: usize = 7;
+pub const ALWAYS_FUSED: usize = 7;
 /// With more, the closures would nest deeper than rustc follows.
 const MOST_FUSED: usize = 32;
 
@@ -38,6 +38,22 @@ fn store_elements<T: DeviceType, V>(
     update: impl Fn(&T, V) -> T,
 ) {
     let index = grid.index(it.global_ids(), slots);
+    let (at, value) = (place(pattern, near, far, index), read(index));
+    target[at] = update(&target[at], value);
+}
+
+/// The same for a frame of one slot, as whole arrays have. It reads fewer of its arguments, so it is quicker to launch.
+#[kernel]
+fn store_run<T: DeviceType, V>(
+    it: Item,
+    pattern: Specialized<Pattern>,
+    near: Near,
+    far: Far,
+    target: &mut [T],
+    read: impl Fn(Index) -> V,
+    update: impl Fn(&T, V) -> T,
+) {
+    let index = with_slot([0; SLOTS], 0, it.global_id(0));
     let (at, value) = (place(pattern, near, far, index), read(index));
     target[at] = update(&target[at], value);
 }
@@ -103,7 +119,23 @@ impl<T: DeviceType, V, U: Update<T, V>> Sink<V> for Target<'_, T, U> {
             return Ok(());
         }
         let frame = frame_for(&target.layout, node);
-        launch(target.storage, (&frame, Walk::through(&target.layout, &frame)), node.reader(&frame)?, self.1)
+        let (walk, read) = (Walk::through(&target.layout, &frame), node.reader(&frame)?);
+        if frame.slots.len() > 1 {
+            return launch(target.storage, (&frame, walk), read, self.1);
+        }
+        let (len, Walk(pattern, near, far), Unique { queue, elements }) = (target.len(), walk, target.storage);
+        queue.parallel_for(len, store_run(pattern, near, far, elements, read, self.1)).map(drop)
+    }
+}
+
+/// It stores the elements in a new array on this queue.
+pub struct NewArray<'a>(pub &'a Queue);
+
+impl<T: DeviceType> Sink<T> for NewArray<'_> {
+    type Output = Array<T>;
+
+    fn take<N: Node<Elem = T>>(&mut self, node: &N) -> Result<Array<T>> {
+        evaluate_fused(self.0, node)
     }
 }
 

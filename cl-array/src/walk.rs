@@ -11,6 +11,12 @@ pub type Index = [usize; SLOTS];
 /// A launch has this many dimensions. The last one runs over all the slots that are left.
 const DIMENSIONS: usize = 3;
 
+/// Like `from_fn`, whose loop would stay in an `NdItem` kernel and hide the values from the proofs.
+#[device]
+fn per_slot<T>(mut value: impl FnMut(usize) -> T) -> [T; SLOTS] {
+    [value(0), value(1), value(2), value(3), value(4), value(5), value(6), value(7)]
+}
+
 /// The lengths of a frame's slots.
 #[derive(Clone, Copy, DeviceType)]
 pub struct Grid([usize; SLOTS]);
@@ -29,7 +35,7 @@ impl Grid {
 impl Grid {
     pub fn index(self, ids: [usize; DIMENSIONS], slots: usize) -> Index {
         let mut rest = ids[DIMENSIONS - 1];
-        from_fn(|slot| {
+        per_slot(|slot| {
             if slot >= slots {
                 0
             } else if slot < DIMENSIONS - 1 {
@@ -53,7 +59,7 @@ pub fn in_slot(index: Index, slot: usize) -> usize {
 
 #[device]
 pub fn with_slot(index: Index, slot: usize, value: usize) -> Index {
-    from_fn(|other| if other == slot { value } else { index[other] })
+    per_slot(|other| if other == slot { value } else { index[other] })
 }
 
 /// The stride of the first slot, where a program gains by knowing it.
@@ -108,9 +114,11 @@ pub fn place(Specialized(pattern): Specialized<Pattern>, near: Near, far: Far, i
     let term = |slot: usize, stride: isize| (index[slot] as isize).wrapping_mul(stride);
     let first = if pattern.starts_buffer { 0 } else { near.first };
     let mut place = first.wrapping_add(term(1, near.second_stride)).wrapping_add(term(2, near.third_stride));
-    for slot in DIMENSIONS..SLOTS {
-        place = place.wrapping_add(term(slot, far.0[slot]));
-    }
+    per_slot(|slot| {
+        if slot >= DIMENSIONS {
+            place = place.wrapping_add(term(slot, far.0[slot]));
+        }
+    });
     match pattern.step {
         Step::Zero => place as usize,
         Step::One => place.wrapping_add(term(0, 1)) as usize,

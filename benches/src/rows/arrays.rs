@@ -96,9 +96,8 @@ pub fn run_expressions(bench: &Bench) -> Result<()> {
     compare(bench, ("Laplacian", 2), ours, on_host)?;
 
     let ours = || {
-        let greatest = a.max_axis(Axis(1))?.insert_axis(Axis(1))?;
-        let weights = (&a - &greatest).exp();
-        (weights / &weights.sum_axis(Axis(1))?.insert_axis(Axis(1))?).eval()
+        let weights = a.lines(Axis(1)).zip_max(closure!(|score: f32, greatest: f32| (score - greatest).exp()));
+        weights.zip_sum(closure!(|weight: f32, sum: f32| weight / sum)).eval()
     };
     let on_host = || {
         let mut result = Array2::zeros([SIDE, SIDE]);

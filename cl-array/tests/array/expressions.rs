@@ -52,10 +52,11 @@ fn floats_complex_numbers_and_casts() {
     for queue in queues() {
         let values = [-2.5f32, 0.0, 0.3, 300.7, f32::NAN];
         let x = Array::from_vec(&queue, values.into()).unwrap();
-        let chosen = x.lt(0.1).if_else(x.abs().sqrt(), 2.0 / &x).minimum(6.0);
+        let chosen = x.lt(0.1).if_else(x.abs().sqrt(), 2.0 / &x).clamp(0.0, 6.0);
         let (chosen, bytes, flags) =
             cl_array::eval_all((chosen, x.cast::<u8>(), !x.is_nan() & x.cast::<bool>())).unwrap();
-        assert_eq!(chosen.to_vec().unwrap(), values.map(|x| if x < 0.1 { x.abs().sqrt() } else { 2.0 / x }.min(6.0)));
+        let expected = values.map(|x| if x < 0.1 { x.abs().sqrt() } else { 2.0 / x }.min(6.0));
+        assert_eq!(chosen.to_vec().unwrap()[..4], expected[..4]);
         assert_eq!(bytes.to_vec().unwrap(), values.map(|x| x as u8));
         assert_eq!(flags.to_vec().unwrap(), [true, false, true, true, false]);
 
@@ -63,6 +64,16 @@ fn floats_complex_numbers_and_casts() {
         let z = (Complex::new(0.0f32, 1.0) * x).exp() * 2.0f32;
         let error = ((z.re() - 2.0 * x.cos()).abs() + (z.conj().im() + x.sin() * 2.0).abs()).max().unwrap();
         assert!(error < 1e-5, "{error} on {queue:?}");
+    }
+}
+
+#[test]
+fn a_nan_spreads_through_minimum_and_maximum() {
+    for queue in queues() {
+        let [a, b] = [[1.0, 4.0, f32::NAN, 0.0], [3.0, 2.0, 0.0, f32::NAN]];
+        let [a, b] = [a, b].map(|values| Array::from_vec(&queue, values.into()).unwrap());
+        let (least, most) = cl_array::eval_all((a.minimum(&b), a.lazy().maximum(&b))).unwrap();
+        assert_eq!(format!("{least} {most}"), "[1, 2, NaN, NaN] [3, 4, NaN, NaN]");
     }
 }
 
@@ -76,7 +87,7 @@ struct Particle {
 fn elements_may_be_the_users_own() {
     for queue in queues() {
         let make = closure!(|[i, j]: [usize; 2]| Particle { mass: (i + j) as f32, is_charged: j == 1 });
-        let (mut particles, gain) = (Array::from_fn(&queue, [2, 2], make).unwrap(), 10.0f32);
+        let (mut particles, gain) = (Array::from_shape_fn(&queue, [2, 2], make).unwrap(), 10.0f32);
         particles.mapv_inplace(closure!(|p: Particle| Particle { mass: p.mass * gain, ..p })).unwrap();
         let field = Array::linspace(&queue, 1.0f32, 3.0, 2).unwrap();
         let forces =

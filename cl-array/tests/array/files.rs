@@ -31,7 +31,8 @@ fn every_order_and_precision_gives_the_same_array() {
 #[test]
 fn what_is_written_is_read_back() {
     let (queue, file) = (Queue::host(), tempfile::NamedTempFile::new().unwrap());
-    let a = Array::from_fn(&queue, [3, 4], closure!(|[i, j]: [usize; 2]| Complex::new(i as f64, j as f64))).unwrap();
+    let a =
+        Array::from_shape_fn(&queue, [3, 4], closure!(|[i, j]: [usize; 2]| Complex::new(i as f64, j as f64))).unwrap();
     for part in [a.t(), a.slice(s![1, 2]).unwrap(), a.slice(s![..0, ..]).unwrap(), a.slice(s![..;-1, 0]).unwrap()] {
         part.write_npy(&file).unwrap();
         assert_eq!(

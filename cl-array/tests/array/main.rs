@@ -3,6 +3,7 @@
 mod algorithms;
 mod expressions;
 mod files;
+mod lines;
 mod reductions;
 mod support;
 mod views;

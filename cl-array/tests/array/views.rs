@@ -101,3 +101,14 @@ fn any_part_goes_into_a_kernel() {
         refused(source.device_view::<3>(), &["3 axes", "[3, 5]"]);
     }
 }
+
+#[test]
+fn a_part_of_a_buffer_can_be_seen_as_an_array() {
+    for queue in queues() {
+        let mut buffer = queue.buffer(&[0, 1, 2, 3, 4, 5]).unwrap();
+        let mut middle = buffer.slice_mut(1..5).unwrap();
+        ArrayViewMut::from_shape(&queue, [2, 2], &mut middle).unwrap().slice_mut(s![.., 0]).unwrap().assign(9).unwrap();
+        assert_eq!(ArrayView::from_shape(&queue, [2, 3], &buffer).unwrap().t().to_vec().unwrap(), [0, 9, 9, 4, 2, 5]);
+        refused(ArrayView::from_shape(&queue, [2, 2], &buffer), &["[2, 2] has 4 elements, and not 6"]);
+    }
+}

@@ -33,7 +33,7 @@ pub fn with_all_features() -> Result<Vec<Library>> {
 
 /// The files last only until the next call.
 fn describe(options: &[&str]) -> Result<Vec<Library>> {
-    const LIBRARIES: [&str; 3] = ["cl-algorithms", "cl-lang", "cl-runtime"];
+    const LIBRARIES: [&str; 4] = ["cl-algorithms", "cl-array", "cl-lang", "cl-runtime"];
 
     let metadata = MetadataCommand::new().current_dir(env!("CARGO_MANIFEST_DIR")).no_deps().exec()?;
     // Build scripts watch `RUSTC_BOOTSTRAP`, so in the usual folder it would have cargo rebuild the workspace.
