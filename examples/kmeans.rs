@@ -54,7 +54,7 @@ fn read_points<T: DeviceFloat + NpyElement>(queue: &Queue, Options { file, clust
 fn cluster<T: DeviceFloat + NpyElement>(queue: &Queue, options: &Options) -> Result<Clusters> {
     let points = read_points::<T>(queue, options)?;
     let mut centres = points.slice(s![..options.clusters, ..])?.to_owned()?;
-    let numbers = Array::from_fn(queue, [options.clusters, 1], closure!(|[cluster, _]: [usize; 2]| cluster))?;
+    let numbers = Array::from_shape_fn(queue, [options.clusters, 1], closure!(|[cluster, _]: [usize; 2]| cluster))?;
     // The axes of these expressions are the point, the cluster and the coordinate.
     let (count, points) = (points.shape()[0], points.slice(s![.., NewAxis, ..])?);
     let mut labels = Array::from_elem(queue, [count, 1, 1], usize::MAX)?;
