@@ -1,11 +1,10 @@
 //! Operators, methods and assignments.
 
-use crate::support::{Twins, narrowed, queues, random_shape, refused, trials};
+use crate::support::{Twins, narrowed, queues, ran_in_own_process, random_shape, refused, trials};
 use cl_array::prelude::*;
 use cl_runtime::prelude::*;
 use cl_runtime::{Activity, Profiler};
 use fastrand::Rng;
-use std::process::Command;
 
 #[test]
 fn any_shapes_and_strides_broadcast_as_in_ndarray() {
@@ -136,15 +135,10 @@ fn a_hundred_arrays_fit_any_device() {
     }
 }
 
-/// The profiler sees the whole process, so the test runs again in one of its own.
 #[test]
 fn an_expression_is_one_kernel_and_new_shapes_share_its_program() {
-    const IS_ALONE: &str = "TEST_IS_ALONE";
-    if std::env::var_os(IS_ALONE).is_none() {
-        let mut command = Command::new(std::env::current_exe().unwrap());
-        let output = command.arg("an_expression_is_one_kernel").env(IS_ALONE, "1").output().unwrap();
-        let text = String::from_utf8_lossy(&output.stdout);
-        return assert!(text.contains("ok. 1 passed"), "{text}");
+    if ran_in_own_process("an_expression_is_one_kernel") {
+        return;
     }
     let queue = Queue::new().unwrap();
     let profiler = Profiler::start();

@@ -1,6 +1,8 @@
 //! Steps that combine each element with a total of its line. With a GPU's tuning, long rows take one kernel.
 
-use crate::support::{Twins, narrowed, queues, random_shape, refused, trials};
+use crate::support::{
+    Twins, is_tuned_as_gpu, narrowed, queues, ran_in_own_process, random_shape, refused, trials, watching_for,
+};
 use cl_algorithms::random::Philox;
 use cl_array::prelude::*;
 use cl_runtime::prelude::*;
@@ -46,6 +48,9 @@ fn steps_along_any_axis_are_those_of_a_loop() {
 
 #[test]
 fn rows_need_not_fill_their_groups() {
+    if ran_in_own_process("rows_need_not_fill_their_groups") {
+        return;
+    }
     let (queue, random) = (Queue::new().unwrap(), &mut Rng::with_seed(1));
     let shapes: [&[usize]; 6] = [&[128], &[3, 129], &[3, 511], &[2, 1, 3, 1000], &[2, 3, 2, 2, 131], &[2, 8193]];
     for shape in shapes {
@@ -54,7 +59,9 @@ fn rows_need_not_fill_their_groups() {
         // Axes that are strided otherwise than the result's keep slots of their own.
         let b = Twins::new(&queue, &[&shape[..last], &[1]].concat(), random);
         let expected = through_steps_on_host(&values * &b.theirs(), last);
-        assert_eq!(through_steps(a.view() * b.ours(), last), expected, "{shape:?}");
+        let (found, is_one_kernel) = watching_for("store_lines", || through_steps(a.view() * b.ours(), last));
+        assert_eq!(found, expected, "{shape:?}");
+        assert_eq!(is_one_kernel, is_tuned_as_gpu(&queue), "{shape:?}");
     }
 }
 

@@ -1,10 +1,14 @@
 //! Reductions of everything, and along axes.
 
-use crate::support::{Twins, narrowed, queues, random_shape, refused, trials};
+use crate::support::{
+    Twins, is_tuned_as_gpu, narrowed, queues, ran_in_own_process, random_shape, refused, trials, watching_for,
+};
 use cl_algorithms::random::Philox;
+use cl_array::SliceElem;
 use cl_array::prelude::*;
 use cl_runtime::prelude::*;
 use fastrand::Rng;
+use ndarray::ArrayD;
 
 #[test]
 fn sums_along_any_axes_are_those_of_ndarray() {
@@ -19,6 +23,42 @@ fn sums_along_any_axes_are_those_of_ndarray() {
         let found = (a.ours() * b.ours()).sum_axis(&axes[..]).unwrap();
         assert_eq!(found.to_ndarray().unwrap(), expected, "seed {seed} on {queue:?}");
     }
+}
+
+#[test]
+fn sums_of_long_rows_are_swept_on_a_cpu() {
+    if ran_in_own_process("sums_of_long_rows") {
+        return;
+    }
+    let (queue, random) = (Queue::new().unwrap(), &mut Rng::with_seed(1));
+    let rows = 16 * queue.device().compute_units().max(16) + 5;
+    // Each case has a shape, the axis, the step along the rows, and whether it suits a sweep.
+    let cases: [(&[usize], usize, isize, bool); 7] = [
+        (&[rows, 256], 0, 1, true),
+        (&[rows, 271], 0, -1, true),
+        (&[rows / 4, 5, 300], 1, 1, true),
+        (&[rows, 255], 0, 1, false),
+        (&[rows, 600], 0, 2, false),
+        (&[rows, 300], 1, 1, false),
+        (&[40, 1000], 0, 1, false),
+    ];
+    for (shape, axis, step, suits) in cases {
+        let values = ArrayD::from_shape_simple_fn(shape, || random.i64(-99..100));
+        let mut entries = vec![SliceElem::from(..); shape.len()];
+        entries[shape.len() - 1] = SliceElem::from(..).step_by(step);
+        let all = Array::from_ndarray(&queue, &values).unwrap();
+        let ours = all.slice(&entries).unwrap();
+        let theirs = values.slice_axis(ndarray::Axis(shape.len() - 1), ndarray::Slice::new(0, None, step));
+        let sums = || (ours * ours - ours).sum_axis(Axis(axis)).unwrap().to_ndarray().unwrap();
+        let (sums, is_swept) = watching_for("sweep_rows", sums);
+        assert_eq!(sums, (&theirs * &theirs - &theirs).sum_axis(ndarray::Axis(axis)), "{shape:?}");
+        assert_eq!(is_swept, suits && !is_tuned_as_gpu(&queue), "{shape:?}");
+    }
+
+    let ramp = closure!(|[row, column]: [usize; 2]| (row + 300 - column) % 300);
+    let ramp = Array::from_shape_fn(&queue, [rows.max(300), 300], ramp).unwrap();
+    assert_eq!(ramp.argmin_axis(Axis(0)).unwrap().to_vec().unwrap(), Vec::from_iter(0..300));
+    refused((&ramp / &ramp).sum_axis(Axis(0)).and_then(|sums| sums.to_vec()), &["attempt to divide by zero"]);
 }
 
 #[test]

@@ -1,9 +1,11 @@
 use cl_array::SliceElem;
 use cl_array::prelude::*;
 use cl_runtime::prelude::*;
+use cl_runtime::{Parallelism, Profiler};
 use fastrand::Rng;
 use ndarray::{ArrayD, ArrayViewD, ArrayViewMutD};
 use std::fmt::Debug;
+use std::process::Command;
 
 /// The chosen device, and the host executor.
 pub fn queues() -> [Queue; 2] {
@@ -14,6 +16,29 @@ pub fn queues() -> [Queue; 2] {
 pub fn trials(on_device: u64) -> impl Iterator<Item = (Queue, u64)> {
     let seeds = move |queue: &Queue| 0..if queue.device().is_host() { 400 } else { on_device };
     queues().into_iter().flat_map(move |queue| seeds(&queue).map(move |seed| (queue.clone(), seed)))
+}
+
+/// The profiler sees the whole process, so a test that uses it runs again in one of its own. There this gives `false`.
+pub fn ran_in_own_process(test: &str) -> bool {
+    const IS_ALONE: &str = "TEST_IS_ALONE";
+    if std::env::var_os(IS_ALONE).is_some() {
+        return false;
+    }
+    let output = Command::new(std::env::current_exe().unwrap()).arg(test).env(IS_ALONE, "1").output().unwrap();
+    let text = String::from_utf8_lossy(&output.stdout);
+    assert!(text.contains("ok. 1 passed"), "{text}");
+    true
+}
+
+/// The work's result, and whether it launched the kernel.
+pub fn watching_for<T>(kernel: &str, work: impl FnOnce() -> T) -> (T, bool) {
+    let profiler = Profiler::start();
+    let result = work();
+    (result, profiler.stop().totals().iter().any(|total| total.name == kernel))
+}
+
+pub fn is_tuned_as_gpu(queue: &Queue) -> bool {
+    queue.device().preferences().parallelism == Parallelism::WorkItems
 }
 
 #[track_caller]

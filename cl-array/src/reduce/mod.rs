@@ -4,6 +4,8 @@
 //! neighbouring items read neighbouring elements. Each item combines a few dozen terms, which keeps sums of floats accurate.
 //! The cuts depend only on the shape, the strides and the kind of device, so floats repeat their bits.
 
+mod sweep;
+
 use crate::array::Array;
 use crate::frame::{self, Frame, Slot};
 use crate::layout::{Layout, Strides};
@@ -133,8 +135,12 @@ impl<T: DeviceType, F: Operator<T>> Sink<T> for Pass<'_, F> {
         let cut = Cut::new(self.queue, node.shape()?, self.reduced.depths, &|visit| node.each_strides(visit));
         let mut totals = Array::blank(self.queue, cut.totals)?;
         let (read, op, slot, shares) = (node.reader(&cut.frame)?, self.op, Specialized(cut.slot), cut.shares);
-        let total = closure!(|index: Index| fold_share(read, op, index, slot, shares));
-        store::launch(totals.storage.unique(), (&cut.frame, cut.walk()), total, store::replacing())?;
+        if sweep::suits(self.queue, &cut, &|visit| node.each_strides(visit)) {
+            sweep::launch(totals.storage.unique(), &cut, read, op)?;
+        } else {
+            let total = closure!(|index: Index| fold_share(read, op, index, slot, shares));
+            store::launch(totals.storage.unique(), (&cut.frame, cut.walk()), total, store::replacing())?;
+        }
         Ok(totals)
     }
 }
