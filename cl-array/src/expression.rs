@@ -2,7 +2,7 @@
 
 use crate::array::{Array, ArrayBase, ArrayView};
 use crate::cast::{self, Primitive};
-use crate::functions::{self, Analytic};
+use crate::functions::{self, Analytic, Signed};
 use crate::lines::{Lines, Start, Steps};
 use crate::node::{Fold, Given, Map, Node, Scalar, Zip, pair};
 use crate::shape::{Axes, Axis};
@@ -69,14 +69,14 @@ impl<T: DeviceType> Expression for ArrayView<'_, T> {}
 impl<N: Node> Expression for Expr<N> {}
 impl<N: Node> Expression for &Expr<N> {}
 
-macro_rules! analytic {
-    ($($name:ident)*) => {$(
-        #[doc = concat!("`", stringify!($name), "` of each float or complex number.")]
+macro_rules! of_several_kinds {
+    ($bound:ident $kinds:literal: $($name:ident)*) => {$(
+        #[doc = concat!("`", stringify!($name), "` of each ", $kinds, ".")]
         fn $name<Kind>(self) -> Expr<impl Node<Elem = Self::Elem>>
         where
-            Self::Elem: Analytic<Kind>,
+            Self::Elem: $bound<Kind>,
         {
-            self.map(<Self::Elem as Analytic<Kind>>::$name())
+            self.map(<Self::Elem as $bound<Kind>>::$name())
         }
     )*};
 }
@@ -281,8 +281,12 @@ pub trait Expression: Operand {
         powf "Each float to the power of `other`." hypot "`hypot` of each pair of floats." atan2 "`atan2` of each pair of floats."
     }
 
-    analytic!(sqrt cbrt exp exp2 ln log2 log10 sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh);
-    of_floats!(Self::Elem: abs signum floor ceil round trunc fract recip exp_m1 ln_1p);
+    of_several_kinds! {
+        Analytic "float or complex number":
+        sqrt cbrt exp exp2 ln log2 log10 sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh
+    }
+    of_several_kinds!(Signed "float or signed integer": abs signum);
+    of_floats!(Self::Elem: floor ceil round trunc fract recip exp_m1 ln_1p);
     of_floats!(bool: is_nan is_infinite is_finite);
     of_complex_numbers!(T: re im norm norm_sqr arg);
     of_complex_numbers!(Complex<T>: conj);

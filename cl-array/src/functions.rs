@@ -11,7 +11,8 @@ pub trait Binary<A, B, U>: KernelClosure<Native: Fn(A, B) -> U> {}
 
 impl<A, B, U, F: KernelClosure<Native: Fn(A, B) -> U>> Binary<A, B, U> for F {}
 
-/// These two keep the impls of [`Analytic`] apart. rustc infers which one it is.
+/// These keep the impls of [`Analytic`] and [`Signed`] apart. rustc infers which one it is.
+pub enum OfInteger {}
 pub enum OfReal {}
 pub enum OfComplex {}
 
@@ -43,6 +44,28 @@ macro_rules! analytic {
 
 analytic!(sqrt cbrt exp exp2 ln log2 log10 sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh);
 
+/// A float or a signed integer.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a float or a signed integer",
+    note = "the magnitude of a complex number is its `norm`"
+)]
+pub trait Signed<Kind>: DeviceNum {
+    fn abs() -> impl Unary<Self, Self>;
+    fn signum() -> impl Unary<Self, Self>;
+}
+
+macro_rules! signed {
+    ($([$($generics:tt)*] $number:ty: $kind:ident),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> Signed<$kind> for $number {
+            fn abs() -> impl Unary<Self, Self> { closure!(|x: $number| x.abs()) }
+            fn signum() -> impl Unary<Self, Self> { closure!(|x: $number| x.signum()) }
+        }
+    )*};
+}
+
+signed!([T: DeviceFloat] T: OfReal, [] i8: OfInteger, [] i16: OfInteger, [] i32: OfInteger, [] i64: OfInteger, [] isize: OfInteger);
+
 macro_rules! methods {
     ($($input:ty => $output:ty: $($name:ident)*;)*) => {$($(
         pub fn $name<T: DeviceFloat>() -> impl Unary<$input, $output> {
@@ -52,7 +75,7 @@ macro_rules! methods {
 }
 
 methods! {
-    T => T: abs signum floor ceil round trunc fract recip exp_m1 ln_1p;
+    T => T: floor ceil round trunc fract recip exp_m1 ln_1p;
     T => bool: is_nan is_infinite is_finite;
     Complex<T> => T: norm norm_sqr arg;
     Complex<T> => Complex<T>: conj;

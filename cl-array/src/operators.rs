@@ -6,7 +6,7 @@ use crate::node::{Function, Node, Scalar, Zip};
 use crate::storage::Storage;
 use cl_runtime::KernelClosure;
 use cl_runtime::prelude::*;
-use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Rem, Sub};
+use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Rem, Shl, Shr, Sub};
 
 /// Only device code can ask that an operator is there for devices.
 #[device]
@@ -127,6 +127,10 @@ binary! {
 binary! {
     [i8, i16, i32, i64, isize, u8, u16, u32, u64, usize, bool]
     BitAnd bitand And &, BitOr bitor Or |, BitXor bitxor Xor ^
+}
+binary! {
+    [i8, i16, i32, i64, isize, u8, u16, u32, u64, usize]
+    Shl shl ShiftLeft <<, Shr shr ShiftRight >>
 }
 
 macro_rules! in_front {

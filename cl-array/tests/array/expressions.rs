@@ -67,6 +67,21 @@ fn floats_complex_numbers_and_casts() {
 }
 
 #[test]
+fn integers_have_signs_and_shifts() {
+    fn magnitudes<T: DeviceFloat>(values: &Array<T>) -> Vec<T> {
+        values.abs().eval().unwrap().to_vec().unwrap()
+    }
+    for queue in queues() {
+        let (a, places) =
+            (Array::from_vec(&queue, vec![-6, 0, 5]).unwrap(), Array::from_vec(&queue, vec![1u8, 2, 3]).unwrap());
+        assert_eq!((a.abs() * 10 + a.signum()).eval().unwrap().to_vec().unwrap(), [59, 0, 51]);
+        assert_eq!(((&a << &places) >> 1).eval().unwrap().to_vec().unwrap(), [-6, 0, 20]);
+        assert_eq!((1 << &places).eval().unwrap().to_vec().unwrap(), [2, 4, 8]);
+        assert_eq!(magnitudes(&Array::from_vec(&queue, vec![-1.5, 2.0]).unwrap()), [1.5, 2.0]);
+    }
+}
+
+#[test]
 fn a_nan_spreads_through_minimum_and_maximum() {
     for queue in queues() {
         let [a, b] = [[1.0, 4.0, f32::NAN, 0.0], [3.0, 2.0, 0.0, f32::NAN]];
