@@ -63,6 +63,7 @@ fn convolutions_equal_their_sums() {
                 (ConvolutionMode::Full, n, k) => (0, if n == 0 { 0 } else { n + k - 1 }),
                 (ConvolutionMode::Same, n, k) => ((k - 1) / 2, n),
                 (ConvolutionMode::Valid, n, k) => (k - 1, (n + 1).saturating_sub(k)),
+                (other, _, _) => unreachable!("{other:?} is not among the modes above"),
             });
             assert_eq!(plan.output_shape(), [width, height, depth]);
             let area = width * height * depth;
