@@ -1,9 +1,9 @@
 //! Gathers, and the algorithms of `cl-algorithms` along any axis.
 
 use crate::array::{Array, ArrayBase, ArrayView};
-use crate::expression::{Expr, Expression};
+use crate::expression::{Expr, Expression, Formula};
 use crate::layout::Layout;
-use crate::node::{Node, Places};
+use crate::node::Places;
 use crate::shape::{self, Axis, Shape};
 use crate::statistics;
 use crate::storage::Storage;
@@ -27,7 +27,7 @@ impl<T: DeviceType, S: Storage<Elem = T>> ArrayBase<S> {
         &'a self,
         axis: Axis,
         indices: &'a ArrayBase<R>,
-    ) -> Result<Expr<impl Node<Elem = T> + use<'a, T, S, I, R>>> {
+    ) -> Result<Expr<impl Formula<Elem = T> + use<'a, T, S, I, R>>> {
         let along = axis.within("select", self.shape())?;
         let &[count] = indices.shape() else {
             let problem = format_args!("the indices need one axis, but have the shape {:?}", indices.shape());

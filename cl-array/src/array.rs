@@ -98,6 +98,7 @@ impl<T: DeviceType, S: StorageMut<Elem = T>> ArrayBase<S> {
     /// assert_eq!(slopes.to_vec()?, [0, 1, 3, 5]);
     /// # Ok::<(), cl_runtime::Error>(())
     /// ```
+    #[doc(alias = "fill")]
     pub fn assign(&mut self, values: impl Operand<Elem = T>) -> Result<()> {
         store::update(self.view_mut(), &values.into_node(), store::replacing())
     }

@@ -176,3 +176,14 @@ pub fn concatenate<T: DeviceType>(axis: Axis, parts: &[ArrayView<'_, T>]) -> Res
     }
     Ok(joined)
 }
+
+/// Joins arrays of one shape along a new axis, which then has the given number.
+pub fn stack<T: DeviceType>(axis: Axis, parts: &[ArrayView<'_, T>]) -> Result<Array<T>> {
+    let first = parts.first().ok_or_else(|| Error::shape("stack", "there are no arrays to join"))?;
+    if let Some(other) = parts.iter().find(|part| part.shape() != first.shape()) {
+        let problem = format_args!("the shapes {:?} and {:?} differ", first.shape(), other.shape());
+        return Err(Error::shape("stack", problem));
+    }
+    let layers: Result<Vec<_>> = parts.iter().map(|part| part.insert_axis(axis)).collect();
+    concatenate(axis, &layers?)
+}

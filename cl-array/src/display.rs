@@ -5,7 +5,7 @@ use crate::layout::Layout;
 use crate::shape::Shape;
 use crate::storage::Storage;
 use cl_runtime::{DeviceType, Result};
-use std::fmt::{self, Debug, Display, Formatter};
+use std::fmt::{self, Debug, Formatter};
 
 /// An array with fewer elements is shown whole, as is any under `{:#}`.
 const LEAST_ABBREVIATED: usize = 500;
@@ -13,11 +13,17 @@ const LEAST_ABBREVIATED: usize = 500;
 const LONGEST_IN_MATRIX: usize = 11;
 const LONGEST_STACK: usize = 6;
 
-impl<T: DeviceType + Display, S: Storage<Elem = T>> Display for ArrayBase<S> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write_array(self.view(), f, T::fmt)
-    }
+macro_rules! formats {
+    ($($format:ident),*) => {$(
+        impl<T: DeviceType + fmt::$format, S: Storage<Elem = T>> fmt::$format for ArrayBase<S> {
+            fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+                write_array(self.view(), f, T::fmt)
+            }
+        }
+    )*};
 }
+
+formats!(Display, LowerExp, UpperExp, LowerHex, Binary);
 
 impl<T: DeviceType + Debug, S: Storage<Elem = T>> Debug for ArrayBase<S> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

@@ -19,6 +19,12 @@ use std::fmt;
 #[must_use = "an expression does nothing until it is evaluated, assigned or reduced"]
 pub struct Expr<N>(pub(crate) N);
 
+/// What an [`Expr`] computes. Its type has no name, so a function returns an expression as `Expr<impl Formula<Elem = T>>`.
+pub trait Formula: Node {}
+
+#[diagnostic::do_not_recommend]
+impl<N: Node> Formula for N {}
+
 impl<N: Node> fmt::Debug for Expr<N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Expr").field("shape", &self.0.shape()).finish_non_exhaustive()
@@ -72,7 +78,7 @@ impl<N: Node> Expression for &Expr<N> {}
 macro_rules! of_several_kinds {
     ($bound:ident $kinds:literal: $($name:ident)*) => {$(
         #[doc = concat!("`", stringify!($name), "` of each ", $kinds, ".")]
-        fn $name<Kind>(self) -> Expr<impl Node<Elem = Self::Elem>>
+        fn $name<Kind>(self) -> Expr<impl Formula<Elem = Self::Elem>>
         where
             Self::Elem: $bound<Kind>,
         {
@@ -85,7 +91,7 @@ macro_rules! of_floats {
     ($output:ty: $($name:ident)*) => {$(
         #[doc = concat!("`", stringify!($name), "` of each float.")]
         #[allow(clippy::wrong_self_convention)]
-        fn $name(self) -> Expr<impl Node<Elem = $output>>
+        fn $name(self) -> Expr<impl Formula<Elem = $output>>
         where
             Self::Elem: DeviceFloat,
         {
@@ -97,7 +103,7 @@ macro_rules! of_floats {
 macro_rules! of_complex_numbers {
     ($output:ty: $($name:ident)*) => {$(
         #[doc = concat!("`", stringify!($name), "` of each complex number.")]
-        fn $name<T: DeviceFloat>(self) -> Expr<impl Node<Elem = $output>>
+        fn $name<T: DeviceFloat>(self) -> Expr<impl Formula<Elem = $output>>
         where
             Self: Operand<Elem = Complex<T>>,
         {
@@ -109,7 +115,7 @@ macro_rules! of_complex_numbers {
 macro_rules! of_two {
     ($bound:ident => $output:ty: $($name:ident $doc:literal)*) => {$(
         #[doc = $doc]
-        fn $name(self, other: impl Operand<Elem = Self::Elem>) -> Expr<impl Node<Elem = $output>>
+        fn $name(self, other: impl Operand<Elem = Self::Elem>) -> Expr<impl Formula<Elem = $output>>
         where
             Self::Elem: $bound,
         {
@@ -155,13 +161,13 @@ macro_rules! reductions {
 /// ```
 /// use cl_array::prelude::*;
 ///
-/// fn smooth_step(x: impl Expression<Elem = f32>) -> impl Expression<Elem = f32> {
+/// fn smooth_step(x: impl Expression<Elem = f32>) -> Expr<impl Formula<Elem = f32>> {
 ///     let t = x.clamp(0.0, 1.0);
 ///     t * t * (3.0 - 2.0 * t)
 /// }
 ///
 /// let x = Array::from_vec(&cl_runtime::Queue::new()?, vec![-1.0f32, 0.25, 2.0])?;
-/// assert_eq!(smooth_step(&x * 2.0).eval()?.to_vec()?, [0.0, 0.5, 1.0]);
+/// assert_eq!((4.0 * smooth_step(&x * 2.0)).eval()?.to_vec()?, [0.0, 2.0, 4.0]);
 /// # Ok::<(), cl_runtime::Error>(())
 /// ```
 pub trait Expression: Operand {
@@ -172,15 +178,16 @@ pub trait Expression: Operand {
     }
 
     /// The same as an [`Expr`]. Generic code needs that for the left side of an operator.
-    fn lazy(self) -> Expr<impl Node<Elem = Self::Elem>> {
+    fn lazy(self) -> Expr<impl Formula<Elem = Self::Elem>> {
         Expr(self.into_node())
     }
 
     /// What a `closure!` makes of each element.
+    #[doc(alias = "mapv")]
     fn map<U: DeviceType>(
         self,
         function: impl KernelClosure<Native: Fn(Self::Elem) -> U>,
-    ) -> Expr<impl Node<Elem = U>> {
+    ) -> Expr<impl Formula<Elem = U>> {
         Expr(Map::new(self.into_node(), function))
     }
 
@@ -189,7 +196,7 @@ pub trait Expression: Operand {
         self,
         other: R,
         function: impl KernelClosure<Native: Fn(Self::Elem, R::Elem) -> U>,
-    ) -> Expr<impl Node<Elem = U>> {
+    ) -> Expr<impl Formula<Elem = U>> {
         Expr(Zip(self.into_node(), other.into_node(), Given::new(function)))
     }
 
@@ -201,7 +208,7 @@ pub trait Expression: Operand {
         axis: Axis,
         first: B,
         next: impl KernelClosure<Native: Fn(B, Self::Elem) -> B>,
-    ) -> Expr<impl Node<Elem = B>> {
+    ) -> Expr<impl Formula<Elem = B>> {
         Expr(Fold { child: self.into_node(), axis, first, next })
     }
 
@@ -211,7 +218,7 @@ pub trait Expression: Operand {
     }
 
     /// Converts each element as `as` does. A number becomes `true` unless it is zero.
-    fn cast<U: Primitive>(self) -> Expr<impl Node<Elem = U>>
+    fn cast<U: Primitive>(self) -> Expr<impl Formula<Elem = U>>
     where
         Self::Elem: Primitive,
     {
@@ -223,7 +230,7 @@ pub trait Expression: Operand {
         self,
         if_true: impl Operand<Elem = T>,
         if_false: impl Operand<Elem = T>,
-    ) -> Expr<impl Node<Elem = T>>
+    ) -> Expr<impl Formula<Elem = T>>
     where
         Self: Operand<Elem = bool>,
     {
@@ -237,7 +244,7 @@ pub trait Expression: Operand {
     }
 
     /// The lesser of each pair of elements. As in NumPy, it is NaN if either of them is.
-    fn minimum(self, other: impl Operand<Elem = Self::Elem>) -> Expr<impl Node<Elem = Self::Elem>>
+    fn minimum(self, other: impl Operand<Elem = Self::Elem>) -> Expr<impl Formula<Elem = Self::Elem>>
     where
         Self::Elem: DevicePartialOrd,
     {
@@ -245,7 +252,7 @@ pub trait Expression: Operand {
     }
 
     /// The greater of each pair of elements. As in NumPy, it is NaN if either of them is.
-    fn maximum(self, other: impl Operand<Elem = Self::Elem>) -> Expr<impl Node<Elem = Self::Elem>>
+    fn maximum(self, other: impl Operand<Elem = Self::Elem>) -> Expr<impl Formula<Elem = Self::Elem>>
     where
         Self::Elem: DevicePartialOrd,
     {
@@ -253,7 +260,7 @@ pub trait Expression: Operand {
     }
 
     /// Each element, or the bound that it lies beyond. Should the bounds cross, `least` is tried first.
-    fn clamp(self, least: Self::Elem, most: Self::Elem) -> Expr<impl Node<Elem = Self::Elem>>
+    fn clamp(self, least: Self::Elem, most: Self::Elem) -> Expr<impl Formula<Elem = Self::Elem>>
     where
         Self::Elem: DevicePartialOrd,
     {
@@ -261,7 +268,7 @@ pub trait Expression: Operand {
     }
 
     /// The square of each number.
-    fn pow2(self) -> Expr<impl Node<Elem = Self::Elem>>
+    fn pow2(self) -> Expr<impl Formula<Elem = Self::Elem>>
     where
         Self::Elem: DeviceNum,
     {
@@ -269,7 +276,7 @@ pub trait Expression: Operand {
     }
 
     /// Each float or complex number to a whole power.
-    fn powi<Kind>(self, exponent: i32) -> Expr<impl Node<Elem = Self::Elem>>
+    fn powi<Kind>(self, exponent: i32) -> Expr<impl Formula<Elem = Self::Elem>>
     where
         Self::Elem: Analytic<Kind>,
     {

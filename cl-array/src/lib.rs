@@ -16,7 +16,7 @@
 //!
 //! | To | See |
 //! |---|---|
-//! | make, cut, assign to or read an array | [`ArrayBase`], [`s!`], [`concatenate`] |
+//! | make, cut, assign to or read an array | [`ArrayBase`], [`s!`], [`concatenate`], [`stack`] |
 //! | compute and reduce | [`Expression`], [`eval_all`], [`Lines`] |
 //! | use an array in a kernel of your own | [`DeviceView`], [`DeviceViewMut`] |
 //!
@@ -55,9 +55,9 @@ mod walk;
 
 pub use array::{Array, ArrayBase, ArrayView, ArrayViewMut};
 pub use cast::Primitive;
-pub use construct::concatenate;
+pub use construct::{concatenate, stack};
 pub use device_view::{DeviceView, DeviceViewArgs, DeviceViewMut, DeviceViewMutArgs};
-pub use expression::{Expr, Expression, Operand};
+pub use expression::{Expr, Expression, Formula, Operand};
 pub use lines::Lines;
 #[cfg(feature = "npy")]
 pub use npy::{NpyElement, NpyError};
@@ -73,5 +73,5 @@ mod sealed {
 
 /// What most programs need: `use cl_array::prelude::*`.
 pub mod prelude {
-    pub use crate::{Array, ArrayView, ArrayViewMut, Axis, Expression, NewAxis, s};
+    pub use crate::{Array, ArrayView, ArrayViewMut, Axis, Expr, Expression, Formula, NewAxis, concatenate, s, stack};
 }

@@ -2,7 +2,7 @@
 
 use crate::support::{Twins, queues, random_shape, refused};
 use cl_array::prelude::*;
-use cl_array::{DeviceView, DeviceViewMut, concatenate};
+use cl_array::{DeviceView, DeviceViewMut};
 use cl_runtime::prelude::*;
 use fastrand::Rng;
 
@@ -54,6 +54,7 @@ fn text_is_abbreviated_as_in_ndarray() {
         let random = &mut Rng::with_seed(seed);
         let a = Twins::new(&queue, &random_shape(random), random);
         assert_eq!(format!("{:4}", a.ours()), format!("{:4}", a.theirs()), "seed {seed}");
+        assert_eq!(format!("{:.1e}", a.ours()), format!("{:.1e}", a.theirs()), "seed {seed}");
         assert_eq!(format!("{:#}", a.ours()), format!("{:#}", a.theirs()), "seed {seed}");
     }
 }
@@ -73,6 +74,22 @@ fn arrays_are_joined_and_gathered() {
         let gathered = ours.select(Axis(1), &indices).unwrap().eval().unwrap();
         assert_eq!(gathered.to_ndarray().unwrap(), theirs.select(ndarray::Axis(1), &[4, 0, 4, 2]));
         refused(ours.select(Axis(2), &indices).unwrap().sum(), &["an axis of length 4 has no index 4"]);
+    }
+}
+
+#[test]
+fn arrays_are_stacked_along_any_new_axis() {
+    for queue in queues() {
+        let random = &mut Rng::with_seed(2);
+        let parts = [(); 3].map(|()| Twins::new(&queue, &[2, 4], random));
+        let (ours, theirs) = (parts.each_ref().map(Twins::ours), parts.each_ref().map(Twins::theirs));
+        for axis in 0..=2 {
+            let expected = ndarray::stack(ndarray::Axis(axis), &theirs).unwrap();
+            assert_eq!(stack(Axis(axis), &ours).unwrap().to_ndarray().unwrap(), expected, "axis {axis}");
+        }
+        refused(stack(Axis(3), &ours), &["axis 3", "[2, 4]"]);
+        refused(stack(Axis(0), &[ours[0], ours[1].t()]), &["[2, 4] and [4, 2]"]);
+        refused(stack::<i64>(Axis(0), &[]), &["no arrays"]);
     }
 }
 
