@@ -31,9 +31,9 @@ impl<T: DeviceFloat, const LANES: usize> Lanes<T, LANES> {
         }
     }
 
-    /// Like `fill`, for points that lie apart and so come one at a time.
+    /// Like `fill`, for points that lie apart and so come one at a time. Unrolled, it would be slow to build.
     pub fn gather(&mut self, point: impl Fn(usize) -> Complex<T>) {
-        #[unroll]
+        #[unroll(1)]
         for lane in 0..LANES {
             self.set(lane, point(lane));
         }
@@ -130,7 +130,7 @@ impl<const LANES: usize> Places<LANES> {
         if self.adjacent {
             points.write(&mut data[self.starts[0] + offset..], |point| point);
         } else {
-            #[unroll]
+            #[unroll(1)]
             for lane in 0..LANES {
                 data[self.starts[lane] + offset] = points.get(lane);
             }
