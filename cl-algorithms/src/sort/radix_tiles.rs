@@ -51,7 +51,7 @@ pub(super) fn shares<T: DeviceType, V: DeviceType>(device: &Device) -> Vec<usize
 
 /// Larger elements fill a memory transaction by themselves, so they go straight to their places.
 #[device]
-fn is_staged<T, V>() -> bool {
+const fn is_staged<T, V>() -> bool {
     size_of::<T>() + size_of::<V>() <= 32
 }
 
@@ -72,9 +72,11 @@ pub(super) fn run<T: DeviceType, V: DeviceType, K: SortKey, F: KernelClosure<Nat
     queue.parallel_for(groups(RADIX), place_bands(&counts, &mut band_places))?;
     let places = PlacesArgs { band, of_bands: &band_places, in_band: &in_band };
     let moves = pass.moves();
-    let launch = match is_staged::<T, V>() {
-        true => move_tiles::<T, V, K, MAX_SHARE, _>(key, shift, share, places, moves, tile, tile),
-        false => move_tiles::<T, V, K, LARGE_SHARE, _>(key, shift, share, places, moves, 0, 0),
+    // The condition is a constant, so that rustc compiles only the kernel that runs.
+    let launch = if const { is_staged::<T, V>() } {
+        move_tiles::<T, V, K, MAX_SHARE, _>(key, shift, share, places, moves, tile, tile)
+    } else {
+        move_tiles::<T, V, K, LARGE_SHARE, _>(key, shift, share, places, moves, 0, 0)
     };
     queue.parallel_for(groups(tiles), launch)
 }
