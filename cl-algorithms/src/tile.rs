@@ -8,8 +8,6 @@ use cl_runtime::prelude::*;
 pub(crate) const SUB_GROUP: usize = 32;
 /// Independent running totals, which a CPU keeps in vector registers.
 pub(crate) const LANES: usize = 32;
-/// Parts of a tile that a CPU folds side by side, to hide the latency of the operator. It divides `LANES`.
-const CHAINS: usize = 4;
 /// The bytes that a GPU copies in one instruction. No group that works together has fewer work-items.
 const WIDEST_COPY: usize = 16;
 
@@ -186,7 +184,7 @@ pub(crate) fn fold_in_order<T: DeviceType>(
     staged: &mut Local<[T]>,
 ) -> T {
     if tile.items == 1 && tile.is_whole() {
-        return fold_by_chains(tile, &load, &op);
+        return fold_by_trees(tile, &load, &op);
     }
     if tile.items == 1 {
         return (1..tile.count).fold(load(tile.start), |total, place| op(total, load(tile.start + place)));
@@ -233,15 +231,15 @@ fn fold_by_lanes<T: DeviceType>(tile: Tile, identity: T, load: impl Fn(usize) ->
     (1..LANES).fold(totals[0], |total, lane| op(total, totals[lane]))
 }
 
+/// Only one operation in eight waits for the running total. Several totals side by side would do that too, but a driver
+/// may make a vector of them, and then gather its operands slowly.
 #[device]
-fn fold_by_chains<T: DeviceType>(tile: Tile, load: impl Fn(usize) -> T, op: impl Fn(T, T) -> T) -> T {
-    let part = tile.run / CHAINS;
-    let mut totals: [T; CHAINS] = std::array::from_fn(|chain| load(tile.start + chain * part));
-    for place in 1..part {
-        #[unroll]
-        for (chain, total) in totals.iter_mut().enumerate() {
-            *total = op(*total, load(tile.start + chain * part + place));
-        }
+fn fold_by_trees<T: DeviceType>(tile: Tile, load: impl Fn(usize) -> T, op: impl Fn(T, T) -> T) -> T {
+    let mut total = load(tile.start);
+    for tree in 0..tile.run / 8 {
+        let [a, b, c, d, e, f, g, h] = std::array::from_fn(|leaf| load(tile.start + 8 * tree + leaf));
+        let root = op(op(op(a, b), op(c, d)), op(op(e, f), op(g, h)));
+        total = if tree == 0 { root } else { op(total, root) };
     }
-    (1..CHAINS).fold(totals[0], |total, chain| op(total, totals[chain]))
+    total
 }
