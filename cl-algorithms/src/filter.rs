@@ -7,6 +7,9 @@ use crate::{chain, inclusive_scan, lengths};
 use cl_runtime::prelude::*;
 use cl_runtime::{KernelClosure, Result};
 
+/// The elements that a CPU compacts between two tests for the end of its output.
+const BLOCK: usize = 8;
+
 /// Copies the elements for which `keep` is true, in order, to the front of `output`, and leaves the rest of it as it is.
 ///
 /// `output` is as long as `input`. The result is the number of elements kept, in a buffer of one element.
@@ -222,9 +225,19 @@ fn compact_tiles<T: DeviceType, const CHAINED: bool>(
 /// often be mispredicted.
 #[device]
 fn compact_alone<T: Copy>(mut before: Option<T>, input: &[T], keep: impl Fn(Option<T>, T) -> bool, output: &mut [T]) {
-    let mut count = 0;
-    #[unroll(4)]
-    for &element in input {
+    let (mut done, mut count) = (0, 0);
+    // While there is room for a whole block, its elements need no test for the end.
+    while let (Some(block), Some(room)) = (input.get(done..done + BLOCK), output.get_mut(count..count + BLOCK)) {
+        let mut kept = 0;
+        #[unroll]
+        for &element in block {
+            room[kept % BLOCK] = element;
+            kept += usize::from(keep(before, element));
+            before = Some(element);
+        }
+        (done, count) = (done + BLOCK, count + kept);
+    }
+    for &element in &input[done..] {
         let Some(slot) = output.get_mut(count) else { break };
         *slot = element;
         count += usize::from(keep(before, element));
