@@ -13,8 +13,6 @@ struct Suite {
     binary: &'static str,
     /// Arguments for its test harness, such as a name filter or `--skip`.
     filter: &'static [&'static str],
-    /// Whether its kernels may be optimised.
-    optimised: bool,
     /// The profile whose tuning it gets. Oclgrind needs no workarounds in the C, so it runs what that profile really does.
     tuning: &'static str,
 }
@@ -29,11 +27,11 @@ const WITHOUT_FAILING_TESTS: &[&str] =
     &["--skip", FAILING_TESTS[0], "--skip", FAILING_TESTS[1], "--skip", FAILING_TESTS[2]];
 
 const SUITES: &[Suite] = &[
-    Suite { binary: "language", filter: WITHOUT_FAILING_TESTS, optimised: false, tuning: "cpu" },
-    Suite { binary: "language", filter: &["proofs::", "wide::", "groups::"], optimised: false, tuning: "gpu" },
+    Suite { binary: "language", filter: WITHOUT_FAILING_TESTS, tuning: "cpu" },
+    Suite { binary: "language", filter: &["proofs::", "wide::", "groups::"], tuning: "gpu" },
     // The tests of scale would only run on the real driver again.
-    Suite { binary: "runtime", filter: &["--skip", "scale::"], optimised: true, tuning: "cpu" },
-    Suite { binary: "apps", filter: &["gabor::bank::a_single_pixel"], optimised: true, tuning: "cpu" },
+    Suite { binary: "runtime", filter: &["--skip", "scale::"], tuning: "cpu" },
+    Suite { binary: "apps", filter: &["gabor::bank::a_single_pixel"], tuning: "cpu" },
 ];
 
 /// One racy kernel yields a report for each pair of work-items.
@@ -53,13 +51,10 @@ pub fn run_suites(binaries: &TestBinaries) -> Result<()> {
 
 fn run_suite(suite: &Suite, binaries: &TestBinaries) -> Result<()> {
     // Oclgrind is not thread-safe. Its `--log` is no use here: each new context empties the file.
-    let launcher = if suite.optimised { &["oclgrind"] } else { UNOPTIMISED };
-    let mut command = binaries.command(suite.binary, &[launcher, &["--data-races"]].concat())?;
-    if !suite.optimised {
-        // The runtime's cache cannot know of that option.
-        command.env("CL_RUNTIME_CACHE", "off");
-    }
-    let output = command
+    let output = binaries
+        .command(suite.binary, &[UNOPTIMISED, &["--data-races"]].concat())?
+        // The runtime's cache cannot know of the launcher's option.
+        .env("CL_RUNTIME_CACHE", "off")
         .arg("--test-threads=1")
         .args(suite.filter)
         .env(DEVICE_VARIABLE, "oclgrind")
