@@ -551,6 +551,68 @@ fn a_constant_zero_keeps_signs_and_infinities() {
 }
 
 #[device]
+fn choose_negative_zero<T: DeviceFloat>(x: T) -> [T; 6] {
+    let (zero, negative_zero) = (T::zero(), -T::zero());
+    [
+        if x < zero { negative_zero } else { x },
+        if x > zero { negative_zero } else { x },
+        if x <= zero { x } else { negative_zero },
+        if x >= zero { x } else { negative_zero },
+        if x <= zero { negative_zero } else { x },
+        if x < zero { x } else { negative_zero },
+    ]
+}
+
+#[kernel]
+fn choose_each_negative_zero<T: DeviceFloat>(it: Item, choice: Specialized<usize>, x: &[T], out: &mut [T]) {
+    out[it.global_id(0)] = choose_negative_zero(x[it.global_id(0)])[choice.0];
+}
+
+#[kernel(fast_math)]
+fn clamp_to_negative_zero_fast(it: Item, x: &[f32], out: &mut [f32]) {
+    out[it.global_id(0)] = x[it.global_id(0)].clamp(-0.0, 2.5);
+}
+
+#[kernel]
+fn clamp_to_positive_zero(it: Item, x: &[f32], out: &mut [f32]) {
+    out[it.global_id(0)] = x[it.global_id(0)].clamp(0.0, 2.5);
+}
+
+fn check_choices_of_negative_zero<T: DeviceFloat + std::fmt::Debug>(least_subnormal: T) {
+    let positive = [T::zero(), least_subnormal, T::one(), T::nan()];
+    let values = [positive, positive.map(|x| -x)].concat();
+    let len = values.len();
+    let own = crate::support::queue();
+    let with_vectors = own.device().with_profile(|profile| profile.tuning = profile.tuning.clone().forcing_vectors(8));
+    let queues = [queue(), Queue::builder().device(&with_vectors).build().unwrap()];
+    for (queue, choice) in queues.iter().flat_map(|it| (0..6).map(move |n| (it, n))) {
+        let (x, mut out) = (queue.buffer(&values).unwrap(), queue.zeroed(len).unwrap());
+        queue.parallel_for(len, choose_each_negative_zero::<T>(Specialized(choice), &x, &mut out)).unwrap();
+        let expected = Vec::from_iter(values.iter().map(|x| choose_negative_zero(*x)[choice]));
+        let found = out.to_vec().unwrap();
+        assert_eq!(format!("{found:?}"), format!("{expected:?}"), "choice {choice}");
+    }
+}
+
+/// PoCL on LLVM 15, `compare_with_subnormals`.
+#[test]
+fn a_choice_of_negative_zero_leaves_positive_zero_alone() {
+    check_choices_of_negative_zero(f32::from_bits(1));
+    check_choices_of_negative_zero(f64::from_bits(1));
+
+    let (x, mut out) = (queue().zeroed(5).unwrap(), queue().zeroed(5).unwrap());
+    let [pocl, other] = [Driver::Pocl, Driver::Other].map(|driver| DeviceProfile::new(Hardware::Cpu, driver));
+    let mut newer = pocl.clone();
+    newer.workarounds.spare_llvm_version(18);
+    let has_subnormal = |launch: Launch<Item>, profile| launch.source_for(5, profile).unwrap().contains("1e-45f");
+    assert!(has_subnormal(choose_each_negative_zero::<f32>(Specialized(0), &x, &mut out), &pocl));
+    assert!(!has_subnormal(choose_each_negative_zero::<f32>(Specialized(0), &x, &mut out), &newer));
+    assert!(!has_subnormal(choose_each_negative_zero::<f32>(Specialized(0), &x, &mut out), &other));
+    assert!(!has_subnormal(clamp_to_negative_zero_fast(&x, &mut out), &pocl));
+    assert!(!has_subnormal(clamp_to_positive_zero(&x, &mut out), &pocl));
+}
+
+#[device]
 fn choose_bytes(byte: i8, x: f32) -> [i8; 3] {
     [if x > 1.0 { -5 } else { byte }, x as i8, byte.saturating_div(-1)]
 }

@@ -249,6 +249,7 @@ impl Emitter<'_> {
 
     fn binary(&mut self, op: Binary, a: Operand, b: Operand) -> Text {
         use Binary::*;
+        let (op, a, b) = self.without_zero_bound(op, a, b);
         let ty = self.symbols.type_of(a);
         let operator = match op {
             AddOverflows => return self.helper(Helper::AddOverflows(ty), &[a, b]),

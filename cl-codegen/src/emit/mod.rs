@@ -16,6 +16,7 @@ mod types;
 mod vectors;
 mod wide_copies;
 mod wide_loads;
+mod zero_bounds;
 
 use crate::analysis::vectors::Vectors;
 use crate::analysis::{divergence, liveness, masked_indices, nesting};
@@ -62,13 +63,15 @@ struct Emitter<'a> {
     /// Whether the next loop without barriers must go behind a branch on the local id.
     hides_next_loop: bool,
     has_async_copies: bool,
+    avoids_zero_bounds: bool,
 }
 
 pub fn emit(kernel: &Kernel, profile: &DeviceProfile, plan: &Plan) -> Program {
-    let mut emitter = Emitter::new(kernel, profile, plan);
+    let avoids_zero_bounds = zero_bounds::are_avoided(kernel, profile);
+    let mut emitter = Emitter::new(kernel, profile, plan, avoids_zero_bounds);
     let mut functions = Vec::new();
     for (number, function) in kernel.called_functions() {
-        let mut inner = Emitter::new(function, profile, plan);
+        let mut inner = Emitter::new(function, profile, plan, avoids_zero_bounds);
         inner.swap_definitions(&mut emitter);
         let headless = inner.headless(number);
         inner.swap_definitions(&mut emitter);
@@ -123,7 +126,7 @@ pub fn must_stay_scalar(kernel: &Kernel, workarounds: &Workarounds) -> bool {
 }
 
 impl<'a> Emitter<'a> {
-    fn new(kernel: &'a Kernel, profile: &'a DeviceProfile, plan: &Plan) -> Self {
+    fn new(kernel: &'a Kernel, profile: &'a DeviceProfile, plan: &Plan, avoids_zero_bounds: bool) -> Self {
         let vectors = Vectors::of(kernel);
         let inlined = inlining::Inlined::plan(kernel, &vectors);
         Self {
@@ -151,6 +154,7 @@ impl<'a> Emitter<'a> {
             loop_depth: 0,
             hides_next_loop: profile.workarounds.hide_loops_between_barriers && kernel.has_barrier(),
             has_async_copies: native::has_async_copies(kernel),
+            avoids_zero_bounds,
         }
     }
 

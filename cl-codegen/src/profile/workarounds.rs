@@ -34,6 +34,9 @@ pub struct Workarounds {
     /// PoCL 3.1 on LLVM 15 may move a load past a store to the same place, into the branch that uses its value, in any
     /// loop that becomes vector code. On LLVM 18 and 19 it is right.
     pub fence_overwritten_loads: bool,
+    /// PoCL 3.1 and 5.0 on LLVM 15 may give −0 for `x < 0 ? -0.0 : x` where `x` is +0. PoCL 7.1 is right. Only a device
+    /// that keeps subnormals may have this flag.
+    pub compare_with_subnormals: bool,
     /// PoCL 3.1 and 7.1 give a wrong `sin`, `cos` or `tan` of the small lanes of a vector of `f32`, if another lane is
     /// 2²³ or more.
     pub split_large_angles: bool,
@@ -110,6 +113,7 @@ impl Workarounds {
             fence_loops_without_condition: driver == Driver::Pocl,
             fence_revisited_stores: driver == Driver::Pocl,
             fence_overwritten_loads: driver == Driver::Pocl,
+            compare_with_subnormals: driver == Driver::Pocl,
             split_large_angles: driver == Driver::Pocl,
             allocate_at_once: driver == Driver::Pocl,
             leave_long_programs_to_its_cache: driver == Driver::Pocl,
@@ -156,5 +160,6 @@ impl Workarounds {
     /// Drops those that a driver does not need if it is built on this major version of LLVM.
     pub fn spare_llvm_version(&mut self, major: u32) {
         self.fence_overwritten_loads &= major < 18;
+        self.compare_with_subnormals &= major < 18;
     }
 }

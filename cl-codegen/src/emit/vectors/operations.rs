@@ -37,6 +37,7 @@ impl Emitter<'_> {
 
     pub(super) fn vector_binary(&mut self, op: Binary, left: Operand, right: Operand) -> Option<String> {
         use Binary::*;
+        let (op, left, right) = self.without_zero_bound(op, left, right);
         let ty = self.symbols.type_of(left);
         let a = self.vector(left);
         let b = self.vector(right);
