@@ -550,22 +550,24 @@ fn a_constant_zero_keeps_signs_and_infinities() {
     assert!(!hides_zeros(meet_zeros_fast(&x, &mut out), &mesa));
 }
 
+/// A kernel makes only one choice, since several would hide the pattern from the driver.
 #[device]
-fn choose_negative_zero<T: DeviceFloat>(x: T) -> [T; 6] {
+fn choose_negative_zero<T: DeviceFloat>(choice: usize, x: T) -> T {
     let (zero, negative_zero) = (T::zero(), -T::zero());
-    [
-        if x < zero { negative_zero } else { x },
-        if x > zero { negative_zero } else { x },
-        if x <= zero { x } else { negative_zero },
-        if x >= zero { x } else { negative_zero },
-        if x <= zero { negative_zero } else { x },
-        if x < zero { x } else { negative_zero },
-    ]
+    match choice {
+        0 if x < zero => negative_zero,
+        1 if x > zero => negative_zero,
+        2 if x <= zero => negative_zero,
+        3 if x >= zero => negative_zero,
+        4 => x.clamp(negative_zero, T::one()),
+        5 => x.clamp(-T::one(), negative_zero),
+        _ => x,
+    }
 }
 
 #[kernel]
 fn choose_each_negative_zero<T: DeviceFloat>(it: Item, choice: Specialized<usize>, x: &[T], out: &mut [T]) {
-    out[it.global_id(0)] = choose_negative_zero(x[it.global_id(0)])[choice.0];
+    out[it.global_id(0)] = choose_negative_zero(choice.0, x[it.global_id(0)]);
 }
 
 #[kernel(fast_math)]
@@ -588,7 +590,7 @@ fn check_choices_of_negative_zero<T: DeviceFloat + std::fmt::Debug>(least_subnor
     for (queue, choice) in queues.iter().flat_map(|it| (0..6).map(move |n| (it, n))) {
         let (x, mut out) = (queue.buffer(&values).unwrap(), queue.zeroed(len).unwrap());
         queue.parallel_for(len, choose_each_negative_zero::<T>(Specialized(choice), &x, &mut out)).unwrap();
-        let expected = Vec::from_iter(values.iter().map(|x| choose_negative_zero(*x)[choice]));
+        let expected = Vec::from_iter(values.iter().map(|x| choose_negative_zero(choice, *x)));
         let found = out.to_vec().unwrap();
         assert_eq!(format!("{found:?}"), format!("{expected:?}"), "choice {choice}");
     }
