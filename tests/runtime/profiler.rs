@@ -44,7 +44,8 @@ fn kernels_transfers_and_builds_are_counted_and_timed() {
         let profiler = Profiler::start();
         let queue = opencl_queue();
         some_work(&queue);
-        let mut unread = queue.scratch::<u32>(10).unwrap();
+        // A short fill may end within one tick of Oclgrind's clock.
+        let mut unread = queue.scratch::<u32>(10_000).unwrap();
         early.parallel_for(10, fill(1, &mut unread)).unwrap();
         unread.fill(0).unwrap();
         let timings = profiler.stop();
@@ -55,7 +56,7 @@ fn kernels_transfers_and_builds_are_counted_and_timed() {
         assert_eq!(row(&timings, Activity::HostTask, "profiler.rs"), Some([1, 0, 0]));
         assert_eq!(row(&timings, Activity::Transfer, "upload"), Some([2, 0, 8000]));
         assert_eq!(row(&timings, Activity::Transfer, "download"), Some([2, 0, 4008]));
-        assert_eq!(row(&timings, Activity::Transfer, "fill"), Some([1, 0, 40]));
+        assert_eq!(row(&timings, Activity::Transfer, "fill"), Some([1, 0, 40_000]));
         assert!(timings.to_string().contains("1 of these have no time"), "{timings}");
 
         let mut trace = Vec::new();
