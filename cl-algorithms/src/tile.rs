@@ -232,9 +232,10 @@ fn fold_by_lanes<T: DeviceType>(tile: Tile, identity: T, load: impl Fn(usize) ->
 }
 
 /// Only one operation in eight waits for the running total. Several totals side by side would do that too, but a driver
-/// may make a vector of them, and then gather its operands slowly.
+/// may make a vector of them, and then gather its operands slowly. The run is a multiple of `LANES`, and so of eight.
 #[device]
 fn fold_by_trees<T: DeviceType>(tile: Tile, load: impl Fn(usize) -> T, op: impl Fn(T, T) -> T) -> T {
+    // The first tree replaces this, so that the trees are inlined only once.
     let mut total = load(tile.start);
     for tree in 0..tile.run / 8 {
         let [a, b, c, d, e, f, g, h] = std::array::from_fn(|leaf| load(tile.start + 8 * tree + leaf));

@@ -104,8 +104,7 @@ impl Emitter<'_> {
     }
 
     fn must_hide(&self, value: Const) -> bool {
-        let is_float_zero = value.ty.is_float() && value.real() == 0.0;
-        is_float_zero && self.profile.workarounds.hide_float_zeros && self.kernel.floats != FloatMode::Fast
+        value.is_float_zero() && self.profile.workarounds.hide_float_zeros && self.kernel.floats != FloatMode::Fast
     }
 
     fn avoids_selecting(&self, ty: Scalar) -> bool {

@@ -1,7 +1,7 @@
 //! Writes comparisons with zero so that a driver cannot take a choice of −0 for a minimum or a maximum.
 //!
 //! LLVM 15 may turn `x < 0 ? -0.0 : x` into `x > -0.0 ? x : -0.0`, which is wrong for +0. No float lies between zero and the least
-//! subnormal, so a comparison with that has the same answers, and costs the same:
+//! subnormal, so a comparison with that has the same answers:
 //!
 //! ```text
 //! x < 0.0     =>     x <= -1e-45
@@ -29,7 +29,7 @@ fn has_negative_zero(function: &Kernel) -> bool {
 }
 
 fn float_zero(operand: Operand) -> Option<Const> {
-    operand.constant().filter(|value| value.ty.is_float() && value.real() == 0.0)
+    operand.constant().filter(|value| value.is_float_zero())
 }
 
 /// The subnormal next to zero, on the side of the sign.

@@ -48,6 +48,11 @@ impl Const {
         if self.ty == Scalar::F32 { f32::from_bits(self.bits as u32).into() } else { f64::from_bits(self.bits) }
     }
 
+    /// Whether it is +0 or −0.
+    pub fn is_float_zero(self) -> bool {
+        self.ty.is_float() && self.real() == 0.0
+    }
+
     /// `None` for what is left to the device, such as the conversions of `f16`.
     pub fn unary(self, op: Unary) -> Option<Self> {
         let ty = self.ty;

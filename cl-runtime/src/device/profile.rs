@@ -53,7 +53,10 @@ pub(super) fn of(report: &Report, kind: DeviceKind, aspects: &[Aspect]) -> Resul
     if let Some(major) = report.llvm_major_version() {
         profile.workarounds.spare_llvm_version(major);
     }
-    profile.workarounds.compare_with_subnormals &= report.ask(info::SingleFpConfig)?.contains(info::FloatFlags::DENORM);
+    if profile.workarounds.compare_with_subnormals {
+        profile.workarounds.compare_with_subnormals =
+            report.ask(info::SingleFpConfig)?.contains(info::FloatFlags::DENORM);
+    }
 
     // The device keeps its capabilities and its workarounds, without which it could not run the code.
     let choice = env::var("CL_RUNTIME_OPTIMISE").unwrap_or_default();
