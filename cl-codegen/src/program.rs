@@ -60,6 +60,8 @@ pub struct Mapping {
     pub group_size: Option<[usize; 3]>,
     /// Its items end at very different times, so small and compact groups suit it.
     pub has_uneven_items: bool,
+    /// Its neighbours along dimension 1 are neighbours in some slice, so square groups suit it.
+    pub transposes: bool,
     /// How many items each work-item runs, along each dimension, if it runs several.
     pub(crate) merged: Option<[usize; 3]>,
     /// The dimensions along which the groups of an `Item` kernel must divide its range.

@@ -91,6 +91,9 @@ impl<'a> Printer<'a> {
                 self.line(0, format!("#[{attribute}({x}, {y}, {z})]"));
             }
         }
+        if kernel.mapping.transposes {
+            self.line(0, "#[transposes]");
+        }
         if kernel.mapping.has_uneven_items {
             self.line(0, "#[uneven_items]");
         }

@@ -28,6 +28,9 @@ pub(super) fn choose(device: &Device, variant: &Variant, grid: &Grid) -> [usize;
                 // A reducer has work for each group, and so wants fewer of them.
                 let in_a_row = if program.has_barriers { size / 2 } else { size / 4 };
                 if grid.global[1] > 1 { (size, row / 2) } else { (in_a_row, row) }
+            } else if program.mapping.transposes {
+                // A shorter row touches fewer cache lines at once.
+                (size, row / 2)
             } else if program.loops && spreads_better_in_halves(grid.items(), size, properties.compute_units) {
                 (size / 2, row)
             } else {

@@ -1,4 +1,5 @@
 //! Gives each of a GPU's work-items a short column of a stencil's items, which have many of their loads in common.
+//! So it does in a transposition, where the items of a column use the same cache lines.
 //!
 //! A driver merges equal loads only if no branch parts them. So the items follow their [usual path](super::usual_path)
 //! if all can, and else run one by one as they were written.
@@ -18,7 +19,8 @@ use super::copies::{can_share_work_item, copy_for_item, independent_copy, replac
 use super::items::is_inside_range;
 use super::usual_path::UsualPath;
 use crate::Scalar;
-use crate::ir::{Axis, Binary, Block, Kernel, Label, LoopHint, Operand, Rvalue, Stmt, Summary};
+use crate::analysis::strides::{Stride, Strides};
+use crate::ir::{Axis, Binary, Block, Kernel, Label, LoopHint, Operand, Rvalue, Stmt, Summary, statements};
 
 const DIMENSION: u8 = 1;
 const SHORT_COLUMN: usize = 4;
@@ -33,6 +35,7 @@ const DISTANT_ROWS: i128 = 100;
 
 /// Returns whether the kernel has become one of columns.
 pub fn run(kernel: &mut Kernel) -> bool {
+    kernel.mapping.transposes = !kernel.has_loop() && transposes(kernel);
     let Some(items) = column_length(kernel) else { return false };
     let mut out = Block::new();
     let mut builder = kernel.symbols.append_to(&mut out);
@@ -54,7 +57,17 @@ pub fn run(kernel: &mut Kernel) -> bool {
     true
 }
 
-/// How many items a column should have, if enough of an item's loads are also those of the item before it.
+/// Whether neighbours in some slice belong to neighbours along dimension 1, and not to those along dimension 0.
+fn transposes(kernel: &Kernel) -> bool {
+    let [in_row, in_column] = [0, DIMENSION].map(|dimension| Strides::along(kernel, dimension));
+    statements(&kernel.body).filter_map(Stmt::address).any(|address| {
+        kernel.symbols.space_of(address).is_global()
+            && in_row.at(address) == Stride::Large
+            && in_column.at(address) == Stride::Small
+    })
+}
+
+/// How many items a column should have, if an item has enough in common with the item before it.
 fn column_length(kernel: &Kernel) -> Option<usize> {
     let summary = Summary::of(&kernel.body);
     let fits = |items: usize| items * summary.statements <= MAX_STATEMENTS_IN_COLUMN;
@@ -70,7 +83,10 @@ fn column_length(kernel: &Kernel) -> Option<usize> {
     if share >= SHARE_FOR_LONG_COLUMN && fits(LONG_COLUMN) {
         return Some(LONG_COLUMN);
     }
-    (share >= SHARE_FOR_SHORT_COLUMN).then_some(SHORT_COLUMN)
+    // A driver does not start the next item's loads before the branches of a routine such as `sin`.
+    let is_routine = |stmt: &Stmt| matches!(stmt, Stmt::Assign(_, Rvalue::Math(op, _)) if !op.is_vector_instruction());
+    let shares_lines = kernel.mapping.transposes && !statements(&kernel.body).any(is_routine);
+    (share >= SHARE_FOR_SHORT_COLUMN || shares_lines).then_some(SHORT_COLUMN)
 }
 
 /// The usual path of the item with this id. It has variables and labels of its own.

@@ -39,7 +39,7 @@ pub enum Goal {
 /// The kernel's body with those marks, if it has any such loop.
 pub fn mark(kernel: &mut Kernel, goal: Goal) -> Option<Block> {
     let uniformity = Uniformity::among(kernel, if kernel.grouped { 3 } else { 1 });
-    let strides = Strides::of(kernel);
+    let strides = Strides::along(kernel, 0);
     let mut body = kernel.body.clone();
     let markable = markable_len(&kernel.symbols, &body);
     let mut marker = Marker { symbols: &mut kernel.symbols, uniformity, strides, goal };

@@ -24,6 +24,7 @@ pub fn parse(text: &str) -> Kernel {
             "group_size" => kernel.mapping.group_size = size,
             "merged" => kernel.mapping.merged = size,
             "uneven_items" => kernel.mapping.has_uneven_items = true,
+            "transposes" => kernel.mapping.transposes = true,
             "skips_excess_items" => kernel.skips_excess_items = true,
             other => panic!("unknown attribute `{other}`"),
         }

@@ -1,4 +1,5 @@
 //! A sketch in which each item reads its neighbours in a plane, with the usual ways of keeping clear of the border.
+//! The plane may be transposed.
 
 use super::Generator;
 use super::scope::Variable;
@@ -21,8 +22,12 @@ struct Neighbour {
 impl Generator {
     pub(super) fn stencil(&mut self, out: &mut Block) {
         let image = self.words(Values::Wild);
-        let width = self.query(Query::GlobalSize, 0);
-        let pixel = |x: Expr, y: Expr| image.clone().at(y * width.clone() + x);
+        let is_transposed = self.random.percent(25);
+        let pitch = self.query(Query::GlobalSize, usize::from(is_transposed));
+        let pixel = |x: Expr, y: Expr| {
+            let (row, column) = if is_transposed { (x, y) } else { (y, x) };
+            image.clone().at(row * pitch.clone() + column)
+        };
         let [x, y] = [0, 1].map(|dimension| Expr::from(self.ids.coordinates[dimension]));
         if self.random.percent(30) {
             let is_on_line = self.random.pick(&[x.clone(), y.clone()]).binary(BinaryOp::Eq, self.literal(Usize, 0, 9));
@@ -30,7 +35,8 @@ impl Generator {
         }
         let sum = self.mutable("sum", U32, pixel(x.clone(), y.clone()), out);
         let add = |term| Stmt::Assign(sum.place.clone(), mixed(U32, sum.place.clone(), term));
-        for _ in 0..2 + self.random.below(3) {
+        let fewest_neighbours = if is_transposed { 0 } else { 2 };
+        for _ in 0..fewest_neighbours + self.random.below(3) {
             let dimension = self.random.weighted(&[(4, 1), (1, 0)]);
             let Neighbour { coordinate, exists, clamped } = self.neighbour(dimension);
             let at = |moved: Expr| if dimension == 0 { pixel(moved, y.clone()) } else { pixel(x.clone(), moved) };

@@ -67,3 +67,22 @@ fn other_kernels_get_no_columns() {
     lacks_columns(plane(NORTH).on("pocl"));
     plane(NORTH).items(40).rows(3).lacks(&["merged(1"]);
 }
+
+#[test]
+fn a_transposition_runs_in_short_columns() {
+    plane("sum = sum + t[(x * h) + y];").gains(&["#[merged(1, 4, 1)]", "#[transposes]"]);
+    plane("sum = sum + t[(x * h) + ((h - 1) - y)];").gains(&["#[merged(1, 4, 1)]", "#[transposes]"]);
+    let with_sine = || plane("sum = sum + (sin(t[(x * h) + y] as f32) as u64);");
+    with_sine().gains(&["#[transposes]"]);
+    with_sine().lacks(&["merged(1"]);
+}
+
+#[test]
+fn other_distant_neighbours_are_no_transposition() {
+    let is_none = |case: Case| case.lacks(&["merged(1", "transposes"]);
+    is_none(plane("sum = sum + weights[y];"));
+    is_none(plane("sum = sum + t[x * h];"));
+    is_none(plane("sum = sum + t[t[i] & 3];"));
+    is_none(plane("sum = sum + t[(x * h) + y];").rows(12));
+    is_none(plane("sum = sum + t[(x * h) + y];").on("pocl"));
+}
