@@ -69,6 +69,19 @@ impl Frame {
         std::array::from_fn(|number| self.slots.get(number).and_then(stride).unwrap_or(0))
     }
 
+    /// If an array's elements lie side by side only along a later slot, that becomes the second. A group's items differ in
+    /// the first two slots, so they then use all of each cache line that they fetch.
+    pub fn bring_rows_forward(&mut self, each_strides: EachStrides) {
+        let mut wanted = None;
+        each_strides(&mut |by_depth| {
+            let strides = self.strides(by_depth).map(isize::unsigned_abs);
+            wanted = wanted.or(strides.iter().position(|stride| *stride == 1).filter(|_| strides[0] > 1));
+        });
+        if let Some(slot) = wanted {
+            self.slots[1..=slot].rotate_right(1);
+        }
+    }
+
     /// The frame for an expression that has one more axis at this depth, which takes the next slot.
     pub fn with_axis(mut self, depth: usize, len: usize) -> Result<Self> {
         for slot in &mut self.slots {

@@ -71,10 +71,14 @@ pub fn launch<T: DeviceType, V>(
 /// The frame in which neighbouring items write neighbouring elements.
 pub fn frame_for(target: &Layout, node: &impl Node) -> Frame {
     let strides = target.by_depth();
-    Frame::new(&target.shape, &frame::order_by(&target.shape, strides), 0, &|visit| {
+    let mut frame = Frame::new(&target.shape, &frame::order_by(&target.shape, strides), 0, &|visit| {
         visit(strides);
         node.each_strides(visit);
-    })
+    });
+    if frame.slots.len() > 2 {
+        frame.bring_rows_forward(&|visit| node.each_strides(visit));
+    }
+    frame
 }
 
 /// What takes the elements of an expression in one kernel.

@@ -54,7 +54,13 @@ impl Grid {
 /// These two go through every slot, since proofs do not follow a computed index into an array.
 #[device]
 pub fn in_slot(index: Index, slot: usize) -> usize {
-    (0..SLOTS).fold(0, |found, other| if other == slot { index[other] } else { found })
+    let mut found = 0;
+    per_slot(|other| {
+        if other == slot {
+            found = index[other];
+        }
+    });
+    found
 }
 
 #[device]
@@ -68,6 +74,8 @@ enum Step {
     Zero,
     One,
     Other,
+    /// Like `Other`, and the stride of the second slot is 1, as in a transposed array.
+    Across,
 }
 
 /// What is compiled into the program. With it, a whole array takes no argument but its elements.
@@ -98,6 +106,7 @@ impl Walk {
         let step = match strides[0] {
             0 => Step::Zero,
             1 => Step::One,
+            _ if strides[1] == 1 => Step::Across,
             _ => Step::Other,
         };
         let near = Near { first: first as isize, second_stride: strides[1], third_stride: strides[2] };
@@ -113,7 +122,8 @@ impl Walk {
 pub fn place(Specialized(pattern): Specialized<Pattern>, near: Near, far: Far, index: Index) -> usize {
     let term = |slot: usize, stride: isize| (index[slot] as isize).wrapping_mul(stride);
     let first = if pattern.starts_buffer { 0 } else { near.first };
-    let mut place = first.wrapping_add(term(1, near.second_stride)).wrapping_add(term(2, near.third_stride));
+    let second_stride = if matches!(pattern.step, Step::Across) { 1 } else { near.second_stride };
+    let mut place = first.wrapping_add(term(1, second_stride)).wrapping_add(term(2, near.third_stride));
     per_slot(|slot| {
         if slot >= DIMENSIONS {
             place = place.wrapping_add(term(slot, far.0[slot]));
@@ -122,6 +132,6 @@ pub fn place(Specialized(pattern): Specialized<Pattern>, near: Near, far: Far, i
     match pattern.step {
         Step::Zero => place as usize,
         Step::One => place.wrapping_add(term(0, 1)) as usize,
-        Step::Other => place.wrapping_add(term(0, far.0[0])) as usize,
+        Step::Other | Step::Across => place.wrapping_add(term(0, far.0[0])) as usize,
     }
 }

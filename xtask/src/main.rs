@@ -124,7 +124,7 @@ fn test() -> Result<()> {
         &[(TUNING_VARIABLE, "nvidia")],
         &["folds::", "selection::", "segments::runs", "segments::a_panic", "--skip", "elements_may_be_wide"],
     )?;
-    rerun("array", &[(TUNING_VARIABLE, "nvidia")], &["lines::", "reductions::sums_"])?;
+    rerun("array", &[(TUNING_VARIABLE, "nvidia")], &["lines::", "programs::", "reductions::sums_"])?;
     rerun("language", &[(TUNING_VARIABLE, "cpu")], &["proofs::", "lanes::"])?;
     rerun("language", &[(TUNING_VARIABLE, "0"), ("TEST_WITHOUT_REWRITES", "1")], &["groups::"])?;
     let operations = ["floats::", "math::", "integers::", "control::", "layouts::", "faults::"];

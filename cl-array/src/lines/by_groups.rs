@@ -1,14 +1,14 @@
-//! All the steps in one kernel, with a group for each line. The group goes through its line once for each step, and once
-//! more for the results. Only the first time does it wait for memory.
+//! All the steps in one kernel, with a group for each line. The line stays in the group's registers, so it is read once.
 
 use super::Steps;
+use super::share::{Held, MOST_ROUNDS, Share, rounds_for};
 use crate::array::Array;
 use crate::frame::{self, Frame};
 use crate::layout::Layout;
 use crate::node::Node;
 use crate::shape::{Axis, Shape};
 use crate::store::ALWAYS_FUSED;
-use crate::walk::{Far, Grid, Index, Near, Pattern, Walk, place, with_slot};
+use crate::walk::{Far, Grid, Near, Pattern, Walk, place, with_slot};
 use cl_runtime::prelude::*;
 use cl_runtime::{Error, Parallelism, Result};
 
@@ -16,15 +16,20 @@ use cl_runtime::{Error, Parallelism, Result};
 const SHORTEST_LINE: usize = 128;
 /// A sub-group.
 const SMALLEST_GROUP: usize = 32;
-/// The elements for each work-item. With more than the most, a sum would lose accuracy and the line would leave the cache.
-const USUAL_SHARE: usize = 16;
-const LARGEST_SHARE: usize = 64;
+const USUAL_ROUNDS: usize = 16;
+/// In bytes. A share of larger ones would not fit the registers.
+const LARGEST_ELEMENT: usize = 32;
 
 /// It gives `None` if such a kernel does not suit the device or the arrays. The source must not be empty.
 pub fn evaluate<S: Steps>(queue: &Queue, steps: &S, axis: Axis) -> Result<Option<Array<S::Elem>>> {
-    // It is a constant, so that rustc compiles no kernel for too many arrays.
-    let way: fn(&Queue, &S, Axis) -> _ =
-        const { if S::Source::ARRAYS <= ALWAYS_FUSED { launch } else { |_, _, _| Ok(None) } };
+    // It is a constant, so that rustc compiles no kernel that would never run.
+    let way: fn(&Queue, &S, Axis) -> _ = const {
+        if S::Source::ARRAYS <= ALWAYS_FUSED && S::LARGEST_ELEMENT <= LARGEST_ELEMENT {
+            launch
+        } else {
+            |_, _, _| Ok(None)
+        }
+    };
     match way(queue, steps, axis) {
         Err(Error::TooLarge { .. }) => Ok(None),
         outcome => outcome,
@@ -38,10 +43,10 @@ fn launch<S: Steps>(queue: &Queue, steps: &S, axis: Axis) -> Result<Option<Array
 
     let mut result = Array::blank(queue, Layout::standard(shape))?;
     let Walk(pattern, near, far) = Walk::through(&result.layout, &frame);
-    let (slots, grid) = (Specialized(frame.slots.len()), Grid::of(&frame));
-    let (totals, read) = (steps.totaller(&frame)?, steps.reader(&frame)?);
+    let (grid, run_steps) = (Grid::of(&frame), steps.runner(&frame)?);
     let [len, rows, planes] = grid.range();
-    let kernel = store_lines(slots, grid, len, pattern, near, far, &mut result.storage.buffer, totals, read);
+    let counts = Specialized((frame.slots.len(), rounds_for(len, group)));
+    let kernel = store_lines(counts, grid, len, pattern, near, far, &mut result.storage.buffer, run_steps);
     queue.parallel_for(NdRange::new([group, rows, planes], [group, 1, 1]), kernel)?;
     Ok(Some(result))
 }
@@ -59,57 +64,30 @@ fn frame_along(shape: Shape, axis: Axis, each_strides: frame::EachStrides) -> Op
 fn group_for(queue: &Queue, len: usize) -> Option<usize> {
     let preferences = queue.device().preferences();
     let largest = (2 * preferences.group_size).min(queue.device().max_group_size());
-    let group = (len / USUAL_SHARE).next_power_of_two().max(SMALLEST_GROUP).min(largest);
+    let group = (len / USUAL_ROUNDS).next_power_of_two().max(SMALLEST_GROUP).min(largest);
     let suits =
-        preferences.parallelism == Parallelism::WorkItems && (SHORTEST_LINE..=LARGEST_SHARE * group).contains(&len);
+        preferences.parallelism == Parallelism::WorkItems && (SHORTEST_LINE..=MOST_ROUNDS * group).contains(&len);
     suits.then_some(group)
 }
 
 #[kernel]
 #[allow(clippy::too_many_arguments)]
-fn store_lines<T: DeviceType, Totals: DeviceType>(
+fn store_lines<T: DeviceType>(
     it: NdItem,
-    Specialized(slots): Specialized<usize>,
+    Specialized((slots, rounds)): Specialized<(usize, usize)>,
     grid: Grid,
     len: usize,
     pattern: Specialized<Pattern>,
     near: Near,
     far: Far,
     target: &mut [T],
-    totals: impl Fn(NdItem, Index) -> Totals,
-    read: impl Fn(Index, Totals) -> T,
+    run_steps: impl Fn(NdItem, Share) -> Held<T>,
 ) {
-    let first = grid.index(it.global_ids(), slots);
-    let totals = totals(it, first);
-    let mut store = |index: Index| target[place(pattern, near, far, index)] = read(index, totals);
-    store(first);
-    each_later_index(first, it.local_size(0), len, store);
-}
-
-/// The total of the group's line. `first` is the index of this work-item's first element.
-#[device]
-pub fn line_total<R: DeviceType>(
-    it: NdItem,
-    first: Index,
-    len: usize,
-    term: impl Fn(Index) -> R,
-    op: impl Fn(R, R) -> R,
-) -> R {
-    let mut total = term(first);
-    each_later_index(first, it.local_size(0), len, |index| total = op(total, term(index)));
-    it.group_reduce(total, &op)
-}
-
-/// Neighbouring work-items take neighbouring elements.
-#[device]
-fn each_later_index(first: Index, group: usize, len: usize, mut visit: impl FnMut(Index)) {
-    let (item, whole_rounds) = (first[0], len / group);
-    #[unroll(8)]
-    for round in 1..whole_rounds {
-        visit(with_slot(first, 0, round * group + item));
-    }
-    let last = whole_rounds * group + item;
-    if last < len {
-        visit(with_slot(first, 0, last));
-    }
+    let share = Share { group: it.local_size(0), first: grid.index(it.global_ids(), slots), rounds, len };
+    let results = run_steps(it, share);
+    let mut store = |round: usize| {
+        target[place(pattern, near, far, with_slot(share.first, 0, share.place(round)))] = results[round];
+    };
+    store(0);
+    share.each_later_round(store);
 }

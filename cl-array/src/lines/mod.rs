@@ -1,6 +1,7 @@
 //! Work in which each element needs a total of its line, as in a softmax.
 
 mod by_groups;
+mod share;
 mod steps;
 
 pub use steps::{Start, Steps};
@@ -21,7 +22,7 @@ use steps::Step;
 ///
 /// Each step reduces every line to a total, and then combines each element with the total of its line. A reduction such
 /// as [`sum_axis`](crate::Expression::sum_axis) can do the same, but reads the whole array before the next can begin. Here a
-/// GPU takes a line through all the steps while it is in the cache. That needs the last axis, with a few hundred or a few
+/// GPU takes a line through all the steps while it is in its registers. That needs the last axis, with a few hundred or a few
 /// thousand elements that lie side by side.
 ///
 /// ```

@@ -1,37 +1,30 @@
-//! The chain of steps. It can run as one reduction after another, or give device closures for [one kernel](super::by_groups).
+//! The chain of steps. It can run as one reduction after another, or give a device closure for [one kernel](super::by_groups).
 
-use super::by_groups::line_total;
+use super::share::{Held, Share};
 use crate::frame::Frame;
-use crate::node::{Given, Map, Node, Zip, call, call_with_two};
+use crate::node::{Given, Map, Node, Zip, call_with_two};
 use crate::reduce::{Operator, Reduced};
 use crate::store::{self, Sink};
-use crate::walk::Index;
 use cl_runtime::prelude::*;
 use cl_runtime::{KernelClosure, Result};
 use std::marker::PhantomData;
 
-/// A closure with which a group works out the totals of its line.
-pub trait Totaller<Totals>: KernelClosure<Native: Fn(NdItem, Index) -> Totals> {}
+/// A closure with which a group takes its line through the steps.
+pub trait Runner<T>: KernelClosure<Native: Fn(NdItem, Share) -> Held<T>> {}
 
-impl<Totals, F: KernelClosure<Native: Fn(NdItem, Index) -> Totals>> Totaller<Totals> for F {}
+impl<T, F: KernelClosure<Native: Fn(NdItem, Share) -> Held<T>>> Runner<T> for F {}
 
-/// A closure that gives the element at an index, once the totals of its line are known.
-pub trait LineReader<Totals, T>: KernelClosure<Native: Fn(Index, Totals) -> T> {}
-
-impl<Totals, T, F: KernelClosure<Native: Fn(Index, Totals) -> T>> LineReader<Totals, T> for F {}
-
-/// In a frame for these closures, the first slot runs along the line.
 pub trait Steps: Copy {
     type Elem: DeviceType;
-    /// That of each step.
-    type Totals: DeviceType;
     type Source: Node;
+
+    /// The bytes of the largest element that goes into a step or comes out of one.
+    const LARGEST_ELEMENT: usize;
 
     fn source(&self) -> &Self::Source;
 
-    fn totaller<'s>(&'s self, frame: &Frame) -> Result<impl Totaller<Self::Totals> + use<'s, Self>>;
-
-    fn reader<'s>(&'s self, frame: &Frame) -> Result<impl LineReader<Self::Totals, Self::Elem> + use<'s, Self>>;
+    /// The frame's first slot runs along the line.
+    fn runner<'s>(&'s self, frame: &Frame) -> Result<impl Runner<Self::Elem> + use<'s, Self>>;
 
     /// Stores the totals of each step, and gives the sink an expression that reads them.
     fn in_passes<S: Sink<Self::Elem>>(&self, reduced: Reduced, sink: &mut S) -> Result<S::Output>;
@@ -42,20 +35,17 @@ pub struct Start<N>(pub N);
 
 impl<N: Node> Steps for Start<N> {
     type Elem = N::Elem;
-    type Totals = ();
     type Source = N;
+
+    const LARGEST_ELEMENT: usize = size_of::<N::Elem>();
 
     fn source(&self) -> &N {
         &self.0
     }
 
-    fn totaller<'s>(&'s self, _: &Frame) -> Result<impl Totaller<()> + use<'s, N>> {
-        Ok(closure!(|_it: NdItem, _index: Index| ()))
-    }
-
-    fn reader<'s>(&'s self, frame: &Frame) -> Result<impl LineReader<(), N::Elem> + use<'s, N>> {
+    fn runner<'s>(&'s self, frame: &Frame) -> Result<impl Runner<N::Elem> + use<'s, N>> {
         let read = self.0.reader(frame)?;
-        Ok(closure!(|index: Index, _totals: ()| call(read, index)))
+        Ok(closure!(|_it: NdItem, share: Share| share.read(read)))
     }
 
     fn in_passes<S: Sink<N::Elem>>(&self, _: Reduced, sink: &mut S) -> Result<S::Output> {
@@ -89,32 +79,21 @@ where
     U: DeviceType,
 {
     type Elem = U;
-    type Totals = (Before::Totals, R);
     type Source = Before::Source;
+
+    const LARGEST_ELEMENT: usize =
+        if size_of::<U>() > Before::LARGEST_ELEMENT { size_of::<U>() } else { Before::LARGEST_ELEMENT };
 
     fn source(&self) -> &Before::Source {
         self.before.source()
     }
 
-    fn totaller<'s>(
-        &'s self,
-        frame: &Frame,
-    ) -> Result<impl Totaller<(Before::Totals, R)> + use<'s, Before, Term, Op, Combine, R, U>> {
-        let (earlier, read) = (self.before.totaller(frame)?, self.before.reader(frame)?);
-        let (len, term, op) = (frame.slots[0].len, self.term, self.op);
-        Ok(closure!(|it: NdItem, index: Index| {
-            let totals = call_with_two(earlier, it, index);
-            (totals, line_total(it, index, len, |index| call(term, call_with_two(read, index, totals)), op))
-        }))
-    }
-
-    fn reader<'s>(
-        &'s self,
-        frame: &Frame,
-    ) -> Result<impl LineReader<(Before::Totals, R), U> + use<'s, Before, Term, Op, Combine, R, U>> {
-        let (read, combine) = (self.before.reader(frame)?, self.combine);
-        Ok(closure!(|index: Index, totals: (Before::Totals, R)| {
-            call_with_two(combine, call_with_two(read, index, totals.0), totals.1)
+    fn runner<'s>(&'s self, frame: &Frame) -> Result<impl Runner<U> + use<'s, Before, Term, Op, Combine, R, U>> {
+        let (earlier, term, op, combine) = (self.before.runner(frame)?, self.term, self.op, self.combine);
+        Ok(closure!(|it: NdItem, share: Share| {
+            let held = call_with_two(earlier, it, share);
+            let total = share.total(it, held, term, op);
+            share.map(held, |element| call_with_two(combine, element, total))
         }))
     }
 

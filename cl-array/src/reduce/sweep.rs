@@ -1,7 +1,8 @@
 //! A pass for sums of long rows on a CPU. Going down a column reads from many rows at once, which a CPU is slow to fetch.
 //! So here a vector of items sweeps along one row after another, and keeps the totals in memory. The bits are the same.
 
-use super::{Cut, NEIGHBOURS_ON_CPU, Operator, Shares};
+use super::Operator;
+use super::cut::{Cut, NEIGHBOURS_ON_CPU, Shares};
 use crate::frame;
 use crate::node::Reader;
 use crate::storage::Unique;

@@ -52,7 +52,8 @@ fn rows_need_not_fill_their_groups() {
         return;
     }
     let (queue, random) = (Queue::new().unwrap(), &mut Rng::with_seed(1));
-    let shapes: [&[usize]; 6] = [&[128], &[3, 129], &[3, 511], &[2, 1, 3, 1000], &[2, 3, 2, 2, 131], &[2, 8193]];
+    let shapes: [&[usize]; 8] =
+        [&[128], &[3, 129], &[3, 511], &[2, 1, 3, 1000], &[2, 3, 2, 2, 131], &[2, 8193], &[2, 16384], &[16385]];
     for shape in shapes {
         let values = ArrayD::from_shape_simple_fn(shape, || random.i64(-99..100));
         let (a, last) = (Array::from_ndarray(&queue, &values).unwrap(), shape.len() - 1);
@@ -61,7 +62,7 @@ fn rows_need_not_fill_their_groups() {
         let expected = through_steps_on_host(&values * &b.theirs(), last);
         let (found, is_one_kernel) = watching_for("store_lines", || through_steps(a.view() * b.ours(), last));
         assert_eq!(found, expected, "{shape:?}");
-        assert_eq!(is_one_kernel, is_tuned_as_gpu(&queue), "{shape:?}");
+        assert_eq!(is_one_kernel, is_tuned_as_gpu(&queue) && shape[last] <= 16384, "{shape:?}");
     }
 }
 

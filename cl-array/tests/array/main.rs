@@ -4,6 +4,7 @@ mod algorithms;
 mod expressions;
 mod files;
 mod lines;
+mod programs;
 mod reductions;
 mod support;
 mod views;

@@ -62,6 +62,46 @@ fn sums_of_long_rows_are_swept_on_a_cpu() {
 }
 
 #[test]
+fn sums_of_long_lines_take_groups_on_a_gpu() {
+    if ran_in_own_process("sums_of_long_lines") {
+        return;
+    }
+    let (queue, random) = (Queue::new().unwrap(), &mut Rng::with_seed(2));
+    // Each case has a shape, the axis, and whether it suits groups.
+    let cases: [(&[usize], usize, bool); 11] = [
+        (&[3, 256], 1, true),
+        (&[3, 383], 1, true),
+        (&[2, 2, 1001], 2, true),
+        (&[2, 70_001], 1, true),
+        (&[1025, 3], 0, true),
+        (&[64, 64], 0, true),
+        (&[2, 1567, 65], 1, true),
+        (&[3, 255], 1, false),
+        (&[1023, 3], 0, false),
+        (&[63, 64], 0, false),
+        (&[300, 5], 1, false),
+    ];
+    for (shape, axis, suits) in cases {
+        let theirs = ArrayD::from_shape_simple_fn(shape, || random.i64(-99..100));
+        let ours = Array::from_ndarray(&queue, &theirs).unwrap();
+        let sums = || (&ours * &ours - &ours).sum_axis(Axis(axis)).unwrap().to_ndarray().unwrap();
+        let (sums, has_groups) = watching_for("reduce_blocks", sums);
+        assert_eq!(sums, (&theirs * &theirs - &theirs).sum_axis(ndarray::Axis(axis)), "{shape:?}");
+        assert_eq!(has_groups, suits && is_tuned_as_gpu(&queue), "{shape:?}");
+    }
+
+    let ramp = closure!(|[row, column]: [usize; 2]| (row + 300 - column) % 300);
+    let ramp = Array::from_shape_fn(&queue, [601, 300], ramp).unwrap();
+    assert_eq!(ramp.argmin_axis(Axis(0)).unwrap().to_vec().unwrap(), Vec::from_iter(0..300));
+    refused((&ramp / &ramp).sum_axis(Axis(1)).and_then(|sums| sums.to_vec()), &["attempt to divide by zero"]);
+
+    let wide = Array::from_elem(&queue, [64, 64], [1u64; 9]).unwrap();
+    let add = closure!(|a: [u64; 9], b: [u64; 9]| std::array::from_fn::<_, 9, _>(|word| a[word] + b[word]));
+    let (sums, has_groups) = watching_for("reduce_blocks", || wide.reduce_axis(Axis(0), [0; 9], add).unwrap().to_vec());
+    assert_eq!((sums.unwrap(), has_groups), (vec![[64; 9]; 64], false));
+}
+
+#[test]
 fn the_first_extreme_is_found() {
     let first_greatest = |values: Vec<i64>| values.iter().position(|value| Some(value) == values.iter().max()).unwrap();
     for (queue, seed) in trials(3) {

@@ -5,6 +5,7 @@ use cl_runtime::{Parallelism, Profiler};
 use fastrand::Rng;
 use ndarray::{ArrayD, ArrayViewD, ArrayViewMutD};
 use std::fmt::Debug;
+use std::path::Path;
 use std::process::Command;
 
 /// The chosen device, and the host executor.
@@ -20,11 +21,16 @@ pub fn trials(on_device: u64) -> impl Iterator<Item = (Queue, u64)> {
 
 /// The profiler sees the whole process, so a test that uses it runs again in one of its own. There this gives `false`.
 pub fn ran_in_own_process(test: &str) -> bool {
+    ran_in_own_process_with(test, &[])
+}
+
+pub fn ran_in_own_process_with(test: &str, variables: &[(&str, &Path)]) -> bool {
     const IS_ALONE: &str = "TEST_IS_ALONE";
     if std::env::var_os(IS_ALONE).is_some() {
         return false;
     }
-    let output = Command::new(std::env::current_exe().unwrap()).arg(test).env(IS_ALONE, "1").output().unwrap();
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    let output = command.arg(test).env(IS_ALONE, "1").envs(variables.iter().copied()).output().unwrap();
     let text = String::from_utf8_lossy(&output.stdout);
     assert!(text.contains("ok. 1 passed"), "{text}");
     true
