@@ -68,22 +68,17 @@ pub fn with_slot(index: Index, slot: usize, value: usize) -> Index {
     per_slot(|other| if other == slot { value } else { index[other] })
 }
 
-/// The stride of the first slot, where a program gains by knowing it.
-#[derive(Clone, Copy, DeviceType)]
-enum Step {
-    Zero,
-    One,
-    Other,
-    /// Like `Other`, and the stride of the second slot is 1, as in a transposed array.
-    Across,
-}
-
 /// What is compiled into the program. With it, a whole array takes no argument but its elements.
+///
+/// It is a set of bits, because `bool`s and enums would have to be encoded at each launch.
 #[derive(Clone, Copy, DeviceType)]
-pub struct Pattern {
-    step: Step,
-    starts_buffer: bool,
-}
+pub struct Pattern(u8);
+
+const STARTS_BUFFER: u8 = 1;
+const FIRST_STRIDE_IS_ZERO: u8 = 2;
+const FIRST_STRIDE_IS_ONE: u8 = 4;
+/// The first stride is neither of those, and the second is 1.
+const IS_TRANSPOSED: u8 = 8;
 
 /// What most programs need of a layout.
 #[derive(Clone, Copy, DeviceType)]
@@ -103,14 +98,15 @@ pub struct Walk(pub Specialized<Pattern>, pub Near, pub Far);
 
 impl Walk {
     pub fn new(first: usize, strides: [isize; SLOTS]) -> Self {
-        let step = match strides[0] {
-            0 => Step::Zero,
-            1 => Step::One,
-            _ if strides[1] == 1 => Step::Across,
-            _ => Step::Other,
+        let start = if first == 0 { STARTS_BUFFER } else { 0 };
+        let known_stride = match strides {
+            [0, ..] => FIRST_STRIDE_IS_ZERO,
+            [1, ..] => FIRST_STRIDE_IS_ONE,
+            [_, 1, ..] => IS_TRANSPOSED,
+            _ => 0,
         };
         let near = Near { first: first as isize, second_stride: strides[1], third_stride: strides[2] };
-        Self(Specialized(Pattern { step, starts_buffer: first == 0 }), near, Far(strides))
+        Self(Specialized(Pattern(start | known_stride)), near, Far(strides))
     }
 
     pub fn through(layout: &Layout, frame: &Frame) -> Self {
@@ -121,17 +117,18 @@ impl Walk {
 #[device]
 pub fn place(Specialized(pattern): Specialized<Pattern>, near: Near, far: Far, index: Index) -> usize {
     let term = |slot: usize, stride: isize| (index[slot] as isize).wrapping_mul(stride);
-    let first = if pattern.starts_buffer { 0 } else { near.first };
-    let second_stride = if matches!(pattern.step, Step::Across) { 1 } else { near.second_stride };
+    let has = |bit: u8| pattern.0 & bit != 0;
+    let first = if has(STARTS_BUFFER) { 0 } else { near.first };
+    let second_stride = if has(IS_TRANSPOSED) { 1 } else { near.second_stride };
     let mut place = first.wrapping_add(term(1, second_stride)).wrapping_add(term(2, near.third_stride));
     per_slot(|slot| {
         if slot >= DIMENSIONS {
             place = place.wrapping_add(term(slot, far.0[slot]));
         }
     });
-    match pattern.step {
-        Step::Zero => place as usize,
-        Step::One => place.wrapping_add(term(0, 1)) as usize,
-        Step::Other | Step::Across => place.wrapping_add(term(0, far.0[0])) as usize,
+    if has(FIRST_STRIDE_IS_ZERO) {
+        return place as usize;
     }
+    let first_stride = if has(FIRST_STRIDE_IS_ONE) { 1 } else { far.0[0] };
+    place.wrapping_add(term(0, first_stride)) as usize
 }

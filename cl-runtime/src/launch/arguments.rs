@@ -13,13 +13,17 @@ use smallvec::SmallVec;
 use std::mem::MaybeUninit;
 use std::sync::Arc;
 
+/// An expression of two arrays has about so many inputs, and so many bytes of values.
+const USUAL_INPUTS: usize = 16;
+const USUAL_BYTES: usize = 512;
+
 /// What a launch supplies for each of a kernel's inputs, in order. A typical launch allocates nothing for it.
 #[doc(hidden)]
 #[derive(Default)]
 pub struct Arguments<'k> {
-    pub(crate) supplied: SmallVec<[Supplied<'k>; 8]>,
+    pub(crate) supplied: SmallVec<[Supplied<'k>; USUAL_INPUTS]>,
     /// The values, in the host's layout and not aligned.
-    bytes: SmallVec<[MaybeUninit<u8>; 64]>,
+    bytes: SmallVec<[MaybeUninit<u8>; USUAL_BYTES]>,
     pub(crate) reductions: SmallVec<[Reduction; 2]>,
     rejection: Option<String>,
 }
@@ -97,7 +101,7 @@ impl<'k> Arguments<'k> {
 
     /// A copy in which some inputs are other ranges, to be written.
     pub(super) fn with_ranges<'a>(&'a self, ranges: impl Iterator<Item = (usize, &'a View)>) -> Arguments<'a> {
-        let mut supplied: SmallVec<[Supplied<'a>; 8]> = self.supplied.iter().copied().collect();
+        let mut supplied: SmallVec<[Supplied<'a>; USUAL_INPUTS]> = self.supplied.iter().copied().collect();
         for (input, view) in ranges {
             supplied[input] = Supplied::Memory { view, access: Access::Modify };
         }
@@ -182,7 +186,7 @@ impl<'k> Arguments<'k> {
 /// The replica behind each argument that is a buffer.
 pub(crate) struct Bindings<'a> {
     supplied: &'a [Supplied<'a>],
-    prepared: SmallVec<[Option<Prepared>; 8]>,
+    prepared: SmallVec<[Option<Prepared>; USUAL_INPUTS]>,
 }
 
 impl Bindings<'_> {

@@ -39,10 +39,8 @@ impl LaunchFacts for Facts<'_, '_> {
 
     fn read(&self, input: usize, offset: usize, field: &mut [u8]) {
         self.arguments.with_value(self.module, input, |bytes| {
-            for (byte, source) in field.iter_mut().zip(&bytes[offset..]) {
-                // SAFETY: only a plain value has uninitialised bytes, and those are padding, where no field lies.
-                *byte = unsafe { source.assume_init() };
-            }
+            // SAFETY: only a plain value has uninitialised bytes, and those are padding, where no field lies.
+            field.copy_from_slice(unsafe { bytes[offset..][..field.len()].assume_init_ref() });
         });
     }
 }
