@@ -713,3 +713,55 @@ fn the_rolled_loop_of_a_nest_is_no_vector_where_sums_may_be_reordered() {
     queue.parallel_for(range, add_products_in_any_order(&x, &mut sums)).unwrap();
     assert_eq!(sums.to_vec().unwrap(), [32.0 * 9.0; 64]);
 }
+
+#[device]
+fn keep_last_counter(rounds: usize, seed: u64) -> u64 {
+    let (mut values, mut last) = ([seed; 24], 0);
+    for round in 0..rounds.min(24) {
+        last = 4 * round as u64;
+        values[round] = round as u64;
+    }
+    values.iter().fold(last, |total, value| total.wrapping_mul(3).wrapping_add(*value))
+}
+
+#[device]
+fn fill_again_and_again(rounds: usize, seed: u64) -> u64 {
+    let mut values = [seed; 100];
+    for round in 0..rounds {
+        values[..17].fill(round as u64);
+    }
+    values.iter().fold(0, |total, value| total.wrapping_mul(3).wrapping_add(*value))
+}
+
+#[device]
+fn keep_last_counter_unrolled(rounds: usize, seed: u64) -> u64 {
+    let mut last = seed;
+    #[unroll(4)]
+    for round in 0..rounds {
+        last = round as u64;
+    }
+    last
+}
+
+#[kernel]
+fn apply_to_rounds(it: NdItem, rounds: usize, function: impl Fn(usize, u64) -> u64, out: &mut [u64]) {
+    out[it.global_id(0)] = function(rounds, it.global_id(0) as u64);
+}
+
+/// Intel's CPU runtime, `vectorise_only_hinted_loops` and `ask_for_no_unrolling`.
+#[test]
+fn a_loop_leaves_the_value_of_its_last_iteration() {
+    let queue = queue();
+    let mut out = queue.zeroed(16).unwrap();
+    macro_rules! check {
+        ($($function:ident),*) => {$(
+            for rounds in [0, 1, 6, 21] {
+                let function = closure!(|rounds: usize, seed: u64| $function(rounds, seed));
+                queue.parallel_for(NdRange::new(16, 1), apply_to_rounds(rounds, function, &mut out)).unwrap();
+                let expected = Vec::from_iter((0..16).map(|seed| $function(rounds, seed)));
+                assert_eq!(out.to_vec().unwrap(), expected, "{} with {rounds}", stringify!($function));
+            }
+        )*};
+    }
+    check!(keep_last_counter, fill_again_and_again, keep_last_counter_unrolled);
+}

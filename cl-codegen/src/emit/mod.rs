@@ -8,6 +8,7 @@ mod inlining;
 mod memory_order;
 mod names;
 mod native;
+mod pragmas;
 mod scopes;
 mod signature;
 mod statement;

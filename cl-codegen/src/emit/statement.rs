@@ -3,11 +3,11 @@
 use super::Emitter;
 use super::fences::FENCE;
 use super::helpers::{Helper, Record};
+use super::pragmas;
 use super::sub_groups::Operation;
 use super::types::scalar_name;
 use super::{memory_order, native};
 use crate::analysis::loops::CounterStep;
-use crate::definition::FloatMode;
 use crate::ir::{Address, AtomicOp, Barrier, Label, LoopHint, Operand, Report, Rvalue, Stmt, Var};
 use crate::message::SiteKind;
 use crate::{Argument, Scalar};
@@ -310,22 +310,12 @@ impl<'a> Emitter<'a> {
             _ => String::new(),
         };
         let wants_vectors = matches!(hint, LoopHint::Vectorise(_) | LoopHint::OneVector(_));
-        let may_reorder_on_cpu = self.kernel.floats == FloatMode::Fast && self.profile.capabilities.clang_builtins;
-        match hint {
-            LoopHint::None => {}
-            // The fence is there to keep the loop scalar.
-            _ if wants_vectors && body.iter().any(|stmt| self.fences.goes_after(stmt)) => {}
-            LoopHint::Unroll => self.line(depth, "#pragma unroll"),
-            // Where it may reorder sums, LLVM would make vectors across the iterations of the rolled loop of a nest, and
-            // gather every element. The unrolled loops inside are the better ones.
-            LoopHint::UnrollBy(1) if may_reorder_on_cpu && body.iter().any(|stmt| stmt.has_loop()) => {
-                self.line(depth, "#pragma clang loop unroll(disable) vectorize(disable)");
-            }
-            LoopHint::UnrollBy(copies) => self.line(depth, format_args!("#pragma unroll {copies}")),
-            LoopHint::Vectorise(width) => self.line(depth, format_args!("#pragma clang loop vectorize_width({width})")),
-            LoopHint::OneVector(width) => {
-                self.line(depth, format_args!("#pragma clang loop vectorize_width({width}) unroll(disable)"));
-            }
+        let has_fence = body.iter().any(|stmt| self.fences.goes_after(stmt));
+        let holds_loop = body.iter().any(|stmt| stmt.has_loop());
+        // The fence is there to keep the loop scalar.
+        let hint = if wants_vectors && has_fence { LoopHint::None } else { hint };
+        for pragma in pragmas::for_loop(hint, holds_loop, self.kernel.floats, self.profile) {
+            self.line(depth, format_args!("#pragma {pragma}"));
         }
         let head = match step.and_then(|step| self.clause(step)) {
             Some(step) => format!("for ({}; {condition}; {step}) {{", start.unwrap_or_default()),

@@ -56,6 +56,11 @@ pub struct Workarounds {
     /// Intel's CPU runtime 2026.2 may crash on `tile[i & 13]` in vector code for AVX2, where it takes two lanes' indices
     /// for one. Its code for AVX-512 is right.
     pub keep_masked_indices_scalar: bool,
+    /// Intel's CPU runtime 2026.2 may leave `v` one step too far when it makes vector code of `for (k = 0; k < n; k++) v = k;`,
+    /// where `v` is a variable or an element, and the loop may hold others. Loops that get our hints keep no such value.
+    pub vectorise_only_hinted_loops: bool,
+    /// Intel's CPU runtime 2026.2 may leave `v` several steps short if that loop has `#pragma unroll`, with or without a count.
+    pub ask_for_no_unrolling: bool,
     /// Intel's CPU runtime 2026.2 runs kernels on a thread that waits for them, whose stack may be too small.
     pub call_on_own_stack: bool,
     /// NVIDIA 580 places a `local` argument by the alignment of its type without the `typedef`, and yet accesses it by
@@ -121,6 +126,8 @@ impl Workarounds {
             keep_large_arrays_scalar: driver == Driver::IntelCpu,
             keep_divergent_loops_scalar: driver == Driver::IntelCpu,
             keep_masked_indices_scalar: driver == Driver::IntelCpu,
+            vectorise_only_hinted_loops: driver == Driver::IntelCpu,
+            ask_for_no_unrolling: driver == Driver::IntelCpu,
             call_on_own_stack: driver == Driver::IntelCpu,
             pass_local_memory_as_vectors: !matches!(driver, Driver::Oclgrind | Driver::Pocl),
             find_carries_from_bits: driver == Driver::Nvidia,

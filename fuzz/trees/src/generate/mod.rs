@@ -7,6 +7,7 @@ mod conditions;
 mod cooperation;
 mod floats;
 mod integers;
+mod last_values;
 mod locks;
 mod long_loops;
 mod loops;

@@ -31,10 +31,11 @@ pub enum Sketch {
     ClampedFloat,
     AsyncCopy,
     LongLoops,
+    LastValues,
 }
 
 impl Sketch {
-    pub const ALL: [Self; 20] = [
+    pub const ALL: [Self; 21] = [
         Self::SharedVariableUnderLock,
         Self::StateAcrossPause,
         Self::IndexFromChangedVariable,
@@ -55,6 +56,7 @@ impl Sketch {
         Self::ClampedFloat,
         Self::AsyncCopy,
         Self::LongLoops,
+        Self::LastValues,
     ];
 
     pub fn is_grouped(self) -> bool {
@@ -104,6 +106,7 @@ impl Generator {
             Sketch::SearchWithTwoExits => self.search_with_two_exits(&mut body),
             Sketch::CounterBoundedByData => self.counter_bounded_by_data(&mut body),
             Sketch::LongLoops => self.long_loops(&mut body),
+            Sketch::LastValues => self.last_values(&mut body),
             Sketch::ClampedFloat => self.clamped_float(&mut body),
             // A later statement could write to the tile while others still read it.
             Sketch::AsyncCopy => return self.async_copy(body),
