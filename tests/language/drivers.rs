@@ -733,22 +733,12 @@ fn fill_again_and_again(rounds: usize, seed: u64) -> u64 {
     values.iter().fold(0, |total, value| total.wrapping_mul(3).wrapping_add(*value))
 }
 
-#[device]
-fn keep_last_counter_unrolled(rounds: usize, seed: u64) -> u64 {
-    let mut last = seed;
-    #[unroll(4)]
-    for round in 0..rounds {
-        last = round as u64;
-    }
-    last
-}
-
 #[kernel]
 fn apply_to_rounds(it: NdItem, rounds: usize, function: impl Fn(usize, u64) -> u64, out: &mut [u64]) {
     out[it.global_id(0)] = function(rounds, it.global_id(0) as u64);
 }
 
-/// Intel's CPU runtime, `vectorise_only_hinted_loops` and `ask_for_no_unrolling`.
+/// Intel's CPU runtime, `vectorise_only_hinted_loops`.
 #[test]
 fn a_loop_leaves_the_value_of_its_last_iteration() {
     let queue = queue();
@@ -763,5 +753,28 @@ fn a_loop_leaves_the_value_of_its_last_iteration() {
             }
         )*};
     }
-    check!(keep_last_counter, fill_again_and_again, keep_last_counter_unrolled);
+    check!(keep_last_counter, fill_again_and_again);
+}
+
+#[kernel]
+fn count_down_into(it: NdItem, rounds: i32, out: &mut [i32]) {
+    let mut left = rounds;
+    #[unroll]
+    while left > 0 {
+        for place in 0..3 {
+            out[4 * it.global_id(0) + place] = left;
+        }
+        left -= 1;
+    }
+}
+
+/// Intel's CPU runtime, `ask_for_no_unrolling`.
+#[test]
+fn an_unrolled_loop_leaves_the_value_of_its_last_iteration() {
+    let queue = queue();
+    let mut out = queue.zeroed(64).unwrap();
+    for rounds in [1, 6, 21] {
+        queue.parallel_for(NdRange::new(16, 1), count_down_into(rounds, &mut out)).unwrap();
+        assert_eq!(out.to_vec().unwrap(), [1, 1, 1, 0].repeat(16), "{rounds}");
+    }
 }

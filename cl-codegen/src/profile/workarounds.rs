@@ -59,7 +59,8 @@ pub struct Workarounds {
     /// Intel's CPU runtime 2026.2 may leave `v` one step too far when it makes vector code of `for (k = 0; k < n; k++) v = k;`,
     /// where `v` is a variable or an element, and the loop may hold others. Loops that get our hints keep no such value.
     pub vectorise_only_hinted_loops: bool,
-    /// Intel's CPU runtime 2026.2 may leave `v` several steps short if that loop has `#pragma unroll`, with or without a count.
+    /// Intel's CPU runtime 2026.2 may also leave another iteration's value if such a loop has `#pragma unroll` and a length that
+    /// is not constant.
     pub ask_for_no_unrolling: bool,
     /// Intel's CPU runtime 2026.2 runs kernels on a thread that waits for them, whose stack may be too small.
     pub call_on_own_stack: bool,

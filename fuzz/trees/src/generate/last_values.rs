@@ -1,11 +1,13 @@
 //! A sketch with a nest of loops that overwrite the same places in each iteration, so that only the last one counts.
 
 use super::Generator;
+use super::integers::wrapping;
 use super::scope::{Size, Variable};
 use super::writing::mixed;
+use crate::library::arithmetic::Integer;
 use crate::number::Number::{self, Usize};
 use crate::program::{Block, Expr, Local, Stmt};
-use cl_codegen::syntax::Unroll;
+use cl_codegen::syntax::{BinaryOp, Unroll};
 
 const ARRAY_LEN: usize = 24;
 
@@ -19,12 +21,15 @@ struct Targets {
 
 impl Generator {
     pub(super) fn last_values(&mut self, out: &mut Block) {
+        // A driver makes vectors of a loop only if it has no items to make them of.
+        self.kernel.works_alone = true;
         let ty = self.random.pick(&Number::INTEGER_WORDS);
         let targets = Targets { ty, array: self.new_local("array", true), variable: self.new_local("last", true) };
         out.push(Stmt::Let(targets.array, Expr::Repeat(self.item().cast(Usize, ty).into(), ty, ARRAY_LEN)));
         out.push(Stmt::Let(targets.variable, Expr::whole(ty, 77)));
         let rounds = self.uniform_if(true, |generator| generator.count(Usize));
-        let rounds = (rounds % Expr::usize(8)) * Expr::usize(3);
+        let rounds = wrapping(BinaryOp::Mul, Usize, rounds, Expr::usize(3))
+            .call(Integer::Min.of(Usize), [Expr::usize(ARRAY_LEN)]);
         out.push(self.overwriting_loop(targets, rounds, &[]));
 
         let (counter, total) = (self.new_local("k", false), Expr::from(targets.variable));

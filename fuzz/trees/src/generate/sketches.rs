@@ -70,6 +70,7 @@ impl Sketch {
                 | ReturnBeforeBarrier
                 | AsyncCopy
                 | LongLoops
+                | LastValues
         )
     }
 }
