@@ -778,3 +778,22 @@ fn an_unrolled_loop_leaves_the_value_of_its_last_iteration() {
         assert_eq!(out.to_vec().unwrap(), [1, 1, 1, 0].repeat(16), "{rounds}");
     }
 }
+
+#[kernel]
+fn scale_by_element(it: Item, x: &[f64], at: usize, out: &mut [f64]) {
+    let i = it.global_id(0);
+    if x[i] > 0.0 && at < x.len() {
+        out[i] = x[i].mul_add(x[at], 1.0);
+    }
+}
+
+/// Intel's CPU runtime, `keep_shared_arguments_scalar`.
+#[test]
+fn an_element_that_no_item_reads_may_lie_far_outside_its_slice() {
+    let queue = queue();
+    let (x, mut out) = (queue.filled(4096, 3.0).unwrap(), queue.zeroed(4096).unwrap());
+    for (at, expected) in [(1 << 40, 0.0), (5, 10.0)] {
+        queue.parallel_for(4096, scale_by_element(&x, at, &mut out)).unwrap();
+        assert_eq!(out.to_vec().unwrap(), [expected; 4096]);
+    }
+}

@@ -16,6 +16,7 @@ pub mod overwrites;
 pub mod places;
 pub mod polynomial;
 pub mod revisits;
+pub mod shared_arguments;
 pub mod strides;
 pub mod uniformity;
 pub mod uses;

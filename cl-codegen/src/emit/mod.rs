@@ -20,7 +20,7 @@ mod wide_loads;
 mod zero_bounds;
 
 use crate::analysis::vectors::Vectors;
-use crate::analysis::{divergence, liveness, masked_indices, nesting};
+use crate::analysis::{divergence, liveness, masked_indices, nesting, shared_arguments};
 use crate::definition::FloatMode;
 use crate::ir::{Kernel, Label, Symbols};
 use crate::plan::LocalLens;
@@ -124,6 +124,7 @@ pub fn must_stay_scalar(kernel: &Kernel, workarounds: &Workarounds) -> bool {
         || (workarounds.keep_large_arrays_scalar && kernel.private_bytes() > LARGEST_VECTORISED_ARRAYS)
         || (workarounds.keep_divergent_loops_scalar && divergence::splits_an_iteration(kernel))
         || (workarounds.keep_masked_indices_scalar && masked_indices::has_masked_index(kernel))
+        || (workarounds.keep_shared_arguments_scalar && shared_arguments::may_skip_call_with_shared_element(kernel))
 }
 
 impl<'a> Emitter<'a> {

@@ -56,6 +56,9 @@ pub struct Workarounds {
     /// Intel's CPU runtime 2026.2 may crash on `tile[i & 13]` in vector code for AVX2, where it takes two lanes' indices
     /// for one. Its code for AVX-512 is right.
     pub keep_masked_indices_scalar: bool,
+    /// Intel's CPU runtime 2026.2 loads `y[k]` for `if (c) s = fma(x[i], y[k], s);` even where `c` holds for no lane of a
+    /// vector, and so may crash. It does that for other built-in functions of several arguments too.
+    pub keep_shared_arguments_scalar: bool,
     /// Intel's CPU runtime 2026.2 may leave `v` one step too far when it makes vector code of `for (k = 0; k < n; k++) v = k;`,
     /// where `v` is a variable or an element, and the loop may hold others. Loops that get our hints keep no such value.
     pub vectorise_only_hinted_loops: bool,
@@ -127,6 +130,7 @@ impl Workarounds {
             keep_large_arrays_scalar: driver == Driver::IntelCpu,
             keep_divergent_loops_scalar: driver == Driver::IntelCpu,
             keep_masked_indices_scalar: driver == Driver::IntelCpu,
+            keep_shared_arguments_scalar: driver == Driver::IntelCpu,
             vectorise_only_hinted_loops: driver == Driver::IntelCpu,
             ask_for_no_unrolling: driver == Driver::IntelCpu,
             call_on_own_stack: driver == Driver::IntelCpu,
