@@ -131,22 +131,35 @@ fn search_tiles<T: DeviceType>(
     let (place, value) = if tile.items == 1 {
         search_alone(&input[tile.start..input.len().min(tile.start + run)], wins)
     } else {
+        // A work-item takes small elements in fours, which one instruction loads.
+        let width = if size_of::<T>() <= 4 && run.is_multiple_of(4) { 4 } else { 1 };
+        let place = |step: usize| tile.strided(step / width) * width + step % width;
         // Past the end the last element repeats, which changes nothing.
-        let (mut best_step, mut best) = (0, input[tile.index(tile.item)]);
+        let (mut best_step, mut best) = (0, input[tile.index(place(0))]);
         let mut consider = |step: usize, element: T| {
             if wins(element, best) {
                 (best_step, best) = (step as u32, element);
             }
         };
-        if tile.is_whole() {
+        if !tile.is_whole() {
+            (0..run).for_each(|step| consider(step, input[tile.index(place(step))]));
+        } else if width == 4 {
+            #[unroll(4)]
+            for round in 0..run / 4 {
+                let first = tile.start + 4 * tile.strided(round);
+                let [a, b, c, d] = [input[first], input[first + 1], input[first + 2], input[first + 3]];
+                consider(4 * round, a);
+                consider(4 * round + 1, b);
+                consider(4 * round + 2, c);
+                consider(4 * round + 3, d);
+            }
+        } else {
             #[unroll(16)]
             for step in 0..run {
                 consider(step, input[tile.start + tile.strided(step)]);
             }
-        } else {
-            (0..run).for_each(|step| consider(step, input[tile.index(tile.strided(step))]));
         }
-        let own = (tile.strided(best_step as usize), best);
+        let own = (place(best_step as usize), best);
         it.group_reduce(own, |a, b| better(a, b, &compare, greatest))
     };
     let winner = (tile.index(place.min(tile.items * run)), value);
