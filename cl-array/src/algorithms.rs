@@ -11,7 +11,7 @@ use cl_algorithms::{Fft, GemmScalar, Matrix, MatrixMut, MatrixSize, SortKey};
 use cl_runtime::prelude::*;
 use cl_runtime::{Error, KernelClosure, Result};
 
-/// Algorithms. Those along an axis first copy the elements, unless that axis is the last and they lie side by side.
+/// Algorithms. Those along an axis copy the elements into lines and back, unless that axis is the last and they lie side by side.
 impl<T: DeviceType, S: Storage<Elem = T>> ArrayBase<S> {
     /// The parts at the given indices of an axis, as a lazy expression. An index outside the axis is a fault.
     ///
@@ -72,7 +72,8 @@ impl<T: DeviceType, S: Storage<Elem = T>> ArrayBase<S> {
         Ok(product)
     }
 
-    /// A copy in which each line along the axis is in [rising order](cl_algorithms::sort()).
+    /// A copy in which each line along the axis is in [rising order](cl_algorithms::sort()). As with `total_cmp`, the sign
+    /// of a NaN decides whether it comes first or last, and devices may differ in the sign of one that they compute.
     pub fn sorted(&self, axis: Axis) -> Result<Array<T>>
     where
         T: SortKey,
@@ -121,7 +122,7 @@ impl<T: DeviceType, S: Storage<Elem = T>> ArrayBase<S> {
             let lines = self.view().permuted_axes(&order[..])?;
             lines.with_slice(|lines| run(self.shape()[along], lines, &mut result.storage.buffer))?;
         }
-        Ok(result)
+        result.in_standard_order()
     }
 }
 

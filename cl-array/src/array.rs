@@ -100,7 +100,7 @@ impl<T: DeviceType, S: StorageMut<Elem = T>> ArrayBase<S> {
     /// ```
     #[doc(alias = "fill")]
     pub fn assign(&mut self, values: impl Operand<Elem = T>) -> Result<()> {
-        store::update(self.view_mut(), &values.into_node(), store::replacing())
+        store::update("assign", self.view_mut(), &values.into_node(), store::replacing())
     }
 
     /// Like [`assign`](Self::assign), with `combine(old, value)` for each element. That is how to write `+=`, which could
@@ -111,7 +111,7 @@ impl<T: DeviceType, S: StorageMut<Elem = T>> ArrayBase<S> {
         combine: impl KernelClosure<Native: Fn(T, V::Elem) -> T>,
     ) -> Result<()> {
         let combine = closure!(|old: &T, value: V::Elem| crate::node::call_with_two(combine, *old, value));
-        store::update(self.view_mut(), &values.into_node(), combine)
+        store::update("zip_mut_with", self.view_mut(), &values.into_node(), combine)
     }
 
     /// Replaces each element with what `change` makes of it.
@@ -123,7 +123,12 @@ impl<T: DeviceType, S: StorageMut<Elem = T>> ArrayBase<S> {
 impl<T: DeviceType> Array<T> {
     /// The elements in their order. They are copied only if they do not already fill the buffer in that way.
     pub fn into_buffer(self) -> Result<Buffer<T>> {
+        Ok(self.in_standard_order()?.storage.buffer)
+    }
+
+    /// Every new array goes to the user like this, so that it is a slice and takes any shape.
+    pub(crate) fn in_standard_order(self) -> Result<Self> {
         let fills_buffer = self.layout.run() == Some(0..self.storage.buffer.len());
-        Ok(if fills_buffer { self } else { self.to_owned()? }.storage.buffer)
+        if fills_buffer { Ok(self) } else { self.to_owned() }
     }
 }

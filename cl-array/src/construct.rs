@@ -77,7 +77,7 @@ impl<T: DeviceType> Array<T> {
     }
 
     /// An array of what `draw` takes from random numbers. Each element has the stream whose number is its place in the
-    /// order, so a seed gives the same bits on every device.
+    /// order, so a seed gives the same numbers on every device, as far as [`Philox`] does.
     ///
     /// ```
     /// use cl_algorithms::random::Philox;
@@ -170,7 +170,7 @@ pub fn concatenate<T: DeviceType>(axis: Axis, parts: &[ArrayView<'_, T>]) -> Res
     let mut start = 0;
     for part in parts {
         let end = start + part.shape()[along];
-        let layout = joined.layout.sliced_along(axis, (start..end).into())?;
+        let layout = joined.layout.sliced_along("concatenate", axis, (start..end).into())?;
         ArrayBase { layout, ..joined.view_mut() }.assign(*part)?;
         start = end;
     }
@@ -184,6 +184,7 @@ pub fn stack<T: DeviceType>(axis: Axis, parts: &[ArrayView<'_, T>]) -> Result<Ar
         let problem = format_args!("the shapes {:?} and {:?} differ", first.shape(), other.shape());
         return Err(Error::shape("stack", problem));
     }
-    let layers: Result<Vec<_>> = parts.iter().map(|part| part.insert_axis(axis)).collect();
+    let layers: Result<Vec<_>> =
+        parts.iter().map(|part| Ok(ArrayBase { layout: part.layout.with_new_axis("stack", axis)?, ..*part })).collect();
     concatenate(axis, &layers?)
 }

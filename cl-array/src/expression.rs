@@ -305,7 +305,8 @@ pub trait Expression: Operand {
         /// The product, which is 1 for no elements.
         fn product | product_axis() where [Self::Elem: DeviceNum]
             |node, axes| reduce("product", &node, axes, Some(num_traits::one()), statistics::times());
-        /// The sum over the number of elements. It is an `Err` if there are none.
+        /// The sum over the number of elements. It is an `Err` if there are none. The sum has the elements' type, so convert
+        /// small integers and `f16` first.
         fn mean | mean_axis() where [Self::Elem: DeviceNum + FromPrimitive]
             |node, axes| statistics::mean(&node, axes);
         /// The variance, whose divisor is the number of elements less `ddof`. It reads the elements twice.

@@ -78,8 +78,9 @@ impl Layout {
         Ok(())
     }
 
-    pub fn sliced(&self, entries: &[SliceElem]) -> Result<Self> {
-        let refuse = |problem: String| Error::shape("slice", format_args!("the shape is {:?}, {problem}", self.shape));
+    pub fn sliced(&self, operation: &'static str, entries: &[SliceElem]) -> Result<Self> {
+        let refuse =
+            |problem: String| Error::shape(operation, format_args!("the shape is {:?}, {problem}", self.shape));
         let cuts = entries.iter().filter(|entry| !matches!(entry.choice, Choice::NewAxis)).count();
         if cuts != self.shape.len() {
             return Err(refuse(format!("which needs {} ranges or indices and not {cuts}", self.shape.len())));
@@ -90,7 +91,7 @@ impl Layout {
                 return Err(refuse(format!("and axis {axis} cannot take a step of {step}")));
             }
             if let Choice::NewAxis = choice {
-                result.push("slice", 1, 0)?;
+                result.push(operation, 1, 0)?;
                 continue;
             }
             let (len, stride) = (self.shape[axis] as i128, self.strides[axis]);
@@ -105,7 +106,7 @@ impl Layout {
                         return Err(refuse(format!("so axis {axis} has no range {start}..{end}")));
                     }
                     let taken = ((to - from).max(0) as usize).div_ceil(step.unsigned_abs());
-                    result.push("slice", taken, if taken > 1 { stride * step } else { 0 })?;
+                    result.push(operation, taken, if taken > 1 { stride * step } else { 0 })?;
                     match taken {
                         0 => 0,
                         _ if step < 0 => to - 1,
@@ -121,16 +122,16 @@ impl Layout {
     }
 
     /// Cuts one axis, and leaves the others whole.
-    pub fn sliced_along(&self, axis: Axis, entry: SliceElem) -> Result<Self> {
+    pub fn sliced_along(&self, operation: &'static str, axis: Axis, entry: SliceElem) -> Result<Self> {
         let mut entries = vec![SliceElem::from(..); self.shape.len()];
-        entries[axis.within("slice", &self.shape)?] = entry;
-        self.sliced(&entries)
+        entries[axis.within(operation, &self.shape)?] = entry;
+        self.sliced(operation, &entries)
     }
 
-    pub fn with_new_axis(&self, Axis(axis): Axis) -> Result<Self> {
+    pub fn with_new_axis(&self, operation: &'static str, Axis(axis): Axis) -> Result<Self> {
         if axis > self.shape.len() || self.shape.len() == MAX_AXES {
             let problem = format_args!("the shape {:?} has no room for an axis {axis}", self.shape);
-            return Err(Error::shape("insert_axis", problem));
+            return Err(Error::shape(operation, problem));
         }
         let mut result = *self;
         result.shape.insert(axis, 1);

@@ -49,6 +49,7 @@ mod slicing;
 mod statistics;
 mod storage;
 mod store;
+mod strips;
 mod together;
 mod views;
 mod walk;

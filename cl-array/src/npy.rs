@@ -1,6 +1,7 @@
 //! NumPy's `.npy` files.
 
 use crate::array::{Array, ArrayBase};
+use crate::shape::MAX_AXES;
 use crate::storage::Storage;
 use cl_runtime::{Complex, DeviceType, Queue};
 use npyz::half::f16;
@@ -104,6 +105,10 @@ fn read<T: NpyElement>(path: &Path) -> io::Result<(Vec<usize>, Order, Vec<T>)> {
     // npyz multiplies the lengths without a check, which panics in a debug build.
     let too_large = |_| io::Error::new(ErrorKind::InvalidData, "its shape has too many elements");
     let file = catch_unwind(|| NpyFile::new(&bytes[..])).map_err(too_large)?.map_err(explain)?;
+    if file.shape().len() > MAX_AXES {
+        let problem = format!("it has {} axes, and an array has at most {MAX_AXES}", file.shape().len());
+        return Err(io::Error::new(ErrorKind::InvalidData, problem));
+    }
     let shape = file.shape().iter().map(|len| usize::try_from(*len).unwrap_or(usize::MAX)).collect();
     let order = file.order();
     match T::decode_npy(file) {
@@ -123,7 +128,7 @@ impl<T: NpyElement> Array<T> {
             return Ok(Self::from_shape_vec(queue, shape, values)?);
         }
         shape.reverse();
-        Ok(Self::from_shape_vec(queue, shape, values)?.reversed_axes())
+        Ok(Self::from_shape_vec(queue, shape, values)?.reversed_axes().in_standard_order()?)
     }
 }
 

@@ -18,7 +18,7 @@ pub fn reduce<T: DeviceType>(
     op: impl Operator<T>,
 ) -> Result<Array<T>> {
     let reduced = Reduced::new(operation, node.shape()?, axes)?;
-    Ok(reduced.squeeze(reduced.run(node, if_empty, op)?))
+    reduced.squeeze(reduced.run(node, if_empty, op)?)
 }
 
 /// The operators are made here, and not where they are used, so that all expressions of one type share their code.
@@ -64,7 +64,7 @@ pub fn find_extreme<T: DevicePartialOrd, const GREATEST: bool>(
 ) -> Result<Array<usize>> {
     let reduced = Reduced::new(if GREATEST { "argmax" } else { "argmin" }, node.shape()?, axes)?;
     let best = reduced.run(&pair(Places(reduced.numbering()), node), None, numbered_extreme::<T, GREATEST>())?;
-    numbers_of(&reduced.squeeze(best))
+    numbers_of(&reduced.squeeze(best)?)
 }
 
 fn numbers_of<T: DeviceType>(best: &Array<(usize, T)>) -> Result<Array<usize>> {
@@ -82,7 +82,7 @@ pub fn index_of_extreme<T: DevicePartialOrd, const GREATEST: bool>(node: impl No
 
 pub fn mean<T: DeviceNum + FromPrimitive>(node: &impl Node<Elem = T>, axes: Option<&[Axis]>) -> Result<Array<T>> {
     let reduced = Reduced::new("mean", node.shape()?, axes)?;
-    Ok(reduced.squeeze(mean_in_place_of_axes(node, reduced)?))
+    reduced.squeeze(mean_in_place_of_axes(node, reduced)?)
 }
 
 fn mean_in_place_of_axes<T: DeviceNum + FromPrimitive>(
@@ -92,7 +92,7 @@ fn mean_in_place_of_axes<T: DeviceNum + FromPrimitive>(
     let (terms, name) = (reduced.terms(), std::any::type_name::<T>());
     // A half counts too many as infinity, and that times zero is NaN.
     let is_finite = |count: &T| (*count * T::zero()).is_zero();
-    let too_many = || Error::shape("mean", format_args!("`{name}` cannot count {terms} terms; `cast` them first"));
+    let too_many = || Error::shape("mean", format_args!("`{name}` cannot count {terms} terms; convert them first"));
     divided(reduced.run(node, None, plus())?, T::from_usize(terms).filter(is_finite).ok_or_else(too_many)?)
 }
 
@@ -116,7 +116,7 @@ pub fn variance<T: DeviceFloat>(
     }
     let means = mean_in_place_of_axes(&node, reduced)?;
     let squares = Zip(node, &means, Given::new(squared_difference::<T>()));
-    divided(reduced.squeeze(reduced.run(&squares, None, plus())?), terms - ddof)
+    divided(reduced.squeeze(reduced.run(&squares, None, plus())?)?, terms - ddof)
 }
 
 fn squared_difference<T: DeviceFloat>() -> impl KernelClosure<Native: Fn(T, T) -> T> {

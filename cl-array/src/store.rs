@@ -6,6 +6,7 @@ use crate::layout::Layout;
 use crate::node::{Node, Reader};
 use crate::shape;
 use crate::storage::Unique;
+use crate::strips;
 use crate::walk::{Far, Grid, Index, Near, Pattern, Walk, place, with_slot};
 use cl_runtime::prelude::*;
 use cl_runtime::{Error, KernelClosure, Resource, Result};
@@ -125,6 +126,9 @@ impl<T: DeviceType, V, U: Update<T, V>> Sink<V> for Target<'_, T, U> {
         let frame = frame_for(&target.layout, node);
         let (walk, read) = (Walk::through(&target.layout, &frame), node.reader(&frame)?);
         if frame.slots.len() > 1 {
+            if strips::suit(target.storage.queue, &frame, &|visit| node.each_strides(visit)) {
+                return strips::launch(target.storage, (&frame, walk), read, self.1);
+            }
             return launch(target.storage, (&frame, walk), read, self.1);
         }
         let (len, Walk(pattern, near, far), Unique { queue, elements }) = (target.len(), walk, target.storage);
@@ -144,11 +148,12 @@ impl<T: DeviceType> Sink<T> for NewArray<'_> {
 }
 
 pub fn update<T: DeviceType, N: Node>(
+    operation: &'static str,
     target: ArrayViewMut<T>,
     node: &N,
     update: impl Update<T, N::Elem>,
 ) -> Result<()> {
-    shape::check_stretches("assign", &node.shape()?, target.shape())?;
+    shape::check_stretches(operation, &node.shape()?, target.shape())?;
     pour(target.storage.queue, node, &mut Target(target, update))
 }
 

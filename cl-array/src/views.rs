@@ -20,12 +20,12 @@ impl<T: DeviceType, S: Storage<Elem = T>> ArrayBase<S> {
 
     /// Like [`slice`](Self::slice).
     pub fn slice_move(self, entries: &[SliceElem]) -> Result<Self> {
-        Ok(Self { layout: self.layout.sliced(entries)?, ..self })
+        Ok(Self { layout: self.layout.sliced("slice", entries)?, ..self })
     }
 
     /// The part at one index of an axis, without that axis.
     pub fn index_axis(&self, axis: Axis, index: usize) -> Result<ArrayView<'_, T>> {
-        Ok(ArrayBase { layout: self.layout.sliced_along(axis, index.into())?, ..self.view() })
+        Ok(ArrayBase { layout: self.layout.sliced_along("index_axis", axis, index.into())?, ..self.view() })
     }
 
     /// The transpose: the axes in reverse order.
@@ -46,7 +46,7 @@ impl<T: DeviceType, S: Storage<Elem = T>> ArrayBase<S> {
 
     /// The array with a new axis of length 1, which then has the given number.
     pub fn insert_axis(self, axis: Axis) -> Result<Self> {
-        Ok(Self { layout: self.layout.with_new_axis(axis)?, ..self })
+        Ok(Self { layout: self.layout.with_new_axis("insert_axis", axis)?, ..self })
     }
 
     /// The elements repeated along new leading axes, and along those of length 1.
@@ -78,6 +78,6 @@ impl<T: DeviceType, S: StorageMut<Elem = T>> ArrayBase<S> {
 
     /// Like [`index_axis`](Self::index_axis), for writing.
     pub fn index_axis_mut(&mut self, axis: Axis, index: usize) -> Result<ArrayViewMut<'_, T>> {
-        Ok(ArrayBase { layout: self.layout.sliced_along(axis, index.into())?, ..self.view_mut() })
+        Ok(ArrayBase { layout: self.layout.sliced_along("index_axis", axis, index.into())?, ..self.view_mut() })
     }
 }

@@ -69,9 +69,9 @@ impl Reduced {
     }
 
     /// Drops the reduced axes of a result.
-    pub fn squeeze<T>(self, mut result: Array<T>) -> Array<T> {
+    pub fn squeeze<T: DeviceType>(self, mut result: Array<T>) -> Result<Array<T>> {
         result.layout = self.axes().rev().fold(result.layout, Layout::without_axis);
-        result
+        result.in_standard_order()
     }
 
     /// The result, in which each reduced axis has one element. `if_empty` is that for no terms.

@@ -24,7 +24,7 @@ fn every_order_and_precision_gives_the_same_array() {
     ] {
         fs::write(&file, bytes).unwrap();
         let a = Array::<f32>::read_npy(&queue, &file).unwrap();
-        assert_eq!((a.shape(), a.to_vec().unwrap()), (&[2, 3][..], by_rows.into()));
+        assert_eq!((a.shape(), a.as_slice().unwrap().to_vec().unwrap()), (&[2, 3][..], by_rows.into()));
     }
 }
 
@@ -51,6 +51,7 @@ fn a_bad_file_gets_its_true_cause() {
         (&whole[..135], "cut short after 135 bytes"),
         (&whole[..40], "cut short after 40 bytes"),
         (&npy("<i4", "False", "(1000000000000,)", &[0; 8]), "cut short"),
+        (&npy("<i4", "False", "(1, 1, 1, 1, 1, 1, 1)", &[0; 4]), "it has 7 axes"),
         (b"1,2,3\n4,5,6\n", "not a .npy file"),
         (&npy("<i8", "False", "(1,)", &[0; 8]), "its elements are '<i8', and not i32"),
     ] {

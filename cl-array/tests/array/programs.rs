@@ -1,6 +1,6 @@
-//! Large launches, for which a GPU's tuning makes programs of their own.
+//! Large launches, which get programs of their own.
 
-use crate::support::ran_in_own_process_with;
+use crate::support::{is_tuned_as_gpu, ran_in_own_process, ran_in_own_process_with, watching_for};
 use cl_array::prelude::*;
 use cl_runtime::prelude::*;
 use fastrand::Rng;
@@ -14,6 +14,28 @@ fn large_arrays_are_permuted_in_every_way() {
     for order in [[0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]] {
         let found = (ours.view().permuted_axes(order).unwrap() + 1).eval().unwrap();
         assert!(found.to_ndarray().unwrap() == &theirs.view().permuted_axes(&order[..]) + 1, "{order:?}");
+    }
+}
+
+#[test]
+fn a_transposed_array_is_read_in_strips_on_a_cpu() {
+    if ran_in_own_process("read_in_strips") {
+        return;
+    }
+    let (queue, random) = (Queue::new().unwrap(), &mut Rng::with_seed(1));
+    // Each case has the shape before it is transposed, and whether it suits strips.
+    let cases: [(&[usize], bool); 5] =
+        [(&[256, 16], true), (&[301, 513], true), (&[257, 2, 3, 19], true), (&[255, 300], false), (&[300, 15], false)];
+    for (shape, suits) in cases {
+        let theirs = ArrayD::from_shape_simple_fn(shape, || random.i32(-99..100));
+        let ours = Array::from_ndarray(&queue, &theirs).unwrap();
+        let mut sums = Array::<i32>::ones(&queue, ours.t().shape()).unwrap();
+        let add = || {
+            sums.zip_mut_with(ours.t(), closure!(|old: i32, value: i32| old + value)).and_then(|()| sums.to_ndarray())
+        };
+        let (sums, has_strips) = watching_for("store_strips", add);
+        assert_eq!(sums.unwrap(), &theirs.t() + 1, "{shape:?}");
+        assert_eq!(has_strips, suits && !is_tuned_as_gpu(&queue), "{shape:?}");
     }
 }
 

@@ -129,3 +129,29 @@ fn a_part_of_a_buffer_can_be_seen_as_an_array() {
         refused(ArrayView::from_shape(&queue, [2, 2], &buffer), &["[2, 2] has 4 elements, and not 6"]);
     }
 }
+
+#[test]
+fn every_new_array_is_a_slice() {
+    let queue = Queue::host();
+    let (a, b) = (Array::<f32>::ones(&queue, [5, 1, 1]).unwrap(), Array::<f32>::ones(&queue, [3, 4]).unwrap());
+    let sum = &a + &b;
+    let results = [
+        (b.sorted(Axis(0)), vec![1.0; 12]),
+        (b.cumsum(Axis(0)), [[1.0; 4], [2.0; 4], [3.0; 4]].concat()),
+        (sum.sum_axis(Axis(2)), vec![8.0; 15]),
+        (sum.mean_axis(Axis(2)), vec![2.0; 15]),
+        (sum.var_axis(Axis(2), 0.0), vec![0.0; 15]),
+    ];
+    for (result, expected) in results {
+        assert_eq!(result.unwrap().as_slice().unwrap().to_vec().unwrap(), expected);
+    }
+}
+
+#[test]
+fn an_error_names_the_operation_that_was_called() {
+    let queue = Queue::host();
+    let (mut a, b) = (Array::<i32>::ones(&queue, 3).unwrap(), Array::<i32>::ones(&queue, 4).unwrap());
+    refused(a.index_axis(Axis(0), 3), &["index_axis", "no index 3"]);
+    refused(stack(Axis(2), &[a.view()]), &["stack", "no room for an axis 2"]);
+    refused(a.zip_mut_with(&b, closure!(|a: i32, b: i32| a + b)), &["zip_mut_with", "[3]", "[4]"]);
+}
