@@ -40,6 +40,7 @@ impl Share {
         (self.rounds - DOUBTFUL_ROUNDS).max(1)
     }
 
+    #[allow(clippy::needless_range_loop)]
     pub fn read<T: DeviceType>(self, read: impl Fn(Index) -> T) -> Held<T> {
         let mut held = [read(self.first); MOST_ROUNDS];
         #[unroll]
