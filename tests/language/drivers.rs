@@ -715,6 +715,7 @@ fn the_rolled_loop_of_a_nest_is_no_vector_where_sums_may_be_reordered() {
 }
 
 #[device]
+#[allow(clippy::needless_range_loop)]
 fn keep_last_counter(rounds: usize, seed: u64) -> u64 {
     let (mut values, mut last) = ([seed; 24], 0);
     for round in 0..rounds.min(24) {

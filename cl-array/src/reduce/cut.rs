@@ -13,7 +13,7 @@ pub const NEIGHBOURS: usize = 32;
 pub const NEIGHBOURS_ON_CPU: usize = 16;
 /// A lane gets at least this many terms, or the totals would cost as much as the terms.
 const LEAST_TERMS: usize = 16;
-const MOST_TERMS: usize = 64;
+pub const MOST_TERMS: usize = 64;
 /// A CPU fetches only so many distant rows ahead.
 const MOST_DISTANT_TERMS: usize = 16;
 
@@ -78,11 +78,15 @@ pub struct Cut {
 
 impl Cut {
     /// For items that work alone.
-    pub fn for_items(queue: &Queue, mut lines: Lines) -> Self {
+    pub fn for_items(queue: &Queue, lines: Lines) -> Self {
         let is_cpu = queue.device().preferences().parallelism != Parallelism::WorkItems;
         let neighbours = if is_cpu { NEIGHBOURS_ON_CPU } else { NEIGHBOURS };
-        let lanes = 1 << (neighbours / lines.abreast()).min(lines.len() / LEAST_TERMS).max(1).ilog2();
         let most_terms = if is_cpu && lines.abreast() > NEIGHBOURS { MOST_DISTANT_TERMS } else { MOST_TERMS };
+        Self::for_neighbours(lines, neighbours, most_terms)
+    }
+
+    pub fn for_neighbours(mut lines: Lines, neighbours: usize, most_terms: usize) -> Self {
+        let lanes = 1 << (neighbours / lines.abreast()).min(lines.len() / LEAST_TERMS).max(1).ilog2();
         // A lone lane would leave neighbouring items nothing to differ in.
         if lanes == 1 && lines.slot == 0 && lines.frame.slots.len() > 1 {
             lines.frame.slots.swap(0, 1);

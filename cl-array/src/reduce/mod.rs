@@ -133,9 +133,11 @@ impl<T: DeviceType, F: Operator<T>> Sink<T> for Pass<'_, F> {
             }
         }
         let cut = Cut::for_items(self.queue, lines);
+        let is_swept = sweep::suits(self.queue, &cut, &|visit| node.each_strides(visit));
+        let cut = if is_swept { sweep::lengthened(self.queue, lines, cut) } else { cut };
         let mut totals = Array::blank(self.queue, cut.totals)?;
         let (read, op, slot, shares) = (node.reader(&cut.frame)?, self.op, Specialized(cut.slot), cut.shares);
-        if sweep::suits(self.queue, &cut, &|visit| node.each_strides(visit)) {
+        if is_swept {
             sweep::launch(totals.storage.unique(), &cut, read, op)?;
         } else {
             let total = closure!(|index: Index| fold_share(read, op, index, slot, shares));

@@ -1,8 +1,8 @@
 //! A pass for sums of long rows on a CPU. Going down a column reads from many rows at once, which a CPU is slow to fetch.
-//! So here a vector of items sweeps along one row after another, and keeps the totals in memory. The bits are the same.
+//! So here a vector of items sweeps along one row after another, and keeps the totals in memory.
 
 use super::Operator;
-use super::cut::{Cut, NEIGHBOURS_ON_CPU, Shares};
+use super::cut::{Cut, Lines, MOST_TERMS, NEIGHBOURS_ON_CPU, Shares};
 use crate::frame;
 use crate::node::Reader;
 use crate::storage::Unique;
@@ -26,6 +26,15 @@ pub fn suits(queue: &Queue, cut: &Cut, each_strides: frame::EachStrides) -> bool
         && (cut.slot > 0 && cut.shares.lanes == 1 && cut.shares.terms > FEW_TERMS)
         && (lie_side_by_side && ROW_LENGTHS.contains(&row_len))
         && rows * planes >= LEAST_SWEEPS.max(queue.device().compute_units())
+}
+
+/// A sweep can take more rows than an item that goes down a column, and so leave fewer totals. It does if that still
+/// gives each core several sweeps.
+pub fn lengthened(queue: &Queue, lines: Lines, cut: Cut) -> Cut {
+    let longer = Cut::for_neighbours(lines, NEIGHBOURS_ON_CPU, MOST_TERMS);
+    let [_, rows, planes] = Grid::of(&longer.frame).range();
+    let wanted = queue.device().preferences().groups_per_unit * queue.device().compute_units();
+    if rows * planes >= wanted.max(LEAST_SWEEPS) { longer } else { cut }
 }
 
 pub fn launch<T: DeviceType>(

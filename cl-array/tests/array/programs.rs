@@ -55,8 +55,8 @@ fn reductions_and_lines_keep_no_checks() {
     let queue = Queue::new().unwrap();
     for shape in [[700, 131], [33, 4100]] {
         let a = Array::<f32>::ones(&queue, shape).unwrap();
-        for axis in 0..2 {
-            assert_eq!((&a * &a).sum_axis(Axis(axis)).unwrap().get([1]).unwrap(), shape[axis] as f32);
+        for (axis, len) in shape.into_iter().enumerate() {
+            assert_eq!((&a * &a).sum_axis(Axis(axis)).unwrap().get([1]).unwrap(), len as f32);
         }
         let centred = a.lines(Axis(1)).zip_sum(closure!(|value: f32, sum: f32| value - sum)).eval().unwrap();
         assert_eq!(centred.get([1, 1]).unwrap(), 1.0 - shape[1] as f32);

@@ -33,7 +33,8 @@ fn sums_of_long_rows_are_swept_on_a_cpu() {
     let (queue, random) = (Queue::new().unwrap(), &mut Rng::with_seed(1));
     let rows = 16 * queue.device().compute_units().max(16) + 5;
     // Each case has a shape, the axis, the step along the rows, and whether it suits a sweep.
-    let cases: [(&[usize], usize, isize, bool); 7] = [
+    let cases: [(&[usize], usize, isize, bool); 8] = [
+        (&[16 * rows, 257], 0, 1, true),
         (&[rows, 256], 0, 1, true),
         (&[rows, 271], 0, -1, true),
         (&[rows / 4, 5, 300], 1, 1, true),

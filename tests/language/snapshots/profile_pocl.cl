@@ -45,7 +45,8 @@ kernel void k_smooth(
     if (get_local_id(0) >= get_local_size(0)) return;
     ulong t1 = (ulong)get_group_id(0) * 64UL;
     ulong t2 = t1 + min(extent0 - t1, 64UL);
-    #pragma clang loop unroll(disable) vectorize(disable)
+    #pragma unroll 1
+    #pragma clang loop vectorize(disable)
     for (ulong v_first = t1; v_first < t2; v_first = v_first + 16UL) {
         ulong t3 = v_first;
         int t4 = (int)len_weights;
