@@ -33,6 +33,7 @@ fn the_kernel_in_the_manual_is_compiled_as_shown() {
         let device = opencl_device().with_profile(|profile| {
             profile.workarounds.hide_uniform_loops = false;
             profile.workarounds.hide_float_zeros = false;
+            profile.workarounds.vectorise_only_hinted_loops = false;
         });
         let queue = Queue::builder().device(&device).build().unwrap();
         let mut x = queue.filled(100, 2.0).unwrap();
