@@ -47,7 +47,8 @@ pub fn check() -> Result<()> {
     let metadata = MetadataCommand::new().current_dir(env!("CARGO_MANIFEST_DIR")).no_deps().exec()?;
     let libraries: Vec<_> = metadata.packages.iter().filter(|package| package.publish.is_none()).collect();
     let names = libraries.iter().map(|library| format!("--package={}", library.name));
-    run(cargo().args(["package", "--locked", "--allow-dirty"]).args(names))?;
+    // Cargo's own check would reuse its copies of an earlier run's packages. The first user below builds them all.
+    run(cargo().args(["package", "--locked", "--allow-dirty", "--no-verify"]).args(names))?;
 
     let folder = tempfile::tempdir()?;
     let patches = libraries.iter().map(|library| unpack(&metadata, library, folder.path()));
