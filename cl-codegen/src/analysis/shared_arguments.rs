@@ -8,7 +8,8 @@ use std::collections::HashSet;
 pub fn may_skip_call_with_shared_element(kernel: &Kernel) -> bool {
     let uniformity = Uniformity::among(kernel, 1);
     let is_varying_branch = |stmt: &Stmt| matches!(stmt, Stmt::If(condition, ..) if uniformity.varies(*condition));
-    if !statements(&kernel.body).any(is_varying_branch) {
+    let has_no_neighbours = kernel.mapping.group_size == Some([1; 3]);
+    if has_no_neighbours || !statements(&kernel.body).any(is_varying_branch) {
         return false;
     }
     // A value can be computed alike by all who compute it, though only some do. The driver then shares it too.
@@ -68,8 +69,12 @@ mod tests {
     use crate::testing::Setup;
 
     fn may_skip(body: &str) -> bool {
+        may_skip_in_groups_of(8, body)
+    }
+
+    fn may_skip_in_groups_of(size: usize, body: &str) -> bool {
         let head = "fn k(it: Item, n_: u64, x: &[u64], out: &mut [u64])";
-        let text = format!("{head} {{ let i = global_id(0); let n = n_; {body} }}");
+        let text = format!("#[group_size({size}, 1, 1)] {head} {{ let i = global_id(0); let n = n_; {body} }}");
         may_skip_call_with_shared_element(&Setup::new(&text).kernel)
     }
 
@@ -77,6 +82,7 @@ mod tests {
     fn it_takes_a_shared_element_a_call_and_a_varying_branch() {
         assert!(may_skip("if i < n { out[i] = min(x[n + 1], i); }"));
         assert!(may_skip("if n < i { return; } out[i] = max(x[i], x[global_id(1)]);"));
+        assert!(!may_skip_in_groups_of(1, "if i < n { out[i] = min(x[n + 1], i); }"));
         assert!(!may_skip("if 3 < n { out[i] = min(x[n + 1], i); }"));
         assert!(!may_skip("if i < n { out[i] = x[n] * i; }"));
         assert!(!may_skip("if i < n { out[i] = min(x[i], n); }"));
