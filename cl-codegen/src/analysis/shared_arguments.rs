@@ -4,14 +4,13 @@ use super::uniformity::Uniformity;
 use crate::ir::{Axis, Binary, Kernel, Query, Rvalue, Space, Stmt, Unary, Var, statements};
 use std::collections::HashSet;
 
-/// Whether the kernel has a call such as `fma(x[i], y[k], sum)`, and a branch that may keep work-items from it.
+/// Whether the kernel has a call such as `fma(x[i], y[k], sum)`, after a branch that may keep work-items from it.
 pub fn may_skip_call_with_shared_element(kernel: &Kernel) -> bool {
-    let uniformity = Uniformity::among(kernel, 1);
-    let is_varying_branch = |stmt: &Stmt| matches!(stmt, Stmt::If(condition, ..) if uniformity.varies(*condition));
-    let has_no_neighbours = kernel.mapping.group_size == Some([1; 3]);
-    if has_no_neighbours || !statements(&kernel.body).any(is_varying_branch) {
+    if kernel.mapping.group_size == Some([1; 3]) {
         return false;
     }
+    let uniformity = Uniformity::among(kernel, 1);
+    let is_varying_branch = |stmt: &Stmt| matches!(stmt, Stmt::If(condition, ..) if uniformity.varies(*condition));
     // A value can be computed alike by all who compute it, though only some do. The driver then shares it too.
     let differing = dependents(kernel, reads_first_id, |_| true);
     let loads_shared = |stmt: &Stmt| match stmt {
@@ -22,7 +21,12 @@ pub fn may_skip_call_with_shared_element(kernel: &Kernel) -> bool {
         _ => false,
     };
     let elements = dependents(kernel, loads_shared, only_moves);
-    statements(&kernel.body).any(|stmt| {
+    // A branch in a loop also comes before the start of the next iteration.
+    let may_part_items = |stmt: &&Stmt| match stmt {
+        Stmt::Loop(..) => stmt.with_nested().any(is_varying_branch),
+        _ => is_varying_branch(stmt),
+    };
+    statements(&kernel.body).skip_while(|stmt| !may_part_items(stmt)).any(|stmt| {
         is_call(stmt) && stmt.reads_any(|var| elements.contains(&var)) && stmt.reads_any(|var| !elements.contains(&var))
     })
 }
@@ -83,6 +87,8 @@ mod tests {
         assert!(may_skip("if i < n { out[i] = min(x[n + 1], i); }"));
         assert!(may_skip("if n < i { return; } out[i] = max(x[i], x[global_id(1)]);"));
         assert!(!may_skip_in_groups_of(1, "if i < n { out[i] = min(x[n + 1], i); }"));
+        assert!(may_skip("'a: { loop { out[i] = min(x[n], i); if n < i { break 'a; } } }"));
+        assert!(!may_skip("let least = min(x[n], i); if i < n { out[i] = least; }"));
         assert!(!may_skip("if 3 < n { out[i] = min(x[n + 1], i); }"));
         assert!(!may_skip("if i < n { out[i] = x[n] * i; }"));
         assert!(!may_skip("if i < n { out[i] = min(x[i], n); }"));
